@@ -1,0 +1,1 @@
+"""The redthread application. The API for plugins is `redthread_core`."""

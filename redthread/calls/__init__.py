@@ -1,0 +1,1 @@
+"""Model calls: choosing a model, retrying, budgets and the call log."""

@@ -1,0 +1,92 @@
+"""A model whose calls are logged, retried, and replayed after a crash."""
+
+from __future__ import annotations
+
+import json
+import time
+from collections.abc import Callable
+from datetime import UTC, datetime
+
+from attrs import asdict
+
+from redthread.calls.log import Call, CallLog
+from redthread_core import (
+    Capabilities,
+    ContextError,
+    Model,
+    ProviderError,
+    Reply,
+    Request,
+    TransientError,
+    Watcher,
+    estimate_tokens,
+)
+from redthread_core.text import content_hash
+
+ATTEMPTS = 4
+
+
+class Metered:
+    def __init__(self, model: Model, log: CallLog, notify: Callable[[str], None]) -> None:
+        self.inner = model
+        self.log = log
+        #: The id of the scene that calls are charged to.
+        self.scene = ""
+        #: Calls that reached the model, as against those answered from the log.
+        self.live_calls = 0
+        self._notify = notify
+
+    @property
+    def name(self) -> str:
+        return self.inner.name
+
+    @property
+    def capabilities(self) -> Capabilities:
+        return self.inner.capabilities
+
+    def close(self) -> None:
+        self.inner.close()
+
+    def complete(self, request: Request, watch: Watcher | None = None) -> Reply:
+        identity = content_hash(json.dumps([self.name, asdict(request)], sort_keys=True))[:32]
+        if (finished := self.log.finished(identity)) is not None:
+            return finished
+        needed = request.estimated_tokens + request.max_tokens
+        if needed > self.capabilities.context:
+            raise ContextError(
+                f"a {request.role} call needs about {needed} tokens, and {self.name} has "
+                f"{self.capabilities.context}. Raise `context`, or plan shorter scenes."
+            )
+        for attempt in range(1, ATTEMPTS):
+            try:
+                return self._once(request, watch, identity)
+            except TransientError as error:
+                self._notify(f"{error} Trying again.")
+                time.sleep(attempt)
+        return self._once(request, watch, identity)
+
+    def _once(self, request: Request, watch: Watcher | None, identity: str) -> Reply:
+        began, seen = time.monotonic(), ""
+        self.live_calls += 1
+
+        def watching(so_far: str) -> bool:
+            nonlocal seen
+            seen = so_far
+            return watch is None or watch(so_far)
+
+        def record(reply: Reply, error: str = "") -> None:
+            now = datetime.now(UTC).isoformat(timespec="seconds")
+            seconds = round(time.monotonic() - began, 3)
+            self.log.add(
+                Call(now, request.role, self.name, seconds, identity, reply, self.scene, error)
+            )
+
+        try:
+            reply = self.inner.complete(request, watching)
+        except (ProviderError, KeyboardInterrupt) as error:
+            # A stream that broke off was still paid for.
+            spent = (request.estimated_tokens, estimate_tokens(seen)) if seen else (0, 0)
+            record(Reply(seen, "aborted", *spent, estimated=True), str(error) or "interrupted")
+            raise
+        record(reply)
+        return reply

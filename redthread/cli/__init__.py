@@ -1,0 +1,99 @@
+"""The command line. Each command is a module, imported only when it is run."""
+
+from __future__ import annotations
+
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+import click
+
+from redthread.cli.output import prepare_streams, warn
+
+BLOCKED, BAD_INPUT, PROVIDER_FAILED, INTERRUPTED = 1, 2, 3, 130
+
+COMMANDS = {
+    "Write a book": {
+        "book": "Plan, write and export in one; run it again to resume.",
+        "plan": "Turn a premise into a story and a plan.",
+        "example": "Lay down the ten-scene reference plan.",
+        "audit": "Check a plan before any of it is written.",
+        "brief": "Show what the writer will be told about a scene.",
+        "write": "Write the plan's scenes, resuming where it stopped.",
+        "status": "Show how far a run has come, and what it cost.",
+        "ledger": "Show the facts that the prose has established.",
+        "manuscript": "Export a run as a book.",
+    },
+    "Check a manuscript": {
+        "check": "Find contradictions, tics and debris.",
+    },
+    "Models and plugins": {
+        "plugins": "List, start and verify plugins.",
+    },
+}
+
+
+class _LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [name for section in COMMANDS.values() for name in section]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.list_commands(ctx):
+            return None
+        command: click.Command = import_module(f"{__name__}.{cmd_name}").command
+        command.name = cmd_name
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, section in COMMANDS.items():
+            with formatter.section(title):
+                formatter.write_dl([(f"{name:10}", summary) for name, summary in section.items()])
+
+
+@click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="redthread-fiction")
+@click.option("--debug", is_flag=True, expose_value=False, help="Show tracebacks.")
+def redthread() -> None:
+    """Plan, write and check novel-length fiction."""
+
+
+def invoke(arguments: Sequence[str]) -> int:
+    """Run one command line and return its exit code. `--debug` may stand anywhere in it."""
+    debug = "--debug" in arguments
+    try:
+        words = [word for word in arguments if word != "--debug"]
+        return int(redthread.main(words, "redthread", standalone_mode=False) or 0)
+    except click.ClickException as error:
+        error.show()
+        return BAD_INPUT
+    except (KeyboardInterrupt, click.Abort):
+        warn("Interrupted. Nothing finished is lost; run the same command to resume.")
+        return INTERRUPTED
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except Exception as error:
+        if debug:
+            raise
+        return _explain(error)
+
+
+def _explain(error: Exception) -> int:
+    from redthread_core.errors import GateError, ProviderError, RedthreadError
+
+    if isinstance(error, RedthreadError | OSError):
+        warn(f"Error: {error}")
+    else:
+        warn(f"Error: redthread has a bug: {error!r}. Run again with --debug, and report it.")
+    if isinstance(error, ProviderError):
+        return PROVIDER_FAILED
+    return BLOCKED if isinstance(error, GateError) else BAD_INPUT
+
+
+def main() -> NoReturn:
+    prepare_streams()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    sys.exit(invoke(sys.argv[1:]))

@@ -1,0 +1,57 @@
+from __future__ import annotations
+
+from pathlib import Path
+
+import click
+
+from redthread.cli.options import json_option, run_argument
+from redthread.cli.output import say, say_json
+from redthread.run.folder import Run
+from redthread_core.plugins import discover
+from redthread_core.registry import Registry
+from redthread_core.runner import Runner
+from redthread_core.verdict import Verdict
+
+
+def show_audit(verdict: Verdict, registry: Registry) -> None:
+    for finding in verdict.findings:
+        where = f"scene {finding.scene}" if finding.scene else "plan"
+        say(f"{where}: {finding.severity} {finding.kind}: {finding.message}")
+    for status in verdict.checks:
+        if status.status != "ran":
+            say(f"{status.id} {status.status}: {status.reason}")
+    say(
+        f"Audit: {len(verdict.findings)} findings, {len(verdict.blocking)} blocking; {verdict.tally}."
+    )
+    confirming = [check.id for check in registry.checks if check.confirms_scheduler]
+    say(
+        f"On a plan that nobody has edited, these only confirm the scheduler: {', '.join(confirming)}."
+    )
+
+
+@click.command()
+@run_argument
+@json_option
+def command(folder: Path, as_json: bool) -> int:
+    """Check RUN's plan. Needs no model."""
+    run, registry = Run(folder), Registry(discover())
+    verdict = Runner(registry).audit(run.book.plan)
+    if as_json:
+        confirming = {check.id for check in registry.checks if check.confirms_scheduler}
+        checks = [
+            {
+                "id": s.id,
+                "status": s.status,
+                "reason": s.reason,
+                "confirms_scheduler": s.id in confirming,
+            }
+            for s in verdict.checks
+        ]
+        findings = [
+            {"kind": f.kind, "severity": f.severity, "message": f.message, "scene": f.scene or None}
+            for f in verdict.findings
+        ]
+        say_json({"checks": checks, "findings": findings})
+    else:
+        show_audit(verdict, registry)
+    return 0 if verdict.passes else 1

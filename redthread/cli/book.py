@@ -1,0 +1,32 @@
+from __future__ import annotations
+
+from pathlib import Path
+
+import click
+
+from redthread.cli.options import model_options
+from redthread.cli.output import log, say
+from redthread.cli.plan import plan_run, planning_options, read_premise, start_or_resume
+from redthread.cli.write import write_run
+from redthread.manuscript.export import export
+from redthread.studio import ModelOptions, open_studio
+
+
+@click.command()
+@planning_options
+@model_options
+def command(premise: str, folder: Path, words: int, seed: int | None, models: ModelOptions) -> int:
+    """Plan, write and export a book from PREMISE, a text or a file. Run it again to resume."""
+    premise = read_premise(premise)
+    run = start_or_resume(folder, premise, words, seed)
+    with run.locked():
+        if not run.planned or run.book.gap():
+            with open_studio(run, models, log) as studio:
+                if not run.planned:
+                    plan_run(studio, premise)
+                if code := write_run(studio):
+                    return code
+        run.copy.refresh()
+        export(run.book, folder / "manuscript.md")
+    say(f"The book is in {folder / 'manuscript.md'}")
+    return 0

@@ -1,0 +1,19 @@
+from __future__ import annotations
+
+from pathlib import Path
+
+import click
+
+from redthread.cli.options import PATH, run_argument
+from redthread.cli.output import say
+from redthread.manuscript.export import export
+from redthread.run.folder import Run
+
+
+@click.command()
+@run_argument
+@click.option("--out", "target", metavar="FILE", type=PATH, required=True)
+def command(folder: Path, target: Path) -> None:
+    """Export RUN as a book. Scenes that are not written are marked."""
+    export(Run(folder).book, target)
+    say(f"The book is in {target}")

@@ -1,0 +1,56 @@
+"""Arguments that several commands share."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
+from typing import Any
+
+import click
+
+Command = Callable[..., Any]
+
+PATH = click.Path(path_type=Path)
+run_argument = click.argument("folder", metavar="RUN", type=PATH)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+scene_option = click.option("--scene", "number", type=int, required=True, help="Counted from 1.")
+
+
+def stacked(*decorators: Callable[[Command], Command]) -> Callable[[Command], Command]:
+    def decorate(function: Command) -> Command:
+        for decorator in reversed(decorators):
+            function = decorator(function)
+        return function
+
+    return decorate
+
+
+def model_options(function: Command) -> Command:
+    """Add the options that choose models, and pass them on as `models`."""
+
+    def one_of(named: str | None, local: str | None, flags: str) -> str | None:
+        if named and local:
+            raise click.UsageError(f"give only one of {flags}.")
+        return f"ollama:{local}" if local else named
+
+    @stacked(
+        click.option("--model", metavar="SCHEME:NAME", help="The writer."),
+        click.option(
+            "--critic", metavar="SCHEME:NAME", help="The reader; the writer if not given."
+        ),
+        click.option("--local", metavar="NAME", help="Short for --model ollama:NAME."),
+        click.option("--local-critic", metavar="NAME", help="Short for --critic ollama:NAME."),
+    )
+    @wraps(function)
+    def with_models(**arguments: Any) -> Any:
+        from redthread.studio import ModelOptions
+
+        take = arguments.pop
+        models = ModelOptions(
+            one_of(take("model"), take("local"), "--model and --local"),
+            one_of(take("critic"), take("local_critic"), "--critic and --local-critic"),
+        )
+        return function(models=models, **arguments)
+
+    return with_models

@@ -1,0 +1,1 @@
+"""From a premise to a plan. Code schedules; the model only fills in."""

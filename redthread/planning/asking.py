@@ -1,0 +1,106 @@
+"""Small, schema-constrained questions to the planning model."""
+
+from __future__ import annotations
+
+import re
+import zlib
+from collections.abc import Callable, Iterable, Mapping
+from itertools import count
+from typing import Any
+
+from attrs import frozen
+
+from redthread.calls.log import PLANNING
+from redthread.calls.metered import Metered
+from redthread.resources import data, prompt
+from redthread_core import ProviderError, Request, Story, ask_json, object_schema
+from redthread_core.errors import UnreadableReply
+
+LONGEST_SENTENCE = 170
+LONGEST_PHRASE = 70
+ATTEMPTS = 5
+
+Objection = Callable[[dict[str, Any]], str | None]
+
+
+def gist(premise: str) -> str:
+    """The premise without its requests about length and form, which a small model would obey."""
+    rules = data("planning")
+    kept = re.sub(rules["task_lead_in"], "", re.sub(rules["length_request"], "", premise))
+    lines = [" ".join(line.split()) for line in kept.splitlines() if line.strip()]
+    return " ".join(line + "." * line[-1].isalnum() for line in lines) or premise
+
+
+def either(words: Iterable[str]) -> str:
+    """A pattern for one of `words`, escaped only as far as every server's dialect allows."""
+    return (
+        "("
+        + "|".join(re.sub(r"([.^$*+?()\[\]{}|\\])", r"\\\1", w.replace('"', "")) for w in words)
+        + ")"
+    )
+
+
+def phrase(opening: str = "") -> dict[str, str]:
+    return {"type": "string", "pattern": f'^{opening}[^"\\\\.:;{{}}\\n]{{3,{LONGEST_PHRASE}}}$'}
+
+
+def sentence(opening: str = "") -> dict[str, str]:
+    """One sentence. Servers that decode by grammar hold a small model to its opening."""
+    rest = f'[^"\\\\.:{{}}\\n]{{12,{LONGEST_SENTENCE}}}\\.'
+    return {"type": "string", "pattern": f"^{opening}{rest}$"}
+
+
+def tidy(answer: str, longest: int = LONGEST_SENTENCE + 60) -> str:
+    """One line of plain text, cut at a clause if the model ran on to its limit."""
+    line = " ".join("".join(c if c.isprintable() else " " for c in answer).split())
+    if len(line) >= longest:
+        head = line[:longest]
+        clause = max(head.rfind(mark) for mark in (", ", " and ", " but ", " while ", "; "))
+        line = head[:clause] if clause > longest // 3 else head.rpartition(" ")[0] or head
+    return line.strip(" ,;*#")
+
+
+@frozen
+class Planner:
+    model: Metered
+    seed: int = 0
+    role: str = PLANNING
+
+    def ask(
+        self,
+        story: Story,
+        question: str,
+        fields: Mapping[str, Mapping[str, Any]],
+        key: str,
+        objection: Objection = lambda answer: None,
+        temperature: float = 0.7,
+    ) -> dict[str, Any]:
+        def objections(answer: dict[str, Any]) -> str | None:
+            blank = [
+                f for f in fields if isinstance(answer[f], str) and not re.search(r"\w", answer[f])
+            ]
+            return f"{blank[0]} is empty" if blank else objection(answer)
+
+        for lap in count():
+            request = Request(
+                self.role,
+                question,
+                60 + 80 * len(fields),
+                system=prompt("plan_system", story=story, premise=gist(story.premise)),
+                temperature=temperature,
+                seed=zlib.crc32(f"{self.seed} {key} {lap}".encode()) >> 2,
+                schema=object_schema(**fields),
+                sampler={"min_p": 0.05, "repeat_penalty": 1.05},
+                key=f"{key} {lap}",
+            )
+            calls_before = self.model.live_calls
+            try:
+                return ask_json(self.model, request, ATTEMPTS, objections).data
+            except UnreadableReply as error:
+                # Failures replayed from the log belong to an earlier run; ask afresh.
+                if self.model.live_calls > calls_before:
+                    raise ProviderError(
+                        f"planning stopped at {key}: {error}. The replies are in calls.jsonl. "
+                        "Run the command again, or name a stronger model."
+                    ) from None
+        raise AssertionError("unreachable")

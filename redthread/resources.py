@@ -1,0 +1,53 @@
+"""Prompts and data that ship with the package."""
+
+from __future__ import annotations
+
+import re
+import tomllib
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
+
+FOLDER = Path(__file__).parent
+
+
+@cache
+def data(name: str) -> dict[str, Any]:
+    return tomllib.loads((FOLDER / "data" / f"{name}.toml").read_text("utf-8"))
+
+
+@cache
+def _prompts() -> Environment:
+    from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+    environment = Environment(
+        loader=FileSystemLoader(FOLDER / "prompts"),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.filters |= {"sentence": as_sentence, "listed": listed, "language": language_name}
+    return environment
+
+
+def prompt(template: str, /, **values: object) -> str:
+    rendered = _prompts().get_template(f"{template}.j2").render(values)
+    return re.sub(r"\n{3,}", "\n\n", rendered).strip()
+
+
+def as_sentence(words: str) -> str:
+    words = words.strip()
+    return words[:1].upper() + words[1:] + ("." if words[-1:].isalnum() else "")
+
+
+def listed(items: list[str] | tuple[str, ...]) -> str:
+    return " and ".join(filter(None, (", ".join(items[:-1]), *items[-1:])))
+
+
+def language_name(code: str) -> str:
+    name: str = data("languages")["names"].get(code.partition("-")[0].lower(), code)
+    return name

@@ -1,0 +1,1 @@
+"""A run on disk: its settings, plan, journal and working copy."""

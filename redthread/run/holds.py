@@ -1,0 +1,48 @@
+"""Held scenes: the best draft and the reasons. None of this reaches the ledger."""
+
+from __future__ import annotations
+
+import json
+from pathlib import Path
+
+from attrs import frozen
+
+from redthread_core.errors import StorageError
+from redthread_core.ladder import Step
+from redthread_core.records import from_data, to_data
+from redthread_core.storage import write_atomically
+from redthread_core.verdict import Verdict
+
+
+@frozen
+class Hold:
+    scene: str
+    text: str
+    verdict: Verdict
+    #: Every repair tried on every draft.
+    steps: tuple[Step, ...] = ()
+    #: How many times the scene has been held. Each new try draws new seeds.
+    rounds: int = 1
+
+
+class Holds:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    def draft_path(self, hold: Hold) -> Path:
+        return self.folder / f"{hold.scene}-{hold.rounds}.md"
+
+    def get(self, scene_id: str) -> Hold | None:
+        path = self.folder / f"{scene_id}.json"
+        if not path.exists():
+            return None
+        try:
+            return from_data(json.loads(path.read_bytes()), Hold)
+        except Exception as error:  # JSON and cattrs errors alike
+            raise StorageError(
+                f"{path} is torn. Delete it; no committed scene is in it."
+            ) from error
+
+    def keep(self, hold: Hold) -> None:
+        write_atomically(self.draft_path(hold), hold.text + "\n")
+        write_atomically(self.folder / f"{hold.scene}.json", json.dumps(to_data(hold), indent=1))

@@ -1,0 +1,44 @@
+"""A run's figures, derived from its records."""
+
+from __future__ import annotations
+
+from collections import Counter
+from typing import Any
+
+from redthread.calls.log import PLANNING
+from redthread.run.folder import Run
+from redthread_core.ladder import Step
+
+
+def summarise(run: Run) -> dict[str, Any]:
+    book, held = run.book, run.hold()
+    commits = [commit for _, commit in book.committed()]
+    steps = [step for commit in commits for step in commit.steps]
+    writing = [call for call in run.calls.calls if call.role != PLANNING]
+    planning = [call for call in run.calls.calls if call.role == PLANNING]
+    return {
+        "planned": len(book.plan.scenes),
+        "committed": len(commits),
+        "held": held[0] if held else None,
+        "words": sum(commit.words for commit in commits),
+        **_cost(writing),
+        "planning": _cost(planning),
+        "threads": book.thread_states(),
+        "rungs": _rungs([*steps, *(held[1].steps if held else ())]),
+    }
+
+
+def _cost(calls: list[Any]) -> dict[str, float]:
+    return {
+        "calls": len(calls),
+        "prompt_tokens": sum(call.reply.prompt_tokens for call in calls),
+        "output_tokens": sum(call.reply.output_tokens for call in calls),
+        "cached_tokens": sum(call.reply.cached_tokens for call in calls),
+        "seconds": round(sum(call.seconds for call in calls), 1),
+    }
+
+
+def _rungs(steps: list[Step]) -> dict[str, dict[str, int]]:
+    kept = Counter(step.rung for step in steps if step.outcome == "kept")
+    tried = Counter(step.rung for step in steps)
+    return {rung: {"attempts": n, "successes": kept[rung]} for rung, n in tried.most_common()}

@@ -1,0 +1,53 @@
+"""A run with its plugins loaded and its models connected."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+
+from attrs import frozen
+
+from redthread.calls.choosing import choose_writer, connect
+from redthread.calls.metered import Metered
+from redthread.run.folder import Run
+from redthread_core.plugins import discover
+from redthread_core.registry import Registry
+from redthread_core.runner import Runner
+
+
+@frozen
+class ModelOptions:
+    """What the command line said about models."""
+
+    model: str | None = None
+    critic: str | None = None
+
+
+@frozen
+class Studio:
+    run: Run
+    runner: Runner
+    writer: Metered
+    critic: Metered
+    notify: Callable[[str], None]
+
+
+@contextmanager
+def open_studio(run: Run, options: ModelOptions, notify: Callable[[str], None]) -> Iterator[Studio]:
+    """The caller holds the run's lock."""
+    registry, settings = Registry(discover()), run.settings
+    with ExitStack() as stack:
+
+        def metered(name: str) -> Metered:
+            model = connect(name, registry, settings.context, settings.stall_seconds, notify)
+            return stack.enter_context(closing(Metered(model, run.calls, notify)))
+
+        choice = choose_writer(options.model, settings.model)
+        writer = critic = metered(choice.name)
+        notify(f"model: {writer.name} ({choice.reason})")
+        critic_name = options.critic or settings.critic
+        if critic_name and critic_name != writer.name:
+            critic = metered(critic_name)
+            notify(f"critic: {critic.name}")
+        run.configure(model=writer.name, critic=critic_name)
+        yield Studio(run, Runner(registry, critic), writer, critic, notify)

@@ -1,0 +1,1 @@
+"""The book loop: brief, draft, escalate, commit."""

@@ -1,0 +1,123 @@
+"""What the writer is told about one scene."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from attrs import frozen
+
+from redthread.planning.asking import gist
+from redthread.resources import prompt
+from redthread.writing import recall
+from redthread_core import InputError, Scene, Text, count_words, estimate_tokens, words_in
+
+#: How much of the previous scene's ending is shown. A small model copies what it sees.
+TAIL_WORDS = 35
+#: A rule that shares this much of a secret's wording would give the secret away.
+GIVES_AWAY = 0.6
+
+
+@frozen
+class Brief:
+    #: The same for every scene, so that the server's prefix cache hits.
+    system: str
+    prompt: str
+    #: What happens, in order, for drafting piece by piece.
+    events: tuple[str, ...]
+    words: int
+
+    @property
+    def tokens(self) -> int:
+        return estimate_tokens(self.system) + estimate_tokens(self.prompt)
+
+
+def make_brief(
+    scene: Scene,
+    *,
+    words: int,
+    budget: int,
+    room: int,
+    avoid: Sequence[str] = (),
+    debts: Sequence[str] = (),
+    note: str = "",
+) -> Brief:
+    """Shed the least needed parts to come within `budget` tokens, and refuse above `room`."""
+    spec, story = scene.spec, scene.story
+    events = [beat.intent for beat in spec.beats] or list(filter(None, [spec.summary]))
+    if spec.locked and spec.summary and spec.summary not in events:
+        debts = [*debts, spec.summary]
+    owed = [*debts, *(o for t in spec.transitions for o in t.obligations if o not in events)]
+    previous = scene.plan.scenes[scene.number - 2] if scene.number > 1 else None
+    following = scene.plan.scenes[scene.number] if scene.following else None
+    parts: dict[str, Any] = {
+        "story": story,
+        "voice": story.voice,
+        "premise": gist(story.premise),
+        "rules": _keeping_secrets(story.rules, scene),
+        "samples": list(story.voice.samples),
+        "spec": spec,
+        "number": scene.number,
+        "last": scene.last,
+        "words": words,
+        "cast": [character for character in story.cast if character.name in spec.cast],
+        "facts": recall.relevant_facts(scene),
+        "knowledge": recall.viewpoint_knowledge(scene),
+        "previous": previous,
+        "tail": _tail(scene.previous) if scene.previous else "",
+        "carried": [name for name in spec.cast if previous and name in previous.cast],
+        "following": following.summary if following else "",
+        "avoid": list(avoid),
+        "events": events,
+        "obligations": owed,
+        "prohibitions": _keeping_secrets(
+            [p for t in spec.transitions for p in t.prohibitions], scene
+        ),
+        "note": note,
+    }
+
+    def render() -> Brief:
+        system, task = prompt("brief_system", **parts), prompt("brief_scene", **parts)
+        return Brief(system, task, (*events, *owed), words)
+
+    brief = render()
+    for name, keep in (("facts", 4), ("samples", 1), ("knowledge", 1), ("avoid", 0), ("facts", 0)):
+        while brief.tokens > min(budget, room) and len(parts[name]) > keep:
+            parts[name].pop()
+            brief = render()
+    for name in ("tail", "knowledge", "samples"):
+        if brief.tokens > room:
+            parts[name] = ""
+            brief = render()
+    if brief.tokens > room:
+        raise InputError(
+            f"scene {scene.number}: the brief needs {brief.tokens} tokens, and the model's context "
+            f"leaves {max(0, room)} beside the scene itself. Raise `context` in settings.toml and "
+            "on the server, or shorten the premise, the notes or the scene."
+        )
+    return brief
+
+
+def _tail(previous: Text) -> str:
+    kept: list[str] = []
+    for sentence in reversed(previous.sentences):
+        if count_words(" ".join([sentence.text, *kept])) > TAIL_WORDS:
+            break
+        kept.insert(0, sentence.text)
+    return " ".join(kept)
+
+
+def _keeping_secrets(lines: Sequence[str], scene: Scene) -> list[str]:
+    """Leave out whatever spells out a secret that is not yet due; the checks still hold to it."""
+    plan = scene.plan
+    names = {word for character in plan.story.cast for word in words_in(character.name)}
+    secrets = [
+        {word for word in words_in(thread.secret) if len(word) > 3} - names
+        for thread in plan.story.threads
+        if (plan.reveal_scene(thread) or len(plan.scenes) + 1) > scene.number
+    ]
+    return [
+        line
+        for line in lines
+        if not any(s and len(s & set(words_in(line))) >= GIVES_AWAY * len(s) for s in secrets)
+    ]

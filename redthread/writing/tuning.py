@@ -1,0 +1,46 @@
+"""How to drive one model: brief size, sampler and way of drafting."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from attrs import field, frozen
+
+from redthread.resources import data
+from redthread.run.settings import Settings
+from redthread_core import Capabilities
+
+DEFAULT_BRIEF_TOKENS = 1500
+#: A cautious figure, to leave room in the context for the scene itself.
+TOKENS_PER_WORD = 1.75
+
+
+@frozen
+class Tuning:
+    context: int
+    brief_tokens: int
+    by_beats: bool
+    temperature: float
+    sampler: Mapping[str, float] = field(hash=False)
+
+    def room(self, words: int) -> int:
+        """The tokens left for a brief beside a scene of this length."""
+        return self.context - round(words * TOKENS_PER_WORD * 1.3) - 100
+
+
+def tune(settings: Settings, capabilities: Capabilities | None = None) -> Tuning:
+    defaults = data("sampler")
+    known = capabilities.samplers if capabilities else frozenset()
+    sampler = {
+        "temperature": defaults["temperature"],
+        **(defaults["with_repeat_penalty"] if "repeat_penalty" in known else {}),
+        **(defaults["with_dry"] if "dry_multiplier" in known else {}),
+        **settings.sampler,
+    }
+    return Tuning(
+        min(settings.context, capabilities.context) if capabilities else settings.context,
+        settings.brief_tokens or DEFAULT_BRIEF_TOKENS,
+        settings.drafting == "beats",
+        sampler.pop("temperature"),
+        {name: int(value) if value == int(value) else value for name, value in sampler.items()},
+    )

@@ -1,0 +1,110 @@
+"""Words that the book has already used: loops in a scene, and passages from earlier ones."""
+
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterator
+
+from redthread_checks import lexicon
+from redthread_checks.grams import grams, merged
+from redthread_core import Finding, Kind, Related, Scene, Scope, Severity, Text, check
+
+#: The shortest run that counts as a repeat.
+RUN = 8
+#: A run this long blocks by itself.
+LONG_RUN = 24
+#: Shorter runs block when this share of the runs in one window are repeats.
+DENSE_SHARE = 0.06
+WINDOW = 850
+#: One four-word phrase this many times in a window is a stutter.
+STUTTER = 7
+
+LOOP = Kind(
+    "loop",
+    Severity.MAJOR,
+    Scope.PASSAGE,
+    what="Eight or more words repeat from earlier in the scene. A short, lone repeat is MINOR.",
+    why="A model that has repeated itself once tends to go round again.",
+    false_alarm="A refrain, or a character repeating what was just said.",
+    tags=("expendable",),
+    best_effort=True,
+)
+RECYCLED = Kind(
+    "recycled",
+    Severity.MAJOR,
+    Scope.PASSAGE,
+    what="Eight or more words repeat from an earlier scene. A short, lone repeat is MINOR.",
+    why="Readers notice a reused passage even chapters later.",
+    false_alarm="A letter read twice, or testimony quoted back.",
+    tags=("expendable",),
+    best_effort=True,
+)
+STUTTERING = Kind(
+    "stutter",
+    Severity.MAJOR,
+    Scope.SENTENCE,
+    what="One four-word phrase comes seven times or more within 850 words.",
+    why="It is a loop with small variations.",
+    false_alarm="Deliberate incantation, or a long title used as a name.",
+    tags=("expendable",),
+)
+
+
+def long_runs(text: Text) -> tuple[int, ...]:
+    """Hashes take a third of the memory that the words would."""
+    return tuple(map(hash, grams(text.words, RUN)))
+
+
+@check(LOOP, RECYCLED, cases=lexicon.cases("copying.repeats"), streams=True)
+def repeats(scene: Scene) -> Iterator[Finding]:
+    text, memory = scene.text, scene.past.memory(long_runs)
+    keys = text.derive(long_runs)
+    earlier = memory.known(keys)
+    first_seen = dict(zip(reversed(keys), range(len(keys) - 1, -1, -1), strict=True))
+    if not earlier and len(first_seen) == len(keys):
+        return
+    starts = [at for at, key in enumerate(keys) if key in earlier or first_seen[key] < at]
+    crowd = DENSE_SHARE * max(150, min(WINDOW, len(keys)))
+    for first, count in merged(starts, RUN):
+        near = bisect_left(starts, first + WINDOW // 2) - bisect_left(starts, first - WINDOW // 2)
+        certain = count >= LONG_RUN or near >= crowd
+        span, key = text.word_span(first, count), keys[first]
+        if key in earlier:
+            number = memory.scenes(key)[0]
+            source = scene.past.texts[number - 1]
+            origin = _origin(source, number, source.derive(long_runs).index(key), count)
+            message = f"{count} words repeat from scene {number}."
+            yield Finding("recycled", span, message, (origin,), certain=certain)
+        else:
+            origin = _origin(
+                text, scene.number, first_seen[key], min(count, first - first_seen[key])
+            )
+            message = f"{count} words repeat from earlier in the scene."
+            yield Finding("loop", span, message, (origin,), certain=certain)
+
+
+def _origin(source: Text, number: int, first: int, count: int) -> Related:
+    span = source.word_span(first, min(count, len(source.words) - first))
+    return Related(number, span.text, span.start)
+
+
+def four_word_counts(text: Text) -> Counter[tuple[str, ...]]:
+    return Counter(grams(text.words, 4))
+
+
+@check(STUTTERING, cases=lexicon.cases("copying.stutters"), streams=True)
+def stutters(scene: Scene) -> Iterator[Finding]:
+    text = scene.text
+    frequent = {gram for gram, n in four_word_counts(text).items() if n >= STUTTER}
+    if not frequent:
+        return
+    seen: dict[tuple[str, ...], list[int]] = {}
+    excess = []
+    for at, gram in enumerate(grams(text.words, 4)):
+        if gram in frequent:
+            places = seen.setdefault(gram, [])
+            places.append(at)
+            if len(places) >= STUTTER and at - places[-STUTTER] <= WINDOW:
+                excess.append(at)
+    for first, count in merged(excess, 4):
+        span = text.word_span(first, count)
+        yield Finding("stutter", span, f"This phrase has come {STUTTER} times on this page.")

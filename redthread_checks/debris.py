@@ -1,0 +1,154 @@
+"""Text that is not fiction: a model talking to its user, or handing back its prompt."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+
+from redthread_checks import lexicon
+from redthread_core import Finding, Kind, Scene, Scope, Severity, Span, Text, check
+
+_TAGS = ("expendable", "debris")
+
+CHAT_DEBRIS = Kind(
+    "chat_debris",
+    Severity.BLOCKER,
+    Scope.PASSAGE,
+    what="A preamble, sign-off or remark addressed to whoever asked for the scene.",
+    why="One such line tells every reader that a machine wrote the book and nobody read it.",
+    false_alarm="A narrator who discusses the chapter in hand with the reader.",
+    by_eye="The quoted words speak about the writing, and are in no character's mouth.",
+    tags=_TAGS,
+)
+REFUSAL = Kind(
+    "refusal",
+    Severity.BLOCKER,
+    Scope.PASSAGE,
+    what="The model declines the task, or describes itself as an AI assistant.",
+    why="A refusal in place of a scene leaves a hole in the story.",
+    false_alarm="A machine narrator who declines a request outside quotation marks.",
+    by_eye="The quoted paragraph turns down a writing request.",
+    tags=_TAGS,
+)
+HEADING = Kind(
+    "heading",
+    Severity.BLOCKER,
+    Scope.PASSAGE,
+    what="A title, heading, rule or end marker inside a scene.",
+    why="Headings come from the plan at export; a model's own would double them.",
+    false_alarm="A sign or headline set in bold on a line of its own.",
+    by_eye="The quoted line is a heading or a marker, not a sentence of the story.",
+    tags=_TAGS,
+)
+PROMPT_LABEL = Kind(
+    "prompt_label",
+    Severity.BLOCKER,
+    Scope.PASSAGE,
+    what="An outline label such as 'Setting:', a viewpoint tag or a word count.",
+    why="The model is filling in a form, or handing back its brief.",
+    false_alarm="A report or a form quoted in the story, line by line.",
+    by_eye="The quoted line carries a planning label, a viewpoint or a word count.",
+    tags=_TAGS,
+)
+PLACEHOLDER = Kind(
+    "placeholder",
+    Severity.BLOCKER,
+    Scope.SENTENCE,
+    what="A gap left for later, such as [insert name], [rest unchanged] or TODO.",
+    why="Something the reader needs is missing.",
+    false_alarm="An editor's brackets inside a found document.",
+    by_eye="The quoted marker stands where text should be.",
+    tags=_TAGS,
+)
+LEAKED_REASONING = Kind(
+    "leaked_reasoning",
+    Severity.BLOCKER,
+    Scope.PASSAGE,
+    what="The model's planning notes, or its control tokens.",
+    why="It is the model thinking about the task, not the story.",
+    false_alarm="A first-person narrator who is a writer, planning a scene.",
+    by_eye="The quoted words are a control tag, or plan how to answer a request.",
+    tags=_TAGS,
+)
+
+_NOT_LATIN = re.compile(r"[^\W\d_\u0000-\u02ff\u1e00-\u1eff]+")
+STRAY_SCRIPT = Kind(
+    "stray_script",
+    Severity.MAJOR,
+    Scope.SENTENCE,
+    what="Chinese, Japanese or Korean characters, a word of mixed alphabets, or a decoding error.",
+    why="Multilingual models slip into another script for a word or two.",
+    false_alarm="A sign or a name given in its own script.",
+)
+
+
+def _without_markup(paragraph: Span, text: Text) -> str:
+    return text.folded_narration[paragraph.start : paragraph.end].strip("*_#>([ ")
+
+
+@check(
+    CHAT_DEBRIS,
+    REFUSAL,
+    HEADING,
+    PROMPT_LABEL,
+    LEAKED_REASONING,
+    cases=lexicon.cases("form.debris"),
+    streams=True,
+)
+def debris(scene: Scene) -> Iterator[Finding]:
+    text = scene.text
+    thinking = list(text.find(lexicon.pattern("debris.reasoning_block"), text.folded))
+    for block in thinking:
+        yield Finding("leaked_reasoning", block, "The model's reasoning is in the text.")
+    suspect = lexicon.words("debris_cues") & text.vocabulary
+    for paragraph in text.paragraphs:
+        if any(block.overlaps(paragraph) for block in thinking):
+            continue
+        line = _without_markup(paragraph, text)
+        if lexicon.pattern("debris.label").match(line):
+            yield Finding("prompt_label", paragraph, "A planning label stands in the prose.")
+        elif lexicon.pattern("debris.heading").fullmatch(paragraph.text):
+            yield Finding("heading", paragraph, "A heading or marker stands inside the scene.")
+        elif lexicon.pattern("debris.reasoning").match(line):
+            yield Finding("leaked_reasoning", paragraph, "The model is planning its answer.")
+        elif lexicon.pattern("debris.refusal").match(line):
+            yield Finding("refusal", paragraph, "The model declines to write.")
+        elif lexicon.pattern("debris.chat").match(line):
+            # A preamble may run straight into the story, which is worth keeping.
+            opening = text.sentence_at(paragraph.start + min(12, len(paragraph.text) - 1))
+            runs_on = paragraph is text.paragraphs[0] and len(paragraph.text) > 300
+            place = text.span(paragraph.start, opening.end) if runs_on else paragraph
+            yield Finding("chat_debris", place, "This speaks to the user, not the reader.")
+        elif suspect and (aside := _aside(paragraph, text)):
+            yield Finding("chat_debris", aside, "This speaks to the user, not the reader.")
+
+
+def _aside(paragraph: Span, text: Text) -> Span | None:
+    """A sign-off that begins partway through a paragraph."""
+    found = lexicon.pattern("debris.aside").search(
+        text.folded_narration, paragraph.start, paragraph.end
+    )
+    return text.span(text.sentence_at(found.start()).start, paragraph.end) if found else None
+
+
+@check(PLACEHOLDER, cases=lexicon.cases("form.placeholders"), streams=True)
+def placeholders(scene: Scene) -> Iterator[Finding]:
+    for span in scene.text.find(lexicon.pattern("debris.placeholder")):
+        yield Finding("placeholder", span, "A placeholder stands where text should be.")
+
+
+@check(STRAY_SCRIPT, cases=lexicon.cases("form.scripts"), streams=True)
+def scripts(scene: Scene) -> Iterator[Finding]:
+    text = scene.text
+    if "\ufffd" in text.raw:
+        for span in text.find("\ufffd+"):
+            yield Finding("stray_script", span, "A character was lost in decoding.")
+    foreign = [] if text.raw.isascii() else list(text.find(_NOT_LATIN))
+    if sum(len(span.text) for span in foreign) > len(text.raw) / 5:
+        return  # the book's own script
+    for span in foreign:
+        script = unicodedata.name(span.text[0], "").split(" ")[0]
+        neighbours = text.raw[max(0, span.start - 1) : span.start] + text.raw[span.end :][:1]
+        if script in ("CJK", "HIRAGANA", "KATAKANA", "HANGUL") or (
+            script != "LATIN" and any(map(str.isalpha, neighbours))
+        ):
+            yield Finding("stray_script", span, f"{script.title()} characters in Latin text.")

@@ -1,0 +1,60 @@
+"""Word lists, patterns and cases, loaded from package data on first use."""
+
+import re
+import tomllib
+from collections.abc import Callable, Iterable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from redthread_core import Case
+
+_HERE = Path(__file__).parent
+ENGLISH = ("en",)
+
+
+@cache
+def table(name: str) -> dict[str, Any]:
+    return tomllib.loads((_HERE / "data" / f"{name}.toml").read_text("utf-8"))
+
+
+@cache
+def lines(name: str) -> tuple[str, ...]:
+    content = (_HERE / "data" / f"{name}.txt").read_text("utf-8")
+    return tuple(line for line in content.splitlines() if line and not line.startswith("#"))
+
+
+@cache
+def words(name: str) -> frozenset[str]:
+    """A list from words.toml."""
+    return frozenset(table("words")[name].split())
+
+
+def any_of(choices: Iterable[str]) -> str:
+    return "(?:" + "|".join(map(re.escape, sorted(choices, key=lambda c: (-len(c), c)))) + ")"
+
+
+@cache
+def pattern(name: str) -> re.Pattern[str]:
+    """`file.key` from data/file.toml: alternatives, in which `<list>` stands for a word list."""
+    file, key = name.split(".")
+    source = "|".join(f"(?:{alternative})" for alternative in table(file)[key])
+    return re.compile(re.sub(r"(?<![P?])<([a-z_]+)>", _word_list, source))
+
+
+def _word_list(found: re.Match[str]) -> str:
+    return any_of(words(found[1])) if found[1] in table("words") else found[0]
+
+
+def cases(name: str) -> Callable[[], list[Case]]:
+    """`file.check` from cases/file.toml."""
+    file, key = name.split(".")
+
+    def load() -> list[Case]:
+        rows = tomllib.loads((_HERE / "cases" / f"{file}.toml").read_text("utf-8"))[key]
+        return [
+            Case(**{k: tuple(v) if isinstance(v, list) else v for k, v in row.items()})
+            for row in rows
+        ]
+
+    return load

@@ -1,0 +1,134 @@
+"""The scene state machine: draft, check, repair, read facts, gate, commit."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from enum import StrEnum
+from typing import Any
+
+from attrs import evolve, field, frozen
+
+from redthread_core import gate
+from redthread_core.book import Book, Commit
+from redthread_core.declarations import Need
+from redthread_core.facts import Fact
+from redthread_core.ladder import Judged, Ladder, Step
+from redthread_core.model import Model
+from redthread_core.runner import Runner
+from redthread_core.scene import Scene
+from redthread_core.text import Text
+from redthread_core.verdict import Verdict
+
+#: How often the model's findings may send a draft back to the ladder.
+RETURNS_TO_LADDER = 2
+
+
+class Stage(StrEnum):
+    DRAFT = "draft"
+    CHECK = "check"
+    REPAIR = "repair"
+    READ = "read"
+    GATE = "gate"
+    COMMIT = "commit"
+
+
+@frozen
+class Draft:
+    text: str
+    provenance: Mapping[str, Any] = field(factory=dict, hash=False)
+    #: The sentences in it that the author wrote.
+    authored: frozenset[str] = frozenset()
+    #: What a model read in an earlier version. Those whose quotes survive still count.
+    facts: tuple[Fact, ...] = ()
+
+
+#: Given the scene with no text yet, writes it.
+Drafter = Callable[[Scene], Draft]
+
+
+@frozen
+class Committed:
+    commit: Commit
+
+
+@frozen
+class Held:
+    text: str
+    verdict: Verdict
+    steps: tuple[Step, ...] = ()
+
+
+class Observer:
+    """Told of progress. It can watch, and it can decline a commit, but it cannot grant one."""
+
+    def stage(self, stage: Stage, verdict: Verdict | None) -> None:
+        """A stage has ended."""
+
+    def step(self, step: Step, state: Judged) -> None:
+        """A rung has been tried, leaving the draft in `state`."""
+
+    def approves(self, state: Judged) -> bool:
+        return True
+
+
+@frozen
+class Desk:
+    """Where scenes of one book are attempted."""
+
+    book: Book
+    runner: Runner
+    writer: Model | None = None
+    observer: Observer = field(factory=Observer)
+
+    def attempt(self, number: int, drafter: Drafter, *, repair: bool = True) -> Committed | Held:
+        gate.require_ready(self.book, number)
+        blank = self.book.scene(number, Text(""))
+        draft = drafter(blank)
+        self.observer.stage(Stage.DRAFT, None)
+        state, steps = self._refine(evolve(blank, text=Text(draft.text.strip())), draft, repair)
+        registry, text = self.runner.registry, state.scene.text
+        verdict = evolve(state.verdict, basis=gate.basis(self.book, number, registry))
+        self.observer.stage(Stage.GATE, verdict)
+        if not (verdict.passes and text.words and self.observer.approves(state)):
+            return Held(text.raw, verdict, steps)
+        commit = gate.commit(
+            self.book,
+            number,
+            text,
+            verdict,
+            registry,
+            steps=steps,
+            authored=tuple(s.text for s in text.sentences if s.text in draft.authored),
+            provenance=draft.provenance,
+        )
+        self.observer.stage(Stage.COMMIT, verdict)
+        return Committed(commit)
+
+    def _refine(self, scene: Scene, draft: Draft, repair: bool) -> tuple[Judged, tuple[Step, ...]]:
+        runner, observer = self.runner, self.observer
+        author = evolve(self.book.authorship(scene.number), sentences=draft.authored)
+        by_model = {reader.id for reader in runner.registry.readers if Need.MODEL in reader.needs}
+        carried = [fact for fact in draft.facts if fact.reader in by_model]
+
+        def recheck(edited: Scene) -> Verdict:
+            return runner.judge(edited, carried=carried, author=author)
+
+        ladder = Ladder(runner.registry, recheck, self.writer, author, observer.step)
+        state = Judged(scene, recheck(scene))
+        observer.stage(Stage.CHECK, state.verdict)
+        for lap in range(RETURNS_TO_LADDER + 1):
+            if repair:
+                steps_before, before = len(ladder.steps), state
+                state = ladder.climb(state)
+                if len(ladder.steps) > steps_before:
+                    observer.stage(Stage.REPAIR, state.verdict)
+                if lap and state.scene.text == before.scene.text:
+                    break  # the model has already judged exactly this text
+            if not state.verdict.passes or runner.critic is None:
+                break
+            state = Judged(state.scene, runner.judge(state.scene, deep=True, author=author))
+            observer.stage(Stage.READ, state.verdict)
+            carried = [fact for fact in state.verdict.facts if fact.reader in by_model]
+            if not repair:
+                break
+        return state, tuple(ladder.steps)

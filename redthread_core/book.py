@@ -1,0 +1,163 @@
+"""The state of a book, derived from its plan and its journal and from nothing else."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from attrs import evolve, field, frozen
+
+from redthread_core.facts import Fact, FactKind, Ledger, Source
+from redthread_core.history import History
+from redthread_core.journal import Entry, Journal
+from redthread_core.ladder import Step
+from redthread_core.records import from_data
+from redthread_core.scene import Scene
+from redthread_core.story import Plan, Story
+from redthread_core.text import Text
+from redthread_core.verdict import Authorship, Verdict, Waiver
+
+COMMIT, WAIVER, PIN, RETRACT, ALIAS = "commit", "waiver", "pin", "retract", "alias"
+
+
+@frozen
+class Commit:
+    """A scene's entry in the journal."""
+
+    scene: str
+    words: int
+    verdict: Verdict
+    #: The state that each thread arrived in.
+    turns: Mapping[str, str] = field(factory=dict, hash=False)
+    steps: tuple[Step, ...] = ()
+    #: The sentences that the author wrote.
+    authored: tuple[str, ...] = ()
+    provenance: Mapping[str, Any] = field(factory=dict, hash=False)
+
+
+def cast_sheet(story: Story) -> Iterator[Fact]:
+    for character in story.cast:
+        for trait, value in character.traits.items():
+            yield Fact(character.name, trait, value, FactKind.DETAIL, source=Source.AUTHOR)
+
+
+class Book:
+    def __init__(self, plan: Plan, journal: Journal) -> None:
+        self.plan = plan
+        self.journal = journal
+        self._texts: dict[str, Text] = {}
+        self._derive()
+
+    def record(self, entry_type: str, data: Mapping[str, Any]) -> Entry:
+        """Add one of the author's entries. Scenes come in only through the gate."""
+        if entry_type == COMMIT:
+            raise ValueError("only the gate commits a scene")
+        entry = self.journal.append(entry_type, data)
+        self._derive()
+        return entry
+
+    def replan(self, plan: Plan) -> None:
+        written = [spec.id for spec in self.plan.scenes[: len(self._history)]]
+        same_past = written == [spec.id for spec in plan.scenes[: len(written)]]
+        same_story, self.plan = plan.story == self.plan.story, plan
+        if not (same_past and same_story):
+            self._restart_history()
+
+    def commit_at(self, number: int) -> Commit | None:
+        in_plan = 1 <= number <= len(self.plan.scenes)
+        return self.commits.get(self.plan.scenes[number - 1].id) if in_plan else None
+
+    def committed(self) -> Iterator[tuple[int, Commit]]:
+        """The committed scenes that are still in the plan, in story order."""
+        for number, spec in enumerate(self.plan.scenes, 1):
+            if spec.id in self.commits:
+                yield number, self.commits[spec.id]
+
+    def gap(self) -> int | None:
+        """The number of the first scene that is not committed."""
+        numbers = self.plan.numbers.items()
+        return next((number for name, number in numbers if name not in self.commits), None)
+
+    def text(self, commit: Commit) -> Text:
+        name = commit.verdict.text_hash
+        if name not in self._texts:
+            self._texts[name] = Text(self.journal.fetch(name))
+        return self._texts[name]
+
+    def thread_states(self, before: int | None = None) -> dict[str, str]:
+        states = {thread.id: thread.states[0] for thread in self.plan.story.threads}
+        for spec in self.plan.scenes[: None if before is None else before - 1]:
+            if spec.id in self.commits:
+                for transition in spec.transitions:
+                    states[transition.thread] = transition.to or states[transition.thread]
+        return states
+
+    def ledger(self) -> Ledger:
+        last = max((number for number, _ in self.committed()), default=0)
+        return self._history_before(last + 1).view().ledger
+
+    def scene(self, number: int, text: Text) -> Scene:
+        """`text` in the place of scene `number`, knowing no fact from any later scene."""
+        following = self.commit_at(number + 1)
+        return Scene(
+            text,
+            self._history_before(number).view(),
+            cast=self.plan.story.cast,
+            language=self.plan.story.voice.language,
+            last=number == len(self.plan.scenes),
+            following=self.text(following) if following else None,
+            planned=self.plan,
+        )
+
+    def authorship(self, number: int) -> Authorship:
+        commit = self.commit_at(number)
+        waivers = self._waivers.get(self.plan.scenes[number - 1].id, ())
+        return Authorship(waivers, frozenset(commit.authored if commit else ()))
+
+    def admit(self, entry: Entry, text: Text) -> None:
+        """Take in a commit that the gate has just written."""
+        commit = from_data(entry.data["commit"], Commit)
+        self.commits[commit.scene] = commit
+        self._texts[text.hash] = text
+        if self.plan.numbers[commit.scene] <= len(self._history):
+            self._restart_history()
+
+    def _derive(self) -> None:
+        self.commits: dict[str, Commit] = {}
+        self._waivers: dict[str, tuple[Waiver, ...]] = {}
+        self._pinned: dict[str, list[Fact]] = {}
+        self._retracted: set[str] = set()
+        self._aliases: dict[str, str] = {}
+        for entry in self.journal.live():
+            data = entry.data
+            if entry.type == COMMIT:
+                self.commits[data["commit"]["scene"]] = from_data(data["commit"], Commit)
+            elif entry.type == WAIVER:
+                earlier = self._waivers.get(data["scene"], ())
+                self._waivers[data["scene"]] = (*earlier, from_data(data["waiver"], Waiver))
+            elif entry.type == PIN:
+                fact = from_data(data["fact"], Fact)
+                self._pinned.setdefault(data["scene"], []).append(fact)
+                self._retracted.discard(fact.id)
+            elif entry.type == RETRACT:
+                self._retracted.add(data["fact"])
+            elif entry.type == ALIAS:
+                self._aliases[data["alias"]] = data["entity"]
+        self._restart_history()
+
+    def _restart_history(self) -> None:
+        story = self.plan.story
+        aliases = {alias: c.name for c in story.cast for alias in (c.name, *c.aliases)}
+        seed = (*cast_sheet(story), *self._pinned.get("", ()))
+        standing = [fact for fact in seed if fact.id not in self._retracted]
+        self._history = History(standing, aliases | self._aliases)
+
+    def _history_before(self, number: int) -> History:
+        if len(self._history) >= number:
+            self._restart_history()
+        for spec in self.plan.scenes[len(self._history) : number - 1]:
+            commit, at = self.commits.get(spec.id), len(self._history) + 1
+            facts = (*(commit.verdict.facts if commit else ()), *self._pinned.get(spec.id, ()))
+            standing = [evolve(f, scene=at) for f in facts if f.id not in self._retracted]
+            self._history.append(self.text(commit) if commit else Text(""), standing)
+        return self._history

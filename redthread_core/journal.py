@@ -1,0 +1,105 @@
+"""The append-only record of a run. Writing one entry is the commit."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Mapping
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from attrs import asdict, evolve, field, frozen
+
+from redthread_core.errors import StorageError
+from redthread_core.storage import write_atomically
+from redthread_core.text import content_hash
+
+UNDO = "undo"
+
+
+@frozen
+class Entry:
+    number: int
+    type: str
+    at: str
+    #: The hash of the entry before, so that none can go missing or change unnoticed.
+    previous: str
+    data: Mapping[str, Any] = field(hash=False)
+    hash: str = ""
+
+    def sealed(self) -> Entry:
+        body = json.dumps(
+            [self.number, self.type, self.at, self.previous, self.data], sort_keys=True
+        )
+        return evolve(self, hash=content_hash(body))
+
+
+class Journal:
+    """One file for each entry, beside a store of texts named by their hash."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.entries: list[Entry] = []
+        for path in sorted(folder.glob("[0-9]*.json")):
+            self.entries.append(self._read(path))
+
+    @property
+    def head(self) -> str:
+        return self.entries[-1].hash if self.entries else ""
+
+    def live(self, *types: str) -> list[Entry]:
+        """The entries that have not been undone, of the given types or of all."""
+        undone = {n for entry in self.entries if entry.type == UNDO for n in entry.data["entries"]}
+        return [
+            entry
+            for entry in self.entries
+            if entry.number not in undone and (not types or entry.type in types)
+        ]
+
+    def append(self, entry_type: str, data: Mapping[str, Any]) -> Entry:
+        now = datetime.now(UTC).isoformat(timespec="seconds")
+        plain = json.loads(json.dumps(data))
+        entry = Entry(len(self.entries) + 1, entry_type, now, self.head, plain).sealed()
+        path = self.folder / f"{entry.number:06}.json"
+        if path.exists():
+            raise StorageError(f"{path} was written by another process; run the command again.")
+        write_atomically(path, json.dumps(asdict(entry), indent=1) + "\n")
+        self.entries.append(entry)
+        return entry
+
+    def store(self, text: str) -> str:
+        """Keep a text for ever, and return the hash by which to fetch it."""
+        name = content_hash(text)
+        if not self._text_path(name).exists():
+            write_atomically(self._text_path(name), text)
+        return name
+
+    def fetch(self, name: str) -> str:
+        path = self._text_path(name)
+        try:
+            text = path.read_bytes().decode("utf-8", "replace")
+        except OSError as error:
+            raise StorageError(f"{path} cannot be read; restore it from a backup.") from error
+        if content_hash(text) != name:
+            raise StorageError(f"{path} does not match its hash; restore it from a backup.")
+        return text
+
+    def _text_path(self, name: str) -> Path:
+        if not re.fullmatch(r"[0-9a-f]{64}", name):
+            raise StorageError(
+                f"the journal in {self.folder} names a text by {name!r}, not a hash."
+            )
+        return self.folder / "texts" / f"{name}.txt"
+
+    def _read(self, path: Path) -> Entry:
+        remedy = "Restore it from a backup, or move it and every later entry out of the folder."
+        try:
+            entry = Entry(**json.loads(path.read_bytes()))
+        except (OSError, ValueError, TypeError) as error:
+            raise StorageError(f"{path} is torn or unreadable ({error}). {remedy}") from error
+        if entry.hash != entry.sealed().hash:
+            raise StorageError(f"{path} was altered after it was written. {remedy}")
+        if entry.number != len(self.entries) + 1 or entry.previous != self.head:
+            raise StorageError(f"the entry before {path} is missing or was replaced. {remedy}")
+        return entry

@@ -1,0 +1,87 @@
+"""What the checks made of one text."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from attrs import frozen
+
+from redthread_core.facts import Fact
+from redthread_core.findings import Finding
+from redthread_core.spans import Span
+from redthread_core.text import Text, words_in
+
+
+@frozen
+class Status:
+    """Whether one check or reader examined the text."""
+
+    id: str
+    status: Literal["ran", "skipped", "failed"]
+    reason: str | None = None
+
+
+@frozen
+class Waiver:
+    """The author's leave for one finding. It is tied to the words, not to their offset."""
+
+    kind: str
+    quote: str
+    reason: str
+
+    def excuses(self, finding: Finding) -> bool:
+        return finding.kind == self.kind and words_in(finding.quote) == words_in(self.quote)
+
+
+@frozen
+class Waived:
+    finding: Finding
+    reason: str
+
+
+@frozen
+class Authorship:
+    """What the author has taken responsibility for in one scene."""
+
+    waivers: tuple[Waiver, ...] = ()
+    #: Sentences that the author wrote. No rung may touch them.
+    sentences: frozenset[str] = frozenset()
+
+    def spans(self, text: Text) -> tuple[Span, ...]:
+        return tuple(s for s in text.sentences if s.text in self.sentences)
+
+    def excuse(self, finding: Finding, text: Text) -> str | None:
+        for waiver in self.waivers:
+            if waiver.excuses(finding):
+                return waiver.reason
+        if self.sentences and finding.span and any(map(finding.span.overlaps, self.spans(text))):
+            return "authorship"
+        return None
+
+
+@frozen
+class Verdict:
+    text_hash: str = ""
+    checks: tuple[Status, ...] = ()
+    findings: tuple[Finding, ...] = ()
+    waived: tuple[Waived, ...] = ()
+    facts: tuple[Fact, ...] = ()
+    #: The state of the book and the plugin set that it was reached under.
+    basis: str = ""
+
+    @property
+    def blocking(self) -> tuple[Finding, ...]:
+        return tuple(finding for finding in self.findings if finding.blocks)
+
+    @property
+    def failed(self) -> tuple[Status, ...]:
+        return tuple(status for status in self.checks if status.status == "failed")
+
+    @property
+    def passes(self) -> bool:
+        return not self.blocking and not self.failed
+
+    @property
+    def tally(self) -> str:
+        ran = sum(status.status == "ran" for status in self.checks)
+        return f"{ran} of {len(self.checks)} checks ran"

@@ -1,0 +1,19 @@
+"""The built-in providers. Each is imported on first use, so other commands start quickly."""
+
+from collections.abc import Callable
+from importlib import import_module
+from typing import Any
+
+from redthread_core import Provider, hookimpl
+
+
+def _lazy(module: str, function: str) -> Callable[..., Any]:
+    return lambda *arguments: getattr(import_module(f"{__name__}.{module}"), function)(*arguments)
+
+
+@hookimpl
+def redthread_providers() -> list[Provider]:
+    return [
+        Provider("embedded", _lazy("embedded", "connect"), _lazy("embedded.store", "installed")),
+        Provider("openai", _lazy("openai", "connect"), _lazy("openai", "installed")),
+    ]

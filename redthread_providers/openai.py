@@ -1,0 +1,237 @@
+"""OpenAI's chat protocol, in the dialects of llama.cpp, vLLM, LM Studio and OpenRouter."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from attrs import evolve, field, frozen
+
+from redthread_core import (
+    Capabilities,
+    Connection,
+    Installed,
+    ProviderError,
+    Reply,
+    Request,
+    TransientError,
+    UnreachableError,
+    Watcher,
+)
+from redthread_providers.failures import RejectedError, UnknownModelError, unknown_model
+from redthread_providers.transcript import THINKING_TOKENS, Transcript
+from redthread_providers.wire import Server
+
+DEFAULT_URL = "https://api.openai.com/v1"
+_COMMON = {name: name for name in ("top_p", "presence_penalty", "frequency_penalty")}
+_LOCAL = _COMMON | {name: name for name in ("top_k", "min_p", "repeat_penalty")}
+_LLAMA_ONLY = (
+    "repeat_last_n",
+    "dry_multiplier",
+    "dry_base",
+    "dry_allowed_length",
+    "dry_penalty_last_n",
+    "xtc_probability",
+    "xtc_threshold",
+)
+_NO_THINKING = {"chat_template_kwargs": {"enable_thinking": False}}
+_ESSENTIAL = ("model", "messages", "stream")
+
+
+@frozen
+class Dialect:
+    #: The server's name for each sampler setting that it has.
+    samplers: Mapping[str, str]
+    extras: Mapping[str, Any] = field(factory=dict)
+    #: What to send with a prefill; None where the server cannot continue a reply.
+    prefill: Mapping[str, Any] | None = None
+
+
+GENERIC = Dialect(_COMMON)
+LM_STUDIO = Dialect(_LOCAL)
+OPENROUTER = Dialect(_COMMON, {"plugins": [{"id": "context-compression", "enabled": False}]})
+VLLM = Dialect(
+    _LOCAL | {"repeat_penalty": "repetition_penalty"},
+    _NO_THINKING,
+    {"continue_final_message": True, "add_generation_prompt": False},
+)
+LLAMA_CPP = Dialect(
+    _LOCAL | {name: name for name in _LLAMA_ONLY},
+    # Running counts make the cost of an aborted stream exact.
+    _NO_THINKING | {"timings_per_token": True},
+    {},
+)
+
+
+class ChatModel:
+    def __init__(
+        self, name: str, server: Server, dialect: Dialect, context: int, slots: int = 1
+    ) -> None:
+        self.name = name
+        self.server = server
+        self.capabilities = Capabilities(
+            context,
+            schema=True,
+            logprobs=True,
+            prefill=dialect.prefill is not None,
+            samplers=frozenset(dialect.samplers),
+            slots=slots,
+        )
+        self._dialect = dialect
+        self._rejected: set[str] = set()
+
+    def close(self) -> None:
+        self.server.close()
+
+    def complete(self, request: Request, watch: Watcher | None = None) -> Reply:
+        body = self._body(request)
+        transcript = Transcript(request, watch)
+        try:
+            reply = transcript.follow(self.server.stream("/chat/completions", body), _take)
+        except UnknownModelError as error:
+            names = [model["id"] for model in _listing(self.server)]
+            raise unknown_model(body["model"], self.server.name, names, str(error)) from None
+        except RejectedError as error:
+            if not self._adapt(str(error), body):
+                raise
+            if request.prefill and not self.capabilities.prefill:
+                return Reply("", "refusal")  # the caller can now see that prefill is off
+            return self.complete(request, watch)
+        if transcript.lost_to_thinking and not self.capabilities.thinking_tokens:
+            self.capabilities = evolve(self.capabilities, thinking_tokens=THINKING_TOKENS)
+        return reply
+
+    def _body(self, request: Request) -> dict[str, Any]:
+        system = [{"role": "system", "content": request.system}] if request.system else []
+        cap = "max_completion_tokens" if "max_tokens" in self._rejected else "max_tokens"
+        names = self._dialect.samplers
+        body: dict[str, Any] = {
+            "model": self.name.partition(":")[2],
+            "messages": system + request.messages(),
+            "stream": True,
+            "stream_options": {"include_usage": True},
+            cap: request.max_tokens + self.capabilities.thinking_tokens,
+            "temperature": request.temperature,
+            **{names[name]: value for name, value in request.sampler.items() if name in names},
+            **self._dialect.extras,
+            **((self._dialect.prefill or {}) if request.prefill else {}),
+        }
+        if request.seed is not None:
+            body["seed"] = request.seed
+        if request.schema:
+            schema = {"name": "answer", "schema": request.schema, "strict": True}
+            body["response_format"] = {"type": "json_schema", "json_schema": schema}
+        if request.logprobs and self.capabilities.logprobs:
+            body |= {"logprobs": True, "top_logprobs": request.logprobs}
+        return {name: value for name, value in body.items() if name not in self._rejected}
+
+    def _adapt(self, complaint: str, body: dict[str, Any]) -> bool:
+        """Stop sending whatever the server objects to. False if there is nothing to drop."""
+        if "prefill" in complaint.lower() and self.capabilities.prefill:
+            self.capabilities = evolve(self.capabilities, prefill=False)
+            return True
+        if any(word in complaint for word in ("json_schema", "grammar", "structured output")):
+            complaint += " response_format"
+        optional = (name for name in body if name not in (*_ESSENTIAL, "max_completion_tokens"))
+        named = [name for name in optional if name in complaint]
+        self._rejected.update(named)
+        self.capabilities = evolve(
+            self.capabilities,
+            schema="response_format" not in self._rejected,
+            logprobs=self._rejected.isdisjoint(("logprobs", "top_logprobs")),
+        )
+        return bool(named)
+
+
+def _take(transcript: Transcript, frame: dict[str, Any]) -> None:
+    if timings := frame.get("timings"):
+        transcript.cached_tokens = timings.get("cache_n", 0)
+        transcript.prompt_tokens = timings.get("prompt_n", 0) + transcript.cached_tokens
+        transcript.output_tokens = timings.get("predicted_n", 0)
+    if usage := frame.get("usage"):
+        transcript.prompt_tokens = usage.get("prompt_tokens") or 0
+        transcript.output_tokens = usage.get("completion_tokens") or 0
+        details = usage.get("prompt_tokens_details") or {}
+        transcript.cached_tokens = details.get("cached_tokens") or transcript.cached_tokens
+    if frame.get("done") and transcript.finish is None:
+        transcript.finish = "stop"
+    for choice in (frame.get("choices") or [])[:1]:
+        delta = choice.get("delta") or choice.get("message") or {}
+        transcript.reasoning += delta.get("reasoning_content") or delta.get("reasoning") or ""
+        transcript.note_logprobs((choice.get("logprobs") or {}).get("content"))
+        transcript.add(delta.get("content"))
+        reason = choice.get("finish_reason")
+        if delta.get("refusal") or reason == "content_filter":
+            transcript.finish = "refusal"
+        elif reason == "error":
+            raise TransientError("the server ended the stream with an error.")
+        elif reason and transcript.finish is None:
+            transcript.finish = "length" if reason == "length" else "stop"
+
+
+def _server(connection: Connection) -> Server:
+    url = connection.url or os.environ.get("OPENAI_BASE_URL") or DEFAULT_URL
+    key = os.environ.get("OPENAI_API_KEY", "").strip()
+    if url == DEFAULT_URL and not key:
+        raise ProviderError("set OPENAI_API_KEY, or set OPENAI_BASE_URL to a local server.")
+    headers = {"authorization": f"Bearer {key}"} if key else {}
+    return Server(url, connection.stall, headers, key, "OPENAI_API_KEY")
+
+
+def _optional(server: Server, path: str) -> dict[str, Any]:
+    """An endpoint that not every server has."""
+    try:
+        answer = server.ask(path)
+    except UnreachableError:
+        raise
+    except ProviderError:
+        return {}
+    return answer if isinstance(answer, dict) else {}
+
+
+def _listing(server: Server) -> list[dict[str, Any]]:
+    listed = _optional(server, "/models").get("data")
+    models = listed if isinstance(listed, list) else []
+    return [model for model in models if isinstance(model, dict) and "id" in model]
+
+
+def connect(connection: Connection) -> ChatModel:
+    server, wanted = _server(connection), connection.name
+    listed = _listing(server)
+    name, root = f"openai:{wanted}", server.url.removesuffix("/v1")
+    if any(model.get("owned_by") == "llamacpp" for model in listed):
+        if len(listed) == 1 and listed[0]["id"] != wanted:
+            connection.notify(f"{server.name} serves one model, {listed[0]['id']}, by any name")
+        properties = _optional(server, f"{root}/props")
+        context = properties.get("default_generation_settings", {}).get("n_ctx")
+        slots = properties.get("total_slots", 1)
+        return ChatModel(name, server, LLAMA_CPP, context or connection.context, slots)
+    spellings = (wanted, f"{wanted}:latest", f"models/{wanted}", wanted.rpartition(":")[0])
+    entry = next((model for model in listed if model["id"] in spellings), {})
+    if listed and not entry:
+        names = [model["id"] for model in listed]
+        raise unknown_model(wanted, server.name, names, "`redthread models` lists them all.")
+    context = entry.get("max_model_len") or entry.get("context_length") or connection.context
+    if entry.get("owned_by") == "vllm":
+        return ChatModel(name, server, VLLM, context, slots=4)
+    if "openrouter" in server.name:
+        return ChatModel(name, server, OPENROUTER, context, slots=4)
+    if entry.get("owned_by") == "organization_owner":
+        return ChatModel(name, server, LM_STUDIO, _loaded_context(server, root, wanted) or context)
+    return ChatModel(name, server, GENERIC, context, slots=4 if server.url == DEFAULT_URL else 1)
+
+
+def _loaded_context(server: Server, root: str, name: str) -> int | None:
+    """LM Studio loads a model with less context than it was trained for."""
+    for model in _optional(server, f"{root}/api/v1/models").get("models", []):
+        for instance in model.get("loaded_instances", []) if model.get("key") == name else []:
+            return int(instance.get("config", {}).get("context_length", 0)) or None
+    return None
+
+
+def installed(connection: Connection) -> Sequence[Installed]:
+    return [
+        Installed(model["id"], embedding_only="embed" in model["id"])
+        for model in _listing(_server(connection))
+    ]

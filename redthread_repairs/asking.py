@@ -1,0 +1,57 @@
+"""The repair request, and what every rung does with the reply."""
+
+import re
+import tomllib
+import zlib
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from redthread_core import Repair, Reply, Request, Skip
+
+TOKENS_PER_WORD = 2
+
+
+@cache
+def data() -> dict[str, Any]:
+    return tomllib.loads(Path(__file__).with_name("prompts.toml").read_text("utf-8"))
+
+
+def ask(repair: Repair, prompt: str, limit: int, /, one_line: bool = False, **fields: Any) -> Reply:
+    """Send one of prompts.toml's requests, for a reply of at most about `limit` words."""
+    scene, finding, prompts = repair.scene, repair.finding, data()
+    fault = f"{finding.message} {repair.kind.what}"
+    for related in finding.related:
+        # A model hands back what it is shown, so a copy's source is not shown a second time.
+        if "contradiction" in repair.kind.tags:
+            fault += prompts["compared_with"].format(quote=related.quote)
+    voice = prompts["voice"].format(voice=scene.story.voice) if scene.planned else ""
+    again = prompts["again"].format(number=repair.attempt + 1) if repair.attempt else ""
+    text = prompts[prompt].format(fault=fault, **fields).strip() + again
+    request = Request(
+        "repair",
+        text,
+        limit * TOKENS_PER_WORD + 30,
+        system=prompts["system"] + voice,
+        temperature=min(1.0, 0.6 + 0.1 * repair.attempt),
+        seed=zlib.crc32(f"{scene.text.hash}{text}".encode("utf-8", "replace")) >> 1,
+        sampler=prompts["sampler"],
+    )
+    reply = repair.model.complete(
+        request, lambda so_far: not one_line or "\n" not in without_lead_in(so_far)
+    )
+    if reply.finish == "refusal":
+        raise Skip("the model refused")
+    return reply
+
+
+def without_lead_in(reply: str) -> str:
+    """Drop an opening line such as "Here is the new sentence:"."""
+    return re.sub(r"\A\s*(?:[^\n]{0,120}:[*_]*[ \t]*\n\s*)?", "", reply)
+
+
+def whole(reply: Reply) -> str:
+    """The text of a reply that must not have been cut off."""
+    if reply.finish == "length":
+        raise Skip("the reply was cut off at the token cap")
+    return without_lead_in(reply.text).strip()

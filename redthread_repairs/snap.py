@@ -1,0 +1,12 @@
+from redthread_core import Edit, Repair, Scope, rung
+from redthread_repairs.cutting import removal
+
+
+@rung(Scope.SENTENCE, cost=3, handles=["truncated"])
+def snap(repair: Repair) -> Edit | None:
+    """Cut back to the last whole sentence."""
+    text, span = repair.scene.text, repair.finding.span
+    if span is None:
+        return None
+    edit = removal(text, span)
+    return edit if not text.raw[edit.start : span.start].strip() else Edit(span.start, span.end)
