@@ -16,7 +16,7 @@ def guess_language(text: str) -> str:
         code: sum(words[marker] for marker in markers.split())
         for code, markers in data("languages")["markers"].items()
     }
-    best = max(scores, key=lambda code: scores[code])
+    best: str = max(scores, key=lambda code: scores[code])
     if best != "en" and scores[best] >= max(3, 1.5 * scores["en"], 0.08 * words.total()):
         return best
     latin = sum(count for word, count in words.items() if word[0] < "\u0250")

@@ -52,9 +52,10 @@ def cases(name: str) -> Callable[[], list[Case]]:
 
     def load() -> list[Case]:
         rows = tomllib.loads((_HERE / "cases" / f"{file}.toml").read_text("utf-8"))[key]
-        return [
-            Case(**{k: tuple(v) if isinstance(v, list) else v for k, v in row.items()})
-            for row in rows
-        ]
+        return [Case(**_with_tuples(row)) for row in rows]
 
     return load
+
+
+def _with_tuples(row: dict[str, Any]) -> dict[str, Any]:
+    return {key: tuple(value) if isinstance(value, list) else value for key, value in row.items()}

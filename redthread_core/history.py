@@ -61,7 +61,7 @@ class History:
         index = self._indexes.setdefault(digest, {})
         for number in range(self._indexed[digest] + 1, len(self._texts) + 1):
             keys = self._texts[number - 1].derive(digest)
-            once = (number,)
+            once: tuple[int, ...] = (number,)
             added = dict.fromkeys(keys, once)
             if len(added) < len(keys):
                 added.update({key: once * n for key, n in Counter(keys).items() if n > 1})

@@ -30,6 +30,8 @@ class Request:
     logprobs: int = 0
     #: Sampler settings under llama.cpp's names. A provider sends those that its server has.
     sampler: Mapping[str, float] = field(factory=dict, hash=False)
+    #: Names that a repetition penalty should leave alone, where the server allows.
+    names: tuple[str, ...] = ()
     #: Tells apart requests that are otherwise the same, such as two drafts. Not sent.
     key: str = ""
 

@@ -23,6 +23,11 @@ class Character:
     #: The cast sheet, such as `eyes = "grey"`. It seeds the ledger.
     traits: Mapping[str, str] = field(factory=dict, converter=_read_only, hash=False)
 
+    @property
+    def short_name(self) -> str:
+        """What the prose usually calls them: their first alias."""
+        return self.aliases[0] if self.aliases else self.name
+
 
 @frozen
 class Voice:
@@ -65,6 +70,9 @@ class Story:
     voice: Voice = Voice()
     cast: tuple[Character, ...] = ()
     threads: tuple[Thread, ...] = ()
+
+    def short_name(self, name: str) -> str:
+        return next((c.short_name for c in self.cast if c.name == name), name)
 
     def thread(self, thread_id: str) -> Thread:
         return next(thread for thread in self.threads if thread.id == thread_id)

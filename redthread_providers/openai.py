@@ -117,6 +117,8 @@ class ChatModel:
             **self._dialect.extras,
             **((self._dialect.prefill or {}) if request.prefill else {}),
         }
+        if request.names and "dry_multiplier" in body:
+            body["dry_sequence_breakers"] = _sequence_breakers(request.names)
         if request.seed is not None:
             body["seed"] = request.seed
         if request.schema:
@@ -142,6 +144,13 @@ class ChatModel:
             logprobs=self._rejected.isdisjoint(("logprobs", "top_logprobs")),
         )
         return bool(named)
+
+
+def _sequence_breakers(names: Sequence[str]) -> list[str]:
+    """DRY takes a name of three tokens for a repeat, and misspells it, unless each part breaks."""
+    words = {word for name in names for word in name.split()}
+    beginnings = {word[:end] for word in words for end in range(3, len(word) + 1)}
+    return ["\n", ":", '"', "*", *sorted(beginnings)]
 
 
 def _take(transcript: Transcript, frame: dict[str, Any]) -> None:

@@ -20,13 +20,10 @@ def show_audit(verdict: Verdict, registry: Registry) -> None:
     for status in verdict.checks:
         if status.status != "ran":
             say(f"{status.id} {status.status}: {status.reason}")
-    say(
-        f"Audit: {len(verdict.findings)} findings, {len(verdict.blocking)} blocking; {verdict.tally}."
-    )
-    confirming = [check.id for check in registry.checks if check.confirms_scheduler]
-    say(
-        f"On a plan that nobody has edited, these only confirm the scheduler: {', '.join(confirming)}."
-    )
+    counts = f"{len(verdict.findings)} findings, {len(verdict.blocking)} blocking"
+    say(f"Audit: {counts}; {verdict.tally}.")
+    confirming = ", ".join(check.id for check in registry.checks if check.confirms_scheduler)
+    say(f"On an unedited plan, these only confirm the scheduler: {confirming}.")
 
 
 @click.command()

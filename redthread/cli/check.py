@@ -32,7 +32,5 @@ def command(paths: tuple[Path, ...], as_json: bool) -> int:
             where = f"{review.sections[finding.scene - 1].file}:{line}"
             say(f"{where}: {finding.severity} {finding.kind}: {finding.message}")
             say(f"    {shortened(finding.quote)}")
-        say(
-            f"{review.words:,} words in {len(review.sections)} scenes; {len(review.findings)} findings."
-        )
+        say(f"{review.words:,} words, {len(review.findings)} findings.")
     return 0 if review.passes else 1

@@ -40,14 +40,22 @@ def either(words: Iterable[str]) -> str:
     )
 
 
-def phrase(opening: str = "") -> dict[str, str]:
-    return {"type": "string", "pattern": f'^{opening}[^"\\\\.:;{{}}\\n]{{3,{LONGEST_PHRASE}}}$'}
+def opening(story: Story, subjects: Iterable[str], verbs: str, then: str = "") -> str:
+    """How a planned sentence begins. A small writer takes its tense from its beats."""
+    if not story.voice.language.startswith("en"):
+        return f"{either(subjects)} "
+    verb = data("planning")["verbs"][story.voice.tense][verbs]
+    return f"{either(subjects)} ({verb}) " + (f"{either([then])} " if then else "")
 
 
-def sentence(opening: str = "") -> dict[str, str]:
+def phrase(start: str = "") -> dict[str, str]:
+    return {"type": "string", "pattern": f'^{start}[^"\\\\.:;{{}}\\n]{{3,{LONGEST_PHRASE}}}$'}
+
+
+def sentence(start: str = "") -> dict[str, str]:
     """One sentence. Servers that decode by grammar hold a small model to its opening."""
     rest = f'[^"\\\\.:{{}}\\n]{{12,{LONGEST_SENTENCE}}}\\.'
-    return {"type": "string", "pattern": f"^{opening}{rest}$"}
+    return {"type": "string", "pattern": f"^{start}{rest}$"}
 
 
 def tidy(answer: str, longest: int = LONGEST_SENTENCE + 60) -> str:

@@ -12,7 +12,7 @@ from redthread.planning.asking import (
     LONGEST_PHRASE,
     LONGEST_SENTENCE,
     Planner,
-    either,
+    opening,
     phrase,
     sentence,
     tidy,
@@ -109,14 +109,14 @@ def with_threads(planner: Planner, story: Story, scheduled: Sequence[Thread]) ->
     for index, thread in enumerate(scheduled):
         cast = _thread_cast(names, index)
         thread = evolve(thread, cast=cast)
-        lead, keeper = (f"{either([name])} " for name in (cast[0], cast[-1]))
-        wants = "(wants|needs|must) " if story.voice.language.startswith("en") else ""
+        people = [story.short_name(name) for name in cast]
         fields = {
-            "goal": sentence(lead + wants),
-            "secret": sentence(keeper),
-            "payoff": sentence(lead),
+            "goal": sentence(opening(story, people[:1], "wanting")),
+            "secret": sentence(opening(story, people[-1:], "hiding")),
+            "payoff": sentence(opening(story, people[:1], "doing")),
         }
-        question = prompt("plan_thread", thread=thread, others=[t.name for t in story.threads])
+        others = [other.name for other in story.threads]
+        question = prompt("plan_thread", thread=thread, people=people, others=others)
         answer = planner.ask(story, question, fields, f"thread {thread.id}")
         goal, secret, payoff = (tidy(answer[field], LONGEST_SENTENCE) for field in fields)
         payoff = story.ending if thread.main and story.ending else payoff

@@ -11,7 +11,7 @@ from redthread.planning.asking import (
     LONGEST_PHRASE,
     LONGEST_SENTENCE,
     Planner,
-    either,
+    opening,
     phrase,
     sentence,
     tidy,
@@ -54,6 +54,8 @@ def filled(
     question = prompt(
         "plan_scene",
         spec=spec,
+        present=[story.short_name(name) for name in spec.cast],
+        tense=story.voice.tense,
         number=number,
         last=number == len(plan.scenes),
         earlier=[scene.summary for scene in earlier if scene.summary],
@@ -80,15 +82,13 @@ def filled(
 
 def _shapes(spec: SceneSpec, story: Story) -> dict[str, tuple[str, str]]:
     """Each beat to ask for: what it means, and the pattern that it opens with."""
-    lead, *others = spec.cast
+    people = lead, *others = [story.short_name(name) for name in spec.cast]
     meanings = data("planning")["beats"]
-    english = story.voice.language.startswith("en")
-    shapes = {"action": (meanings["action"].format(lead=lead), f"{either([lead])} ")}
+    shapes = {"action": (meanings["action"].format(lead=lead), opening(story, [lead], "doing"))}
     if others:
-        verbs = either(data("planning")["speech_verbs"].split())
-        opening = f"{either(others[:1])} " + (f"{verbs} {either([lead])} " if english else "")
-        shapes["talk"] = (meanings["talk"].format(lead=lead, other=others[0]), opening)
-    shapes["outcome"] = (meanings["outcome"], f"{either(spec.cast)} ")
+        meaning = meanings["talk"].format(lead=lead, other=others[0])
+        shapes["talk"] = (meaning, opening(story, others[:1], "saying", then=lead))
+    shapes["outcome"] = (meanings["outcome"], opening(story, people, "doing"))
     return shapes
 
 
@@ -108,7 +108,7 @@ def with_obligations(transition: Transition, plan: Plan, number: int, outcome: s
     thread = plan.story.thread(transition.thread)
     owed = []
     if thread.secret and plan.reveal_scene(thread) == number:
-        owed.append(data("planning")["reveal"].format(secret=thread.secret))
+        owed.append(data("planning")["reveal"][plan.story.voice.tense].format(secret=thread.secret))
     if thread.payoff and transition.to == thread.states[-1]:
         owed.append(thread.payoff)
     if transition.to and outcome and not owed:
@@ -125,7 +125,8 @@ def beat_from(intent: str, cast: Sequence[str], story: Story) -> Beat:
         if character.name in cast and (found := re.search(rf"\b{re.escape(name)}\b", intent))
     )
     named = list(dict.fromkeys(name for _, name in places))
-    speaks = not set(data("planning")["speech_verbs"].split()).isdisjoint(words_in(intent))
+    saying = "|".join(tense["saying"] for tense in data("planning")["verbs"].values())
+    speaks = re.search(rf"\b({saying})\b", intent)
     return Beat(intent, named[0] if named else "", named[1] if speaks and named[1:] else "")
 
 

@@ -9,6 +9,7 @@ from typing import Any, Literal
 from attrs import field, frozen
 from attrs.validators import ge, le
 
+from redthread.manuscript.decoding import read_text
 from redthread.run import toml_files
 from redthread_core import InputError
 from redthread_core.records import to_data
@@ -54,6 +55,6 @@ def update_settings(path: Path, changes: Mapping[str, Any]) -> None:
     """Change some keys, and keep the user's comments and layout."""
     import tomlkit
 
-    document = tomlkit.parse(toml_files.read_text(path))
+    document = tomlkit.parse(read_text(path))
     document.update(changes)
     write_atomically(path, tomlkit.dumps(document))

@@ -26,6 +26,8 @@ class Brief:
     #: What happens, in order, for drafting piece by piece.
     events: tuple[str, ...]
     words: int
+    #: The names that the scene will use.
+    names: tuple[str, ...] = ()
 
     @property
     def tokens(self) -> int:
@@ -65,7 +67,9 @@ def make_brief(
         "knowledge": recall.viewpoint_knowledge(scene),
         "previous": previous,
         "tail": _tail(scene.previous) if scene.previous else "",
-        "carried": [name for name in spec.cast if previous and name in previous.cast],
+        "carried": [story.short_name(n) for n in spec.cast if previous and n in previous.cast],
+        "viewpoint": story.short_name(spec.viewpoint),
+        "present": [story.short_name(name) for name in spec.cast],
         "following": following.summary if following else "",
         "avoid": list(avoid),
         "events": events,
@@ -78,7 +82,7 @@ def make_brief(
 
     def render() -> Brief:
         system, task = prompt("brief_system", **parts), prompt("brief_scene", **parts)
-        return Brief(system, task, (*events, *owed), words)
+        return Brief(system, task, (*events, *owed), words, spec.cast)
 
     brief = render()
     for name, keep in (("facts", 4), ("samples", 1), ("knowledge", 1), ("avoid", 0), ("facts", 0)):

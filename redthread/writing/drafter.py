@@ -136,6 +136,7 @@ class Drafting:
             temperature=min(1.1, self._tuning.temperature + 0.1 * self._fruitless),
             seed=_seed(self._key, self._calls),
             sampler=self._tuning.sampler,
+            names=self._brief.names,
             key=f"{self._key} call {self._calls}",
         )
         spare = self._model.capabilities.context - request.estimated_tokens

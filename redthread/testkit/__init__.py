@@ -1,0 +1,1 @@
+"""Proof that a plugin does what it declares."""

@@ -1,0 +1,88 @@
+import json
+import os
+
+import attrs
+import pytest
+from hypothesis import settings
+
+from redthread.cli import invoke
+from redthread_core.plugins import discover
+from redthread_core.registry import Registry
+from redthread_core.runner import Runner
+from trials.loopback import Loopback
+
+settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True)
+def isolated(monkeypatch, tmp_path, request):
+    """No test may reach the developer's own servers, keys or settings."""
+    for name in list(os.environ):
+        if name.startswith(("OPENAI_", "ANTHROPIC_", "OLLAMA_", "REDTHREAD_")):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("REDTHREAD_CONFIG", str(tmp_path / "config.toml"))
+    if not {"real_model", "integration"} & set(request.keywords):
+        monkeypatch.setenv("REDTHREAD_CACHE", str(tmp_path / "cache"))
+
+
+@pytest.fixture(scope="session")
+def builtin():
+    return discover(lambda name: name == "redthread-fiction")[0]
+
+
+@pytest.fixture(scope="session")
+def registry(builtin):
+    return Registry([builtin])
+
+
+@pytest.fixture
+def runner(registry):
+    return Runner(registry)
+
+
+@pytest.fixture
+def server(monkeypatch):
+    loopback = Loopback()
+    monkeypatch.setenv("OPENAI_BASE_URL", f"{loopback.url}/v1")
+    monkeypatch.setenv("ANTHROPIC_BASE_URL", loopback.url)
+    monkeypatch.setenv("OLLAMA_HOST", loopback.url)
+    monkeypatch.setenv("REDTHREAD_MODEL", "openai:novelist")
+    yield loopback
+    loopback.close()
+
+
+@attrs.frozen
+class Outcome:
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+
+@pytest.fixture
+def cli(capsys):
+    def run(*arguments, expect=0):
+        code = invoke([str(argument) for argument in arguments])
+        outcome = Outcome(code, *capsys.readouterr())
+        assert "has a bug" not in outcome.err, outcome.err
+        assert expect is None or code == expect, outcome.out + outcome.err
+        return outcome
+
+    return run
+
+
+@pytest.fixture
+def example(cli, tmp_path):
+    cli("example", tmp_path / "run")
+    return tmp_path / "run"
+
+
+@pytest.fixture
+def written(cli, example, server):
+    """The reference plan with three scenes committed."""
+    cli("write", example, "--until", 3)
+    return example

@@ -1,0 +1,46 @@
+from redthread.run.folder import Run
+from redthread_core import Finding, Kind, Scope, Severity, check
+from redthread_core.attempt import Desk, Draft
+from redthread_core.plugins import Plugin
+from redthread_core.registry import Registry
+from redthread_core.runner import Runner
+from trials.scripted import prose
+
+
+def edit(path, old, new):
+    text = path.read_text("utf-8")
+    assert old in text
+    path.write_text(text.replace(old, new, 1), "utf-8")
+
+
+def snapshot(folder):
+    return {p: p.read_bytes() for p in folder.rglob("*") if p.is_file() and p.name != ".lock"}
+
+
+def word_check(word, kind_id=None, scope=Scope.SENTENCE, severity=Severity.MAJOR, **options):
+    """A check that objects to one word."""
+    kind = Kind(kind_id or word, severity, scope, f"The word {word}.", **options)
+
+    def objects(scene):
+        for span in scene.text.find(rf"\b{word}\b"):
+            yield Finding(kind.id, span, f"It says {word}.")
+
+    objects.__name__ = f"no_{kind.id}"
+    return check(kind)(objects)
+
+
+def desk_for(folder, *plugins, writer=None, critic=None, **options):
+    return Desk(Run(folder).book, Runner(Registry(plugins), critic), writer, **options)
+
+
+def stranger(**declared):
+    return Plugin("stranger", **{name: tuple(items) for name, items in declared.items()})
+
+
+def sound_text(scene):
+    names = tuple(scene.story.short_name(name) for name in scene.spec.cast)
+    return prose(scene.spec.words, scene.number, names)
+
+
+def drafts(before="", after=""):
+    return lambda scene: Draft(f"{before}\n\n{sound_text(scene)}\n\n{after}".strip())

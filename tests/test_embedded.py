@@ -1,0 +1,120 @@
+import hashlib
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import httpx
+import pytest
+
+from redthread.run.folder import Run
+from redthread_core import Connection, InputError, ProviderError
+from redthread_providers import embedded
+from redthread_providers.embedded import store
+from trials.loopback import Loopback, Response
+
+SMALLEST = "HuggingFaceTB/SmolLM2-135M-Instruct"
+WEIGHTS = b"GGUF" + bytes(2_000_000)
+
+
+@pytest.fixture
+def hub(monkeypatch, tmp_path):
+    """A hub that has the fallback starter, as GGUF, and refuses everything else."""
+
+    def handler(received):
+        if embedded.FALLBACK_STARTER not in received.path:
+            return Response({"error": "forbidden"}, 403)
+        if received.path.startswith("/api/models/"):
+            files = [{"rfilename": f"model-{quant}.gguf"} for quant in ("Q8_0", "Q4_K_M")]
+            return Response({"id": embedded.FALLBACK_STARTER, "siblings": files})
+        headers = {
+            "x-repo-commit": "a" * 40,
+            "etag": hashlib.sha256(WEIGHTS).hexdigest(),
+            "content-length": str(len(WEIGHTS)),
+        }
+        return Response([WEIGHTS], headers=headers)
+
+    loopback = Loopback(handler)
+    monkeypatch.setenv("HF_ENDPOINT", loopback.url)
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path / "hub"))
+    monkeypatch.setattr(embedded, "EmbeddedModel", lambda name, path, connection: (name, path))
+    yield loopback
+    loopback.close()
+
+
+def test_a_gguf_is_downloaded_once_with_its_size_shown(hub):
+    said = []
+    path = store.obtain(embedded.FALLBACK_STARTER, said.append)
+    assert (path.name, path.read_bytes()) == ("model-Q4_K_M.gguf", WEIGHTS)
+    assert said[-1] == "downloading model-Q4_K_M.gguf (2 MB): 100%"
+    hub.received.clear()
+    assert store.obtain(embedded.FALLBACK_STARTER, said.append) == path
+    assert hub.received == []
+
+
+def test_a_refused_starter_is_announced_and_replaced(hub):
+    said = []
+    name, _ = embedded.connect(Connection("", notify=said.append))
+    assert name == f"embedded:{embedded.FALLBACK_STARTER}"
+    assert embedded.STARTER in said[0] and "403" in said[0]
+
+
+def test_a_named_model_is_never_swapped(hub):
+    with pytest.raises(ProviderError, match="Qwen3-4B-GGUF"):
+        embedded.connect(Connection(embedded.STARTER))
+
+
+def test_files_that_are_not_models_are_refused(tmp_path):
+    (tmp_path / "notes.gguf").write_text("shopping list")
+    with pytest.raises(InputError, match="not a GGUF"):
+        store.obtain(str(tmp_path / "notes.gguf"), print)
+    (tmp_path / "notes.gguf").rename(tmp_path / "model.safetensors")
+    (tmp_path / "config.json").write_text('{"model_type": "gpt2"}')
+    with pytest.raises(InputError, match="only Llama-architecture"):
+        store.obtain(str(tmp_path), print)
+
+
+@pytest.fixture
+def smallest():
+    try:
+        store.obtain(SMALLEST, print)
+    except store.HubError as error:
+        if os.environ.get("CI"):
+            raise
+        pytest.skip(f"NO REAL MODEL WAS TESTED: {error}")
+    return f"embedded:{SMALLEST}"
+
+
+@pytest.mark.real_model
+def test_a_real_model_writes_a_book(cli, smallest, tmp_path):
+    premise = "A ferryman finds a stranger's coat in his boat."
+    cli(
+        "book", premise, "--out", tmp_path / "run", "--words", 900, "--seed", 1, "--model", smallest
+    )
+    book = Run(tmp_path / "run").book
+    assert book.gap() is None
+    assert book.thread_states() == {"main": "resolved"}
+    assert 765 <= cli("check", tmp_path / "run" / "manuscript.md", "--json").json["words"] <= 1035
+
+
+@pytest.mark.real_model
+def test_the_engine_wants_its_key_and_dies_with_its_parent(smallest):
+    program = (
+        "import time; from redthread_core import Connection; "
+        "from redthread_providers.embedded import connect; "
+        f"model = connect(Connection({SMALLEST!r})); "
+        "print(model.server.url, flush=True); time.sleep(120)"
+    )
+    with subprocess.Popen(
+        [sys.executable, "-c", program], stdout=subprocess.PIPE, text=True
+    ) as parent:
+        try:
+            url = parent.stdout.readline().strip() + "/chat/completions"
+            assert httpx.post(url, json={}, trust_env=False).status_code == 401
+        finally:
+            parent.send_signal(signal.SIGKILL)
+    with pytest.raises(httpx.TransportError):
+        for _ in range(200):
+            httpx.post(url, json={}, trust_env=False)
+            time.sleep(0.05)

@@ -1,0 +1,99 @@
+import pytest
+
+from redthread.run.folder import Run
+from tests.support import edit, snapshot
+from trials import scripted
+
+
+def drafts_of(server):
+    return [call for call in server.calls if "You are a novelist" in call["messages"][0]["content"]]
+
+
+def test_book_plans_writes_exports_and_resumes(cli, server, tmp_path):
+    command = ("book", "A ferryman finds a coat.", "--out", tmp_path / "run", "--words", 1500)
+    log = cli(*command).err
+    assert "model: openai:novelist" in log and "left: scene 2/3" in log
+    status = cli("status", tmp_path / "run", "--json").json
+    assert (status["planned"], status["committed"], status["held"]) == (3, 3, None)
+    assert 1350 <= status["words"] <= 1650
+    book = cli("check", tmp_path / "run" / "manuscript.md", "--json").json
+    assert (book["words"], book["scenes"]) == (status["words"], 3)
+    calls = len(server.calls)
+    cli(*command)
+    assert len(server.calls) == calls
+    other = cli("book", "Another.", "--out", tmp_path / "run", "--words", 1500, expect=2)
+    assert "another premise" in other.err
+
+
+def test_brief_prints_exactly_what_write_sends(cli, written, server):
+    printed = cli("brief", written, "--scene", 4).out
+    server.received.clear()
+    cli("write", written, "--until", 4)
+    assert printed == "\n\n".join(m["content"] for m in drafts_of(server)[0]["messages"]) + "\n"
+
+
+def test_the_stable_part_of_every_brief_is_the_same(written, server):
+    assert len({call["messages"][0]["content"] for call in drafts_of(server)}) == 1
+
+
+def test_a_held_scene_is_never_skipped(cli, written, server):
+    server.script = lambda request: "I'm sorry, but I can't help with that request."
+    assert "Scene 4 is held" in cli("write", written, expect=1).out
+    before = snapshot(written)
+    status = cli("status", written, "--json").json
+    assert (status["committed"], status["held"]) == (3, 4)
+    for looking in (["status"], ["ledger"], ["audit"], ["check"], ["brief", "--scene", 4]):
+        cli(looking[0], written, *looking[1:])
+    assert snapshot(written) == before
+    server.script = scripted.answer
+    cli("write", written)
+    assert cli("status", written, "--json").json["held"] is None
+    assert [path.name[:4] for path in sorted((written / "scenes").iterdir())][8:] == [
+        "0009",
+        "0010",
+    ]
+
+
+def test_a_scene_that_stops_short_is_continued(cli, example, server):
+    server.script = lambda request: "\n\n".join(scripted.answer(request).split("\n\n")[:8])
+    cli("write", example, "--until", 1)
+    assert Run(example).book.commit_at(1).words >= 0.9 * 750
+    assert "Continue the scene" in drafts_of(server)[1]["messages"][-1]["content"]
+
+
+def test_a_lost_copy_is_restored_and_a_hand_edit_is_kept(cli, written):
+    first, second, _ = sorted((written / "scenes").iterdir())
+    original = first.read_text("utf-8")
+    first.unlink()
+    second.write_text("My own words.", "utf-8")
+    Run(written).copy.refresh()
+    assert (first.read_text("utf-8"), second.read_text("utf-8")) == (original, "My own words.")
+    assert [change.number for change in Run(written).copy.edits()] == [2]
+
+
+def test_a_brief_that_cannot_fit_is_refused_before_any_call(cli, example, server):
+    edit(example / "settings.toml", "format = 1", "format = 1\ncontext = 1900")
+    assert "Raise `context`" in cli("write", example, expect=2).err
+    assert drafts_of(server) == []
+
+
+def test_a_plan_that_fails_its_audit_is_not_written(cli, example, server):
+    edit(example / "plan.toml", 'to = "stonewalled"', 'to = "noticed"')
+    assert "state_repeat" in cli("write", example, expect=1).out
+    assert drafts_of(server) == []
+
+
+@pytest.mark.parametrize(
+    ("arguments", "said"),
+    [
+        (["status", "nowhere"], "is not a run"),
+        (["plan", "missing.txt", "--out", "r", "--words", 900], "there is no file"),
+        (["plan", " ", "--out", "r", "--words", 900], "premise must have"),
+        (["plan", "A fox.", "--out", "r", "--words", 900, "--model", "qwen"], "SCHEME:NAME"),
+        (["check", "nowhere.md"], "cannot read"),
+        (["frobnicate"], "No such command"),
+    ],
+)
+def test_bad_input_names_its_cause(cli, tmp_path, monkeypatch, arguments, said):
+    monkeypatch.chdir(tmp_path)
+    assert said in cli(*arguments, expect=2).err

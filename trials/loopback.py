@@ -1,0 +1,130 @@
+"""A server on loopback that speaks the providers' protocols, and misbehaves on request."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import re
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from typing import Any
+
+from attrs import field, frozen
+
+from redthread_core import Request
+from trials import scripted
+
+
+@frozen
+class Response:
+    #: Chunks are sent as they come, so a generator can stall. A dict is sent as JSON.
+    body: Iterable[bytes] | dict[str, Any]
+    status: int = 200
+    headers: dict[str, str] = field(factory=dict)
+
+
+@frozen
+class Received:
+    method: str
+    path: str
+    headers: dict[str, str]
+    body: Any
+
+
+Handler = Callable[[Received], Response | None]
+
+
+def events(*frames: object) -> list[bytes]:
+    encoded = (f if isinstance(f, str) else json.dumps(f, ensure_ascii=False) for f in frames)
+    return [f"data: {frame}\n\n".encode() for frame in encoded]
+
+
+def pieces(text: str) -> list[str]:
+    return re.findall(r"\s*(?:\S+\s*){1,12}", text)
+
+
+def delta(content: str = "", finish: str | None = None, **more: object) -> dict[str, Any]:
+    return {"choices": [{"delta": {"content": content, **more}, "finish_reason": finish}]}
+
+
+def openai_stream(text: str, finish: str = "stop") -> Response:
+    usage = {"choices": [], "usage": {"prompt_tokens": 100, "completion_tokens": len(text.split())}}
+    return Response(events(*map(delta, pieces(text)), delta(finish=finish), usage, "[DONE]"))
+
+
+def as_request(body: dict[str, Any]) -> Request:
+    turns = [turn["content"] for turn in body["messages"] if turn["role"] != "system"]
+    prefill = turns.pop() if len(turns) % 2 == 0 else ""
+    return Request(
+        "",
+        turns[-1],
+        0,
+        system=next((t["content"] for t in body["messages"] if t["role"] == "system"), ""),
+        history=tuple(zip(turns[:-1:2], turns[1::2], strict=True)),
+        prefill=prefill,
+        seed=body.get("seed"),
+        schema=body.get("response_format", {}).get("json_schema", {}).get("schema"),
+    )
+
+
+class Loopback:
+    """`handler` answers first; whatever it declines goes to the scripted novelist."""
+
+    def __init__(self, handler: Handler = lambda received: None, port: int = 0) -> None:
+        self.handler = handler
+        self.script: Callable[[Request], str] = scripted.answer
+        self.received: list[Received] = []
+        self._server = ThreadingHTTPServer(("127.0.0.1", port), self._handler_class())
+        self.port = self._server.server_port
+        self.url = f"http://127.0.0.1:{self.port}"
+        threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
+
+    def close(self) -> None:
+        self._server.shutdown()
+        self._server.server_close()
+
+    @property
+    def calls(self) -> list[Any]:
+        """The body of each request for a completion."""
+        return [r.body for r in self.received if isinstance(r.body, dict) and "messages" in r.body]
+
+    def usual(self, received: Received) -> Response:
+        if received.path == "/v1/chat/completions":
+            return openai_stream(self.script(as_request(received.body)))
+        if received.path == "/v1/models":
+            return Response({"data": [{"id": "novelist"}, {"id": "critic"}]})
+        return Response({"error": "no such path"}, 404)
+
+    def _handler_class(self) -> type[BaseHTTPRequestHandler]:
+        loopback = self
+
+        class RequestHandler(BaseHTTPRequestHandler):
+            def respond(self) -> None:
+                content = self.rfile.read(int(self.headers.get("content-length", 0)))
+                headers = {name.lower(): value for name, value in self.headers.items()}
+                with contextlib.suppress(ConnectionError, json.JSONDecodeError):
+                    received = Received(
+                        self.command, self.path, headers, json.loads(content or "null")
+                    )
+                    loopback.received.append(received)
+                    response = loopback.handler(received) or loopback.usual(received)
+                    self.send_response(response.status)
+                    for name, value in response.headers.items():
+                        self.send_header(name, value)
+                    self.end_headers()
+                    for chunk in _chunks(response) if self.command != "HEAD" else ():
+                        self.wfile.write(chunk)
+
+            do_GET = do_POST = do_HEAD = respond  # noqa: N815 - the names that http.server calls
+
+            def log_message(self, format: str, *args: Any) -> None:
+                pass
+
+        return RequestHandler
+
+
+def _chunks(response: Response) -> Iterator[bytes]:
+    yield from (
+        [json.dumps(response.body).encode()] if isinstance(response.body, dict) else response.body
+    )
