@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import unicodedata
 from enum import Enum
 from functools import cache
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, TypeVar, get_args, get_origin
 
 if TYPE_CHECKING:
     from cattrs import Converter
@@ -36,6 +37,13 @@ def _converter() -> Converter:
             raise TypeError(f"expected a list, found {value!r:.40}")
         return tuple(exactly(item, str) for item in items)
 
+    def one_of(value: Any, wanted: Any) -> str:
+        typed = unicodedata.normalize("NFKC", str(value)).strip(" .").lower()
+        if typed not in get_args(wanted):
+            raise ValueError(f"expected one of {get_args(wanted)}, found {value!r:.40}")
+        return typed
+
+    converter.register_structure_hook_func(lambda cls: get_origin(cls) is Literal, one_of)
     for scalar in (str, int, float, bool):
         converter.register_structure_hook(scalar, exactly)
     converter.register_structure_hook_func(lambda cls: cls == tuple[str, ...], listed_strings)

@@ -87,7 +87,9 @@ def test_json_filed_under_reasoning_is_used(server):
 
 
 def test_truncated_json_is_salvaged_and_says_so(server):
-    answer = ask_json(connected(server, openai_stream('{"names": ["Ivo", "Ber', "length")), ASK_JSON)
+    answer = ask_json(
+        connected(server, openai_stream('{"names": ["Ivo", "Ber', "length")), ASK_JSON
+    )
     assert (answer.data, answer.truncated) == ({"names": ["Ivo"]}, True)
 
 
@@ -133,25 +135,41 @@ def test_a_schema_that_the_server_cannot_compile_is_checked_here(server):
 
 def test_llama_cpp_is_recognised_and_its_echo_removed(server):
     model = connected(server, openai_stream("The tide turned."), owner="llamacpp")
-    request = Request("draft", "Write.", 9, prefill="The tide", sampler={"dry_multiplier": 0.8}, names=("Orsolya",))
+    request = Request(
+        "draft",
+        "Write.",
+        9,
+        prefill="The tide",
+        sampler={"dry_multiplier": 0.8},
+        names=("Orsolya",),
+    )
     assert model.complete(request).text == " turned."
     assert (model.capabilities.context, model.capabilities.slots) == (2048, 2)
     assert {"Ors", "Orsolya"} < set(server.calls[0]["dry_sequence_breakers"])
 
 
 def test_prefill_is_given_up_when_the_server_rejects_it(server):
-    refusal = failure(400, message="Assistant response prefill is incompatible with enable_thinking.")
+    refusal = failure(
+        400, message="Assistant response prefill is incompatible with enable_thinking."
+    )
     model = connected(server, refusal, owner="llamacpp")
     assert model.complete(Request("draft", "Write.", 9, prefill="The")).text == ""
     assert not model.capabilities.prefill
 
 
 @pytest.mark.parametrize(
-    ("owner", "sent"), [("vllm", {"repetition_penalty"}), ("organization_owner", {"repeat_penalty"}), ("openai", set())]
+    ("owner", "sent"),
+    [
+        ("vllm", {"repetition_penalty"}),
+        ("organization_owner", {"repeat_penalty"}),
+        ("openai", set()),
+    ],
 )
 def test_each_server_gets_only_the_samplers_it_has(server, owner, sent):
     sampler = {"repeat_penalty": 1.1, "dry_multiplier": 0.8}
-    connected(server, openai_stream("."), owner).complete(Request("draft", "Write.", 9, sampler=sampler))
+    connected(server, openai_stream("."), owner).complete(
+        Request("draft", "Write.", 9, sampler=sampler)
+    )
     assert set(server.calls[0]) & {"repetition_penalty", *sampler} == sent
 
 

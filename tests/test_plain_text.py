@@ -40,9 +40,12 @@ SAVED_AS = {
     "hard-wrapped with indents only": wrapped("\n", "    "),
     "title page": f"THE FERRY\n\nby A. Writer\n\nCopyright 1999. All rights reserved.\n\n{BOOK}",
     "contents": f"THE FERRY\n\nContents\n\nChapter 1 ... 3\nChapter 2 ... 9\n\n{BOOK}\nTHE END\n",
-    "markdown": "---\ntitle: Ferry\n---\n# Ferry\n<!-- draft -->\n" + BOOK.replace("Chapter", "## Chapter"),
+    "markdown": "---\ntitle: Ferry\n---\n# Ferry\n<!-- draft -->\n"
+    + BOOK.replace("Chapter", "## Chapter"),
     "setext": BOOK.replace("Chapter 1", "Arrival\n=======").replace("Chapter 2", "Night\n====="),
-    "titles under numbers": BOOK.replace("Chapter 1", "I\n\nThe Ferry").replace("Chapter 2", "II\n\nNIGHT"),
+    "titles under numbers": BOOK.replace("Chapter 1", "I\n\nThe Ferry").replace(
+        "Chapter 2", "II\n\nNIGHT"
+    ),
     "asterism": BOOK.replace("* * *", "⁂"),
     "hash": BOOK.replace("* * *", "#"),
 }
@@ -54,14 +57,16 @@ def test_every_way_of_saving_gives_the_same_scenes(tmp_path, way):
 
 
 @pytest.mark.parametrize(
-    "heading", ["Prologue", "CHAPTER II", "Three", "Chapter Twenty-One: The Gate", "**Chapter 4**", "12."]
+    "heading",
+    ["Prologue", "CHAPTER II", "Three", "Chapter Twenty-One: The Gate", "**Chapter 4**", "12."],
 )
 def test_headings_split_and_lose_no_word(tmp_path, heading):
     assert scenes_of(tmp_path, f"{SCENES[0]}\n\n{heading}\n\n{SCENES[1]}") == SCENES[:2]
 
 
 @pytest.mark.parametrize(
-    "line", ["Three.", "“Three”", "Part two of the plan was harder.", "## Scene 2 (Ana's POV, 800 words)"]
+    "line",
+    ["Three.", "“Three”", "Part two of the plan was harder.", "## Scene 2 (Ana's POV, 800 words)"],
 )
 def test_other_short_lines_stay_in_the_prose(tmp_path, line):
     whole = f"{SCENES[0]}\n\n{line}\n\n{SCENES[1]}"
@@ -80,12 +85,18 @@ def test_a_finding_is_on_its_own_line_of_a_wrapped_paragraph(cli, tmp_path):
     content[at] += " TODO"
     (tmp_path / "book.txt").write_text("\n".join(content), "utf-8")
     findings = cli("check", tmp_path / "book.txt", "--json", expect=1).json["findings"]
-    assert [(f["line"], f["quote"]) for f in findings if f["kind"] == "placeholder"] == [(at + 1, "TODO")]
+    assert [(f["line"], f["quote"]) for f in findings if f["kind"] == "placeholder"] == [
+        (at + 1, "TODO")
+    ]
 
 
 @pytest.mark.parametrize(
     ("content", "said"),
-    [(b"\x89PNG\0\0\0\r" * 9, "is not text"), (b"\n \n", "no prose"), (BOOK.encode() + b"caf\xe9 ", "mixes encodings")],
+    [
+        (b"\x89PNG\0\0\0\r" * 9, "is not text"),
+        (b"\n \n", "no prose"),
+        (BOOK.encode() + b"caf\xe9 ", "mixes encodings"),
+    ],
 )
 def test_what_cannot_be_read_is_named(tmp_path, content, said):
     with pytest.raises(InputError, match=said):
@@ -94,5 +105,8 @@ def test_what_cannot_be_read_is_named(tmp_path, content, said):
 
 def test_languages_are_told_apart():
     assert guess_language(SCENES[0]) == guess_language("Space western") == "en"
-    assert guess_language("Die Frau ging in das Haus und sie sagte nicht, was der Mann wollte.") == "de"
+    assert (
+        guess_language("Die Frau ging in das Haus und sie sagte nicht, was der Mann wollte.")
+        == "de"
+    )
     assert guess_language("她关上门，走到窗前。") == "und"

@@ -156,3 +156,19 @@ def test_a_mistake_gets_its_file_place_and_cause(cli, example, file, old, new, s
     edit(example / file, old, new)
     error = cli("audit", example, expect=2).err
     assert f"{file}:{line}:" in error and said in error
+
+
+def test_a_beat_in_the_wrong_tense_is_asked_for_again_and_no_verb_is_forced(cli, server, tmp_path):
+    slipped = []
+
+    def slipping(request):
+        answer = json.loads(scripted.answer(request))
+        if "action" in answer and not slipped:
+            slipped.append(request.schema["properties"]["action"]["pattern"])
+            answer["action"] = answer["action"].split()[0] + " opens the cellar door."
+        return json.dumps(answer)
+
+    server.script = slipping
+    cli("plan", PREMISE, "--out", tmp_path / "run", "--words", 1500)
+    assert "opens the cellar" not in (tmp_path / "run" / "plan.toml").read_text()
+    assert "ed" not in slipped[0].partition(")")[2]

@@ -40,12 +40,27 @@ def either(words: Iterable[str]) -> str:
     )
 
 
-def opening(story: Story, subjects: Iterable[str], verbs: str, then: str = "") -> str:
+def opening(story: Story, subjects: Iterable[str], verbs: str = "", then: str = "") -> str:
     """How a planned sentence begins. A small writer takes its tense from its beats."""
-    if not story.voice.language.startswith("en"):
+    if not verbs or not story.voice.language.startswith("en"):
         return f"{either(subjects)} "
     verb = data("planning")["verbs"][story.voice.tense][verbs]
     return f"{either(subjects)} ({verb}) " + (f"{either([then])} " if then else "")
+
+
+def in_tense(story: Story) -> Objection:
+    """Object to the wrong tense, but only twice: it is not worth stopping the plan for."""
+    subjects = either([character.short_name for character in story.cast])
+    wrong = re.compile(rf"{subjects} ({data('planning')['verbs'][story.voice.tense]['wrong']})\b")
+    objections = count(1)
+
+    def objection(answer: dict[str, Any]) -> str | None:
+        slipped = story.voice.language.startswith("en") and any(
+            map(wrong.match, map(str, answer.values()))
+        )
+        return "the wrong tense" if slipped and next(objections) <= 2 else None
+
+    return objection
 
 
 def phrase(start: str = "") -> dict[str, str]:

@@ -12,6 +12,7 @@ from redthread.planning.asking import (
     LONGEST_PHRASE,
     LONGEST_SENTENCE,
     Planner,
+    in_tense,
     opening,
     phrase,
     sentence,
@@ -113,11 +114,11 @@ def with_threads(planner: Planner, story: Story, scheduled: Sequence[Thread]) ->
         fields = {
             "goal": sentence(opening(story, people[:1], "wanting")),
             "secret": sentence(opening(story, people[-1:], "hiding")),
-            "payoff": sentence(opening(story, people[:1], "doing")),
+            "payoff": sentence(opening(story, people[:1])),
         }
         others = [other.name for other in story.threads]
         question = prompt("plan_thread", thread=thread, people=people, others=others)
-        answer = planner.ask(story, question, fields, f"thread {thread.id}")
+        answer = planner.ask(story, question, fields, f"thread {thread.id}", in_tense(story))
         goal, secret, payoff = (tidy(answer[field], LONGEST_SENTENCE) for field in fields)
         payoff = story.ending if thread.main and story.ending else payoff
         filled = evolve(thread, name=goal, secret=secret, payoff=payoff)

@@ -11,6 +11,7 @@ from redthread.planning.asking import (
     LONGEST_PHRASE,
     LONGEST_SENTENCE,
     Planner,
+    in_tense,
     opening,
     phrase,
     sentence,
@@ -65,7 +66,7 @@ def filled(
         notes=notes,
     )
     fields = {"place": phrase(), **{field: sentence(start) for field, (_, start) in shapes.items()}}
-    answer = planner.ask(story, question, fields, f"scene {spec.id}{key}")
+    answer = planner.ask(story, question, fields, f"scene {spec.id}{key}", in_tense(story))
     intents = dict.fromkeys(tidy(answer[field], LONGEST_SENTENCE) for field in shapes)
     beats = tuple(beat_from(intent, spec.cast, story) for intent in intents)
     summary = spec.summary if spec.locked and spec.summary else beats[-1].intent
@@ -84,11 +85,11 @@ def _shapes(spec: SceneSpec, story: Story) -> dict[str, tuple[str, str]]:
     """Each beat to ask for: what it means, and the pattern that it opens with."""
     people = lead, *others = [story.short_name(name) for name in spec.cast]
     meanings = data("planning")["beats"]
-    shapes = {"action": (meanings["action"].format(lead=lead), opening(story, [lead], "doing"))}
+    shapes = {"action": (meanings["action"].format(lead=lead), opening(story, [lead]))}
     if others:
         meaning = meanings["talk"].format(lead=lead, other=others[0])
         shapes["talk"] = (meaning, opening(story, others[:1], "saying", then=lead))
-    shapes["outcome"] = (meanings["outcome"], opening(story, people, "doing"))
+    shapes["outcome"] = (meanings["outcome"], opening(story, people))
     return shapes
 
 

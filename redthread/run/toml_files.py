@@ -85,7 +85,7 @@ def _causes(error: BaseException, place: Place) -> Iterator[tuple[Place, str]]:
     elif isinstance(error, AttributeError):
         yield place, "expected a table."
     else:
-        yield place, f"{str(error.args[0] if error.args else error).replace('typing.Literal', '')}."
+        yield place, f"{error.args[0] if error.args else error!s}."
 
 
 def _line_of(place: Place, source: list[str]) -> int:
