@@ -1,11 +1,17 @@
 """The built-in checks and fact readers."""
 
-from redthread_checks import copying, debris, length, seams
-from redthread_checks.plan import markers
+from redthread_checks import copying, debris, leaks, length, overuse, presence, seams, voice
+from redthread_checks.plan import markers, rules, schedule, variety
 from redthread_checks.readers import doings
+from redthread_checks.tells import diction, gestures, meaning, syntax
 from redthread_core import Check, Reader, hookimpl
 
-_CHECK_MODULES = (debris, length, seams, copying, markers)
+_CHECK_MODULES = (
+    *(debris, length, voice, presence),
+    *(seams, copying, leaks),
+    *(meaning, syntax, gestures, diction, overuse),
+    *(markers, schedule, rules, variety),
+)
 
 
 @hookimpl

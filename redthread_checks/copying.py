@@ -25,7 +25,7 @@ LOOP = Kind(
     what="Eight or more words repeat from earlier in the scene. A short, lone repeat is MINOR.",
     why="A model that has repeated itself once tends to go round again.",
     false_alarm="A refrain, or a character repeating what was just said.",
-    tags=("expendable",),
+    tags=("expendable", "repetition"),
     best_effort=True,
 )
 RECYCLED = Kind(
@@ -35,7 +35,7 @@ RECYCLED = Kind(
     what="Eight or more words repeat from an earlier scene. A short, lone repeat is MINOR.",
     why="Readers notice a reused passage even chapters later.",
     false_alarm="A letter read twice, or testimony quoted back.",
-    tags=("expendable",),
+    tags=("expendable", "repetition"),
     best_effort=True,
 )
 STUTTERING = Kind(
@@ -45,7 +45,7 @@ STUTTERING = Kind(
     what="One four-word phrase comes seven times or more within 850 words.",
     why="It is a loop with small variations.",
     false_alarm="Deliberate incantation, or a long title used as a name.",
-    tags=("expendable",),
+    tags=("expendable", "repetition"),
 )
 
 

@@ -30,6 +30,13 @@ def words(name: str) -> frozenset[str]:
     return frozenset(table("words")[name].split())
 
 
+@cache
+def cues(name: str) -> frozenset[str]:
+    """The words without which `pattern(name)` cannot match."""
+    file, key = name.split(".")
+    return frozenset(table(file)[f"{key}_cues"].split())
+
+
 def any_of(choices: Iterable[str]) -> str:
     return "(?:" + "|".join(map(re.escape, sorted(choices, key=lambda c: (-len(c), c)))) + ")"
 

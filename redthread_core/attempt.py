@@ -36,6 +36,8 @@ class Stage(StrEnum):
 class Draft:
     text: str
     provenance: Mapping[str, Any] = field(factory=dict, hash=False)
+    #: What the writer was told, so that checks can notice it being handed back.
+    instructions: str = ""
     #: The sentences in it that the author wrote.
     authored: frozenset[str] = frozenset()
     #: What a model read in an earlier version. Those whose quotes survive still count.
@@ -85,7 +87,8 @@ class Desk:
         blank = self.book.scene(number, Text(""))
         draft = drafter(blank)
         self.observer.stage(Stage.DRAFT, None)
-        state, steps = self._refine(evolve(blank, text=Text(draft.text.strip())), draft, repair)
+        scene = evolve(blank, text=Text(draft.text.strip()), instructions=draft.instructions)
+        state, steps = self._refine(scene, draft, repair)
         registry, text = self.runner.registry, state.scene.text
         verdict = evolve(state.verdict, basis=gate.basis(self.book, number, registry))
         self.observer.stage(Stage.GATE, verdict)

@@ -104,6 +104,7 @@ class Book:
             self._history_before(number).view(),
             cast=self.plan.story.cast,
             language=self.plan.story.voice.language,
+            voice=self.plan.story.voice,
             last=number == len(self.plan.scenes),
             following=self.text(following) if following else None,
             planned=self.plan,

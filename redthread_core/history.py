@@ -28,6 +28,11 @@ class Memory:
         found = self._index.get(key, ())
         return found[: bisect_left(found, self.before)]
 
+    def counts(self, keys: Iterable[Hashable]) -> dict[Hashable, int]:
+        """How often each of `keys` occurred earlier, for those that did."""
+        index, before = self._index, self.before
+        return {key: bisect_left(index[key], before) for key in self.known(keys)}
+
     def known(self, keys: Iterable[Hashable]) -> set[Hashable]:
         """Those of `keys` that occurred earlier."""
         index = self._index

@@ -34,6 +34,8 @@ class Step:
     kind: str
     outcome: Literal["kept", "reverted", "failed"]
     reason: str = ""
+    #: The finding's `about`.
+    about: str = ""
 
 
 @frozen
@@ -126,7 +128,9 @@ class Ladder:
             self._tried[key] = 0
             self._seen.add(result.scene.text.hash)
         outcome: Literal["kept", "reverted", "failed"] = "reverted" if edit else "failed"
-        self.steps.append(Step(rung.id, finding.kind, outcome if reason else "kept", reason))
+        self.steps.append(
+            Step(rung.id, finding.kind, outcome if reason else "kept", reason, finding.about)
+        )
         self._on_step(self.steps[-1], result)
         return result
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cached_property
 from typing import Any
 
 from attrs import field, frozen
@@ -10,8 +11,8 @@ from redthread_core.errors import Skip
 from redthread_core.facts import Fact
 from redthread_core.history import History, Past
 from redthread_core.model import Model
-from redthread_core.story import Character, Plan, SceneSpec, Story
-from redthread_core.text import Text
+from redthread_core.story import Character, Plan, SceneSpec, Story, Voice
+from redthread_core.text import Text, words_in
 
 
 @frozen
@@ -25,6 +26,10 @@ class Scene:
     #: What the readers found in this text.
     facts: tuple[Fact, ...] = ()
     language: str = "en"
+    #: The story's, or the one that a manuscript keeps to; None if it keeps to none.
+    voice: Voice | None = None
+    #: What the writer was told, where a model wrote this text just now.
+    instructions: str = ""
     #: Whether the book ends here.
     last: bool = False
     #: The next scene, where this one is being written into the middle of a book.
@@ -37,6 +42,13 @@ class Scene:
     @property
     def number(self) -> int:
         return len(self.past.texts) + 1
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        """Every folded word of the cast's names and aliases, with its possessive."""
+        called = " ".join(name for c in self.cast for name in (c.name, *c.aliases))
+        proper = words_in(" ".join(word for word in called.split() if not word.islower()))
+        return frozenset(word + ending for word in proper if word != "the" for ending in ("", "'s"))
 
     @property
     def previous(self) -> Text | None:

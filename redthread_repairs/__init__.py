@@ -5,17 +5,25 @@ from importlib import import_module
 from redthread_core import Rung, hookimpl
 
 _MODULES = (
+    "correct",
     "deseam",
     "delete",
     "snap",
     "surgical",
     "reseam",
+    "excise",
+    "rework",
+    "cut",
     "trim",
+    "fulfil",
     "expand",
     "rewrite",
     "plan.restate",
     "plan.uncouple",
     "plan.respace",
+    "plan.pay",
+    "plan.relink",
+    "plan.reword_rule",
 )
 
 

@@ -66,3 +66,9 @@ def finished_part(raw: str) -> str:
             still_open = spoken and spoken.text[-1] not in _CLOSING.values()
             return kept.raw + (closing(spoken.text[0]) if spoken and still_open else "")
     return ""
+
+
+def sentence_removal(text: Text, span: Span) -> Edit | None:
+    """`removal`, unless a dialogue tag in another sentence would have to go too."""
+    cut = text.sentences_around(span)
+    return removal(text, span) if _with_stranded_tag(text, cut) == cut else None

@@ -1,5 +1,5 @@
 from redthread_core import Edit, Repair, Scope, rung
-from redthread_repairs.cutting import removal
+from redthread_repairs.cutting import sentence_removal
 
 
 @rung(Scope.SENTENCE, cost=3, handles=["truncated"])
@@ -8,5 +8,4 @@ def snap(repair: Repair) -> Edit | None:
     text, span = repair.scene.text, repair.finding.span
     if span is None:
         return None
-    edit = removal(text, span)
-    return edit if not text.raw[edit.start : span.start].strip() else Edit(span.start, span.end)
+    return sentence_removal(text, span) or Edit(span.start, span.end)

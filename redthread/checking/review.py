@@ -7,6 +7,8 @@ from typing import Any
 
 from attrs import frozen
 
+from redthread.checking.cast import infer_cast
+from redthread.checking.voice import infer_voice
 from redthread.language import guess_language
 from redthread.manuscript.blocks import Block
 from redthread.manuscript.reading import Manuscript
@@ -89,12 +91,15 @@ class Review:
 def review_manuscript(manuscript: Manuscript, runner: Runner) -> Review:
     sections: Sequence[Section] = manuscript.sections
     language = guess_language(" ".join(section.text.raw[:2000] for section in sections[:10]))
-    history, verdicts = History(), []
+    texts = [section.text for section in sections]
+    cast, voice = infer_cast(texts), infer_voice(texts)
+    history = History(aliases={alias: c.name for c in cast for alias in c.aliases})
+    verdicts = []
     for section in sections:
-        scene = Scene(section.text, history.view(), language=language, last=section is sections[-1])
+        scene = Scene(section.text, history.view(), cast, language=language, voice=voice, last=section is sections[-1])
         verdicts.append(runner.judge(scene, deep=True))
         history.append(section.text, verdicts[-1].facts)
-    return Review(manuscript.title, manuscript.sections, (), tuple(verdicts))
+    return Review(manuscript.title, manuscript.sections, cast, tuple(verdicts))
 
 
 def review_run(run: Run, runner: Runner) -> Review:

@@ -29,6 +29,7 @@ COMMANDS = {
     },
     "Check a manuscript": {
         "check": "Find contradictions, tics and debris.",
+        "explain": "Say what a kind of finding means.",
     },
     "Models and plugins": {
         "plugins": "List, start and verify plugins.",

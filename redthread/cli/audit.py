@@ -5,8 +5,10 @@ from pathlib import Path
 import click
 
 from redthread.cli.options import json_option, run_argument
-from redthread.cli.output import say, say_json
+from redthread.cli.output import say, say_json, warn
 from redthread.run.folder import Run
+from redthread.run.revisions import revise
+from redthread_core.plan_ladder import mend
 from redthread_core.plugins import discover
 from redthread_core.registry import Registry
 from redthread_core.runner import Runner
@@ -28,10 +30,18 @@ def show_audit(verdict: Verdict, registry: Registry) -> None:
 
 @click.command()
 @run_argument
+@click.option("--fix", is_flag=True, help="Make the repairs that are unambiguous.")
 @json_option
-def command(folder: Path, as_json: bool) -> int:
+def command(folder: Path, fix: bool, as_json: bool) -> int:
     """Check RUN's plan. Needs no model."""
     run, registry = Run(folder), Registry(discover())
+    if fix:
+        with run.locked():
+            mended, steps = mend(run.book.plan, Runner(registry))
+            if steps:
+                revise(run, mended, "audit --fix")
+        for step in steps:
+            warn(f"Mended {step.kind} ({step.rung}): {step.reason}")
     verdict = Runner(registry).audit(run.book.plan)
     if as_json:
         confirming = {check.id for check in registry.checks if check.confirms_scheduler}

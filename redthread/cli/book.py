@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from redthread.cli.options import model_options
+from redthread.cli.options import drafts_option, model_options
 from redthread.cli.output import log, say
 from redthread.cli.plan import plan_run, planning_options, read_premise, start_or_resume
 from redthread.cli.write import write_run
@@ -14,12 +14,14 @@ from redthread.studio import ModelOptions, open_studio
 
 @click.command()
 @planning_options
+@drafts_option
 @model_options
-def command(premise: str, folder: Path, words: int, seed: int | None, models: ModelOptions) -> int:
+def command(premise: str, folder: Path, words: int, seed: int | None, drafts: int | None, models: ModelOptions) -> int:
     """Plan, write and export a book from PREMISE, a text or a file. Run it again to resume."""
     premise = read_premise(premise)
     run = start_or_resume(folder, premise, words, seed)
     with run.locked():
+        run.configure(drafts=drafts or run.settings.drafts)
         if not run.planned or run.book.gap():
             with open_studio(run, models, log) as studio:
                 if not run.planned:

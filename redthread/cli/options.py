@@ -15,6 +15,9 @@ PATH = click.Path(path_type=Path)
 run_argument = click.argument("folder", metavar="RUN", type=PATH)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 scene_option = click.option("--scene", "number", type=int, required=True, help="Counted from 1.")
+drafts_option = click.option(
+    "--drafts", type=click.IntRange(1, 20), metavar="N", help="Write N drafts and keep the best."
+)
 
 
 def stacked(*decorators: Callable[[Command], Command]) -> Callable[[Command], Command]:

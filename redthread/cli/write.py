@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from redthread.cli.audit import show_audit
-from redthread.cli.options import model_options, run_argument
+from redthread.cli.options import drafts_option, model_options, run_argument
 from redthread.cli.output import log, say
 from redthread.cli.status import show_hold, show_progress
 from redthread.run.folder import Run
@@ -18,7 +18,7 @@ def write_run(studio: Studio, until: int | None = None) -> int:
     audit = studio.runner.audit(run.book.plan)
     if not audit.passes:
         show_audit(audit, studio.runner.registry)
-        say("Nothing was written. Mend the plan first.")
+        say("Nothing was written. Mend the plan first; `redthread audit --fix` may.")
         return 1
     run.copy.refresh()
     hold = write_book(studio, until)
@@ -31,11 +31,13 @@ def write_run(studio: Studio, until: int | None = None) -> int:
 @click.command()
 @run_argument
 @click.option("--until", type=click.IntRange(1), metavar="N", help="Stop after scene N.")
+@drafts_option
 @model_options
-def command(folder: Path, until: int | None, models: ModelOptions) -> int:
+def command(folder: Path, until: int | None, drafts: int | None, models: ModelOptions) -> int:
     """Write RUN's scenes in order, resuming at the first that is not committed."""
     run = Run(folder)
     with run.locked():
+        run.configure(drafts=drafts or run.settings.drafts)
         gap = run.book.gap()
         if gap is None or gap > (until or gap):
             run.copy.refresh()

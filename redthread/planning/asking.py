@@ -23,6 +23,10 @@ ATTEMPTS = 5
 Objection = Callable[[dict[str, Any]], str | None]
 
 
+class PlanningError(ProviderError):
+    """The model gave no usable answer to a planning question."""
+
+
 def gist(premise: str) -> str:
     """The premise without its requests about length and form, which a small model would obey."""
     rules = data("planning")
@@ -122,7 +126,7 @@ class Planner:
             except UnreadableReply as error:
                 # Failures replayed from the log belong to an earlier run; ask afresh.
                 if self.model.live_calls > calls_before:
-                    raise ProviderError(
+                    raise PlanningError(
                         f"planning stopped at {key}: {error}. The replies are in calls.jsonl. "
                         "Run the command again, or name a stronger model."
                     ) from None

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from redthread.calls.log import CallLog
-from redthread.run import plan_files
+from redthread.run import plan_files, revisions
 from redthread.run.holds import Hold, Holds
 from redthread.run.settings import Settings, read_settings, update_settings, write_settings
 from redthread.run.working_copy import WorkingCopy
@@ -102,6 +102,7 @@ class Run:
         try:
             for stale in ("journal", "book", "copy", "calls"):
                 vars(self).pop(stale, None)  # the last writer may have finished since we looked
+            revisions.settle(self)
             yield self
         finally:
             lock.release()

@@ -8,12 +8,15 @@ from typing import Any
 from redthread.calls.log import PLANNING
 from redthread.run.folder import Run
 from redthread_core.ladder import Step
+from redthread_core.records import from_data
 
 
 def summarise(run: Run) -> dict[str, Any]:
     book, held = run.book, run.hold()
     commits = [commit for _, commit in book.committed()]
     steps = [step for commit in commits for step in commit.steps]
+    for commit in commits:
+        steps += from_data(commit.provenance.get("discarded_steps", []), list[Step])
     writing = [call for call in run.calls.calls if call.role != PLANNING]
     planning = [call for call in run.calls.calls if call.role == PLANNING]
     return {

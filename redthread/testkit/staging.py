@@ -31,7 +31,14 @@ def staged_scene(case: Case, examiner: Check | Reader, runner: Runner) -> Scene:
     aliases = {alias: c.name for c in cast for alias in (c.name, *c.aliases)}
     history = History(cast_sheet(plan.story) if plan else (), aliases)
     language = plan.story.voice.language if plan else "en"
-    scene = Scene(texts[0], history.view(), cast, language=language, planned=plan)
+    scene = Scene(
+        texts[0],
+        history.view(),
+        cast,
+        language=language,
+        voice=plan.story.voice if plan else None,
+        planned=plan,
+    )
     for following in texts[1:]:
         history.append(scene.text, runner.judge(scene).facts)
         scene = evolve(scene, text=following, past=history.view())

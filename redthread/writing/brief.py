@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from redthread.planning.asking import gist
 from redthread.resources import prompt
@@ -28,6 +28,8 @@ class Brief:
     words: int
     #: The names that the scene will use.
     names: tuple[str, ...] = ()
+    #: The brief without what it quotes from the book, which a scene may well say again.
+    instructions: str = ""
 
     @property
     def tokens(self) -> int:
@@ -99,7 +101,9 @@ def make_brief(
             f"leaves {max(0, room)} beside the scene itself. Raise `context` in settings.toml and "
             "on the server, or shorten the premise, the notes or the scene."
         )
-    return brief
+    parts |= {"tail": "", "facts": [], "knowledge": [], "samples": []}
+    bare = render()
+    return evolve(brief, instructions=f"{bare.system}\n{bare.prompt}")
 
 
 def _tail(previous: Text) -> str:

@@ -22,6 +22,7 @@ OVERRUN = 1.2
 FRUITLESS_CALLS = 4
 #: Words asked for, as a multiple of the aim, before the draft is given up.
 PATIENCE = 3.0
+WORDS_FOR_EACH_MINOR_STOP = 70
 
 
 @frozen
@@ -42,12 +43,14 @@ class Drafting:
         self._model = model
         self._tuning = tuning
         self._key = key
-        self._screen = Screen(scene, runner, self._stops_for)
+        self._screen = Screen(
+            evolve(scene, instructions=brief.instructions), runner, self._stops_for
+        )
         self._turns: list[tuple[str, str]] = []
         self._calls = 0
         self._generated = 0
         self._fruitless = 0
-        self._stopped_for: list[str] = []
+        self._stopped_for: list[Finding] = []
         self._rejected = ""
 
     def write(self) -> Draft:
@@ -64,10 +67,10 @@ class Drafting:
             "seed": _seed(self._key, 0),
             "drafting": "beats" if self._tuning.by_beats else "scene",
             "calls": self._calls,
-            "stopped_for": self._stopped_for,
+            "stopped_for": [[finding.kind, finding.about] for finding in self._stopped_for],
         }
         # With nothing sound to show, show what came, so that a hold can say what was wrong.
-        return Draft(self._so_far().strip() or self._rejected, provenance)
+        return Draft(self._so_far().strip() or self._rejected, provenance, self._brief.instructions)
 
     def _pieces(self) -> list[Piece]:
         brief = self._brief
@@ -120,7 +123,7 @@ class Drafting:
         added = _within(screened.text, enough - count_words(kept), most - count_words(kept))
         added = finished(written + added)[len(written) :]
         if screened.fault:
-            self._stopped_for.append(screened.fault.kind)
+            self._stopped_for.append(screened.fault)
         self._fruitless = 0 if added.strip() else self._fruitless + 1
         signed_off = screened.fault is not None and self._has_tag(screened.fault, "debris")
         return added, (reply.finish != "stop" or screened.fault is not None) and not signed_off
@@ -143,7 +146,14 @@ class Drafting:
         return evolve(request, max_tokens=max(1, min(request.max_tokens, spare)))
 
     def _stops_for(self, finding: Finding) -> bool:
-        return finding.blocks
+        """A MINOR fault is worth a stop only while stops are cheap and are getting somewhere."""
+        if finding.blocks:
+            return True
+        wished = self._screen.runner.registry.kinds[finding.kind].best_effort
+        spent = sum(not earlier.blocks for earlier in self._stopped_for)
+        earned = 1 + self._generated / WORDS_FOR_EACH_MINOR_STOP
+        cheap = self._model.capabilities.prefill and spent < earned
+        return wished and cheap and not self._fruitless
 
     def _has_tag(self, finding: Finding, tag: str) -> bool:
         return tag in self._screen.runner.registry.kinds[finding.kind].tags

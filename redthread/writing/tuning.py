@@ -20,6 +20,7 @@ class Tuning:
     context: int
     brief_tokens: int
     by_beats: bool
+    drafts: int
     temperature: float
     sampler: Mapping[str, float] = field(hash=False)
 
@@ -41,6 +42,7 @@ def tune(settings: Settings, capabilities: Capabilities | None = None) -> Tuning
         min(settings.context, capabilities.context) if capabilities else settings.context,
         settings.brief_tokens or DEFAULT_BRIEF_TOKENS,
         settings.drafting == "beats",
+        settings.drafts,
         sampler.pop("temperature"),
         {name: int(value) if value == int(value) else value for name, value in sampler.items()},
     )

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from redthread_checks import lexicon
+from redthread_checks.plan.schedule import overruled
 from redthread_core import Finding, Kind, Plan, Scope, Severity, Skip, check
 
 #: A shorter work has no room for either marker.
@@ -61,7 +62,8 @@ def subplot_marker(plan: Plan) -> Iterator[Finding]:
     if not with_subplot:
         yield Finding("no_subplot", None, "No scene carries a subplot.")
     elif all(threads & main for threads in with_subplot):
-        yield Finding("decorative_subplots", None, "Every subplot scene has the main thread too.")
+        message = "Every subplot scene has the main thread too."
+        yield Finding("decorative_subplots", None, message, certain=not overruled(plan))
 
 
 @check(STATE_REPEAT, cases=lexicon.cases("plan.forward_motion"), confirms_scheduler=True)
@@ -80,10 +82,17 @@ def forward_motion(plan: Plan) -> Iterator[Finding]:
 def midpoint_marker(plan: Plan) -> Iterator[Finding]:
     _require_room(plan)
     count, threads = len(plan.scenes), plan.story.threads
-    if not threads:
-        raise Skip("the story has no threads")
+    if not any(map(plan.turns, threads)):
+        raise Skip("no scene turns a thread")
     middle = range(count // 3 + 1, count - count // 3 + 1)
     still = [t.id for t in threads if not any(number in middle for number, _ in plan.turns(t))]
     if 2 * len(still) >= len(threads):
         message = f"Scenes {middle[0]} to {middle[-1]} do not turn {', '.join(still)}."
-        yield Finding("midpoint_stall", None, message, about=" ".join(still), scene=middle[0])
+        yield Finding(
+            "midpoint_stall",
+            None,
+            message,
+            about=" ".join(still),
+            scene=middle[0],
+            certain=not overruled(plan),
+        )

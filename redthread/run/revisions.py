@@ -1,0 +1,88 @@
+"""Changes to story.toml and plan.toml, recorded in the journal so that they can be undone."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Any
+
+from redthread.manuscript.decoding import read_text
+from redthread.run.plan_files import PLAN, STORY, read_plan
+from redthread_core import Plan
+from redthread_core.journal import UNDO, Entry
+from redthread_core.records import to_data
+from redthread_core.storage import write_atomically
+
+if TYPE_CHECKING:
+    from redthread.run.folder import Run
+
+REVISION = "revision"
+#: Present from just before a revision's entry is written until its files are.
+_UNSETTLED = ".unsettled"
+
+
+def revise(run: Run, plan: Plan, reason: str, **more: Any) -> Entry:
+    """Put a new plan in force. The author's comments and layout survive where nothing changed."""
+    old = run.book.plan
+    before = {name: read_text(run.path / name) for name in (STORY, PLAN)}
+    after = {
+        STORY: _patched(before[STORY], to_data(old.story), to_data(plan.story)),
+        PLAN: _patched(before[PLAN], {"scene": to_data(old.scenes)}, {"scene": to_data(plan.scenes)}),
+    }
+    changed = [name for name in after if after[name] != before[name]]
+    data = {
+        "reason": reason,
+        "before": {name: run.journal.store(before[name]) for name in changed},
+        "after": {name: run.journal.store(after[name]) for name in changed},
+    }
+    return _recorded(run, lambda: run.journal.append(REVISION, data | more))
+
+
+def undo(run: Run, entries: list[Entry]) -> Entry:
+    """Reverse some entries, and put back the files as they were before the earliest revision."""
+    files: dict[str, str] = {}
+    for entry in reversed(entries):
+        files |= entry.data["before"] if entry.type == REVISION else {}
+    displaced = {name: run.journal.store(read_text(run.path / name)) for name in files}
+    data = {"entries": [entry.number for entry in entries], "before": displaced, "after": files}
+    return _recorded(run, lambda: run.book.record(UNDO, data))
+
+
+def settle(run: Run) -> None:
+    """Finish a revision that a crash interrupted."""
+    marker = run.path / _UNSETTLED
+    if not marker.exists():
+        return
+    for entry in run.journal.entries[int(marker.read_text()) :]:
+        for name in (STORY, PLAN):
+            if name in entry.data.get("after", {}):
+                write_atomically(run.path / name, run.journal.fetch(entry.data["after"][name]))
+    marker.unlink()
+
+
+def _recorded(run: Run, append: Callable[[], Entry]) -> Entry:
+    write_atomically(run.path / _UNSETTLED, str(len(run.journal.entries)))
+    entry = append()
+    settle(run)
+    run.book.replan(read_plan(run.path))
+    return entry
+
+
+def _patched(source: str, old: dict[str, Any], new: dict[str, Any]) -> str:
+    import tomlkit
+
+    if old == new:
+        return source
+    document = tomlkit.parse(source)
+    _patch(document, old, new)
+    return tomlkit.dumps(document)
+
+
+def _patch(table: Any, old: Mapping[str, Any], new: Mapping[str, Any]) -> None:
+    for key in old.keys() - new.keys():
+        table.pop(key, None)
+    for key, value in new.items():
+        if key == "scene" and [s["id"] for s in value] == [s["id"] for s in old[key]]:
+            for scene, was, now in zip(table[key], old[key], value, strict=True):
+                _patch(scene, was, now)
+        elif value != old.get(key):
+            table[key] = value

@@ -1,0 +1,43 @@
+"""Gather from a run what one scene's brief needs."""
+
+from __future__ import annotations
+
+from collections import Counter
+
+from redthread.writing.brief import Brief, make_brief
+from redthread.writing.tuning import Tuning
+from redthread_core import Scene
+from redthread_core.book import Book
+from redthread_core.registry import Registry
+
+#: How far a scene's aim may stray from its plan to bring the book back to length.
+MAKE_UP = (0.95, 1.08)
+#: The avoid-list is this long, and is drawn from this many recent scenes.
+AVOIDED, RECENT_SCENES = 6, 8
+
+
+def brief_for(book: Book, scene: Scene, tuning: Tuning, registry: Registry, note: str = "") -> Brief:
+    planned = sum(spec.words for spec in scene.plan.scenes[: scene.number - 1])
+    target = scene.spec.words
+    owing = planned - scene.past.words if book.commit_at(scene.number - 1) else 0
+    words = int(round(min(max(target + owing, target * MAKE_UP[0]), target * MAKE_UP[1]), -1))
+    return make_brief(
+        scene,
+        words=words,
+        budget=tuning.brief_tokens,
+        room=tuning.room(words),
+        avoid=worn_phrases(book, scene.number, registry),
+        note=note,
+    )
+
+
+def worn_phrases(book: Book, number: int, registry: Registry) -> list[str]:
+    """What recent scenes overused, whether or not it was then repaired."""
+    worn = {kind.id for kind in registry.kinds.values() if "worn" in kind.tags}
+    seen: Counter[str] = Counter()
+    for commit in filter(None, map(book.commit_at, range(number - 1, number - 1 - RECENT_SCENES, -1))):
+        noted = [(f.kind, f.about) for f in commit.verdict.findings]
+        noted += [(step.kind, step.about) for step in commit.steps]
+        noted += commit.provenance.get("stopped_for", [])
+        seen.update(about for kind, about in noted if kind in worn and about)
+    return [phrase for phrase, _ in seen.most_common(AVOIDED)]

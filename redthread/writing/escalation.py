@@ -1,0 +1,108 @@
+"""Everything that is tried for one scene before it is held."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from attrs import evolve, frozen
+
+from redthread.planning import scenes
+from redthread.planning.asking import Planner, PlanningError
+from redthread.run import revisions
+from redthread.run.holds import Hold
+from redthread.studio import Studio
+from redthread.writing.briefing import brief_for
+from redthread.writing.drafter import Drafting
+from redthread.writing.tuning import Tuning
+from redthread_core import Scene, Text
+from redthread_core.attempt import Committed, Desk, Draft, Held
+from redthread_core.journal import Entry
+from redthread_core.ladder import Step
+from redthread_core.records import to_data
+from redthread_core.runner import Runner
+
+
+def rank(draft: Draft, scene: Scene, runner: Runner) -> tuple[int, int, int]:
+    """Lower is better: blocking findings, then repetition in steps of 1%, then length error."""
+    text = Text(draft.text)
+    verdict = runner.judge(evolve(scene, text=text, instructions=draft.instructions))
+    kinds = runner.registry.kinds
+    repeated = sum(len(f.quote) for f in verdict.findings if "repetition" in kinds[f.kind].tags)
+    repetition = 100 * repeated // max(1, len(text.raw))
+    return len(verdict.blocking), repetition, abs(text.word_count - scene.spec.words)
+
+
+@frozen
+class Escalation:
+    studio: Studio
+    desk: Desk
+    number: int
+    tuning: Tuning
+    note: str = ""
+
+    def climb(self) -> Committed | Hold:
+        run, scene_id = self.studio.run, self.desk.book.plan.scenes[self.number - 1].id
+        self.studio.writer.scene = self.studio.critic.scene = scene_id
+        earlier = run.holds.get(scene_id)
+        lap = earlier.rounds + 1 if earlier else 1
+        versions = sum(e.data.get("commit", {}).get("scene") == scene_id for e in run.journal.entries)
+        failures: list[Held] = []
+        replanned: list[Entry] = []
+        for attempt, (manner, tuning) in enumerate(self._manners(lap, replanned)):
+            if attempt:
+                self.studio.notify(f"  escalating: {manner}")
+            key = f"{run.settings.seed} {scene_id} version {versions} round {lap} attempt {attempt}"
+            spent = [step for held in failures for step in held.steps]
+            outcome = self._attempt(tuning, key, manner, spent)
+            if isinstance(outcome, Committed):
+                return outcome
+            failures.append(outcome)
+            if outcome.verdict.failed:
+                break  # a broken plugin is not the draft's fault
+        if replanned:
+            revisions.undo(run, replanned)
+            failures.pop()  # it was written to a spec that no longer stands
+        best = min(failures, key=lambda held: (not held.text, len(held.verdict.blocking)))
+        steps = tuple(step for held in failures for step in held.steps)
+        return Hold(scene_id, best.text, best.verdict, steps, lap)
+
+    def _manners(self, lap: int, replanned: list[Entry]) -> Iterator[tuple[str, Tuning]]:
+        by_beats = evolve(self.tuning, by_beats=True)
+        yield "first draft", self.tuning
+        yield "a fresh draft", self.tuning
+        yield "drafting beat by beat", by_beats
+        if entry := self._replan(lap):
+            replanned.append(entry)
+            yield "re-planning the scene", by_beats
+
+    def _replan(self, lap: int) -> Entry | None:
+        """New content for the scene. Its threads and length stay; an author's scene stays whole."""
+        run, plan = self.studio.run, self.desk.book.plan
+        old = plan.scenes[self.number - 1]
+        if old.locked or self.desk.book.commit_at(self.number) or not plan.story.cast:
+            return None
+        planner = Planner(self.studio.writer, run.settings.seed, role="replan")
+        try:
+            spec = scenes.filled(planner, plan, self.number, key=f" replanned {lap}")
+        except PlanningError as error:
+            self.studio.notify(f"  {error}")
+            return None
+        spec = evolve(spec, transitions=old.transitions)
+        reason = f"scene {self.number} was re-planned after three drafts were refused"
+        return revisions.revise(run, plan.replacing(self.number, spec), reason)
+
+    def _attempt(self, tuning: Tuning, key: str, manner: str, spent: list[Step]) -> Committed | Held:
+        studio = self.studio
+
+        def drafter(scene: Scene) -> Draft:
+            brief = brief_for(self.desk.book, scene, tuning, studio.runner.registry, self.note)
+            drafts = [
+                Drafting(scene, brief, studio.writer, studio.runner, tuning, f"{key} draft {n}").write()
+                for n in range(tuning.drafts)
+            ]
+            if len(drafts) > 1:
+                drafts.sort(key=lambda draft: rank(draft, scene, studio.runner))
+            history = {"escalation": manner, "discarded_steps": to_data(spent)}
+            return evolve(drafts[0], provenance={**drafts[0].provenance, **history})
+
+        return self.desk.attempt(self.number, drafter)

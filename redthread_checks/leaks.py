@@ -1,0 +1,93 @@
+"""Words that came from the brief, or that the author has banned."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from redthread_checks import lexicon
+from redthread_checks.grams import content_words, shared_runs
+from redthread_core import (
+    Finding,
+    Kind,
+    Need,
+    Related,
+    Scene,
+    Scope,
+    Severity,
+    Skip,
+    Span,
+    check,
+    words_in,
+)
+
+#: A run this long from a style sample is borrowed.
+SAMPLE_RUN = 6
+#: A scene may share this many words with its beats by chance, and no more.
+BRIEF_RUN = 10
+#: A run with fewer content words than this, names aside, is idiom.
+CONTENT_WORDS = 3
+
+STYLE_LEAK = Kind(
+    "style_leak",
+    Severity.MAJOR,
+    Scope.PASSAGE,
+    what="Six or more words in a row come from a style sample.",
+    why="A sample shows a manner. Its words belong to another text, perhaps another author's.",
+    false_alarm="The sample is an excerpt from this very scene.",
+    tags=("expendable",),
+)
+BRIEF_LEAK = Kind(
+    "brief_leak",
+    Severity.MAJOR,
+    Scope.PASSAGE,
+    what="Ten or more words in a row come from the scene's beats, the premise or the instructions.",
+    why="The model has pasted its outline where it should have staged it.",
+    false_alarm="A line that the author put in a beat so that it would be used.",
+)
+BANNED_PHRASE = Kind(
+    "banned_phrase",
+    Severity.MAJOR,
+    Scope.SENTENCE,
+    what="A word or phrase from the story's `banned` list, as whole words in any case.",
+    why="The author said so.",
+    false_alarm="The same word in an innocent sense.",
+)
+
+
+def _borrowed(scene: Scene, sources: Iterable[str], size: int) -> Iterator[tuple[Span, str]]:
+    text, seen = scene.text, set()
+    for source in sources:
+        for first, count in shared_runs(text.words, words_in(source), size):
+            telling = set(content_words(text.words[first : first + count])) - scene.names
+            if len(telling) >= CONTENT_WORDS and first not in seen:
+                seen.update(range(first, first + count))
+                yield text.word_span(first, count), source
+
+
+@check(STYLE_LEAK, needs=[Need.STORY], cases=lexicon.cases("copying.style_leaks"), streams=True)
+def style_leaks(scene: Scene) -> Iterator[Finding]:
+    if not scene.story.voice.samples:
+        raise Skip("the story has no style samples")
+    for span, sample in _borrowed(scene, scene.story.voice.samples, SAMPLE_RUN):
+        yield Finding(
+            "style_leak", span, "This is lifted from a style sample.", (Related(0, sample),)
+        )
+
+
+@check(BRIEF_LEAK, needs=[Need.SPEC], cases=lexicon.cases("copying.brief_leaks"), streams=True)
+def brief_leaks(scene: Scene) -> Iterator[Finding]:
+    spec = scene.spec
+    owed = [line for transition in spec.transitions for line in transition.obligations]
+    outline = [*(beat.intent for beat in spec.beats), spec.summary, *owed, scene.story.premise]
+    for span, _ in _borrowed(scene, [*outline, scene.instructions], BRIEF_RUN):
+        yield Finding("brief_leak", span, "This repeats the brief word for word.")
+
+
+@check(BANNED_PHRASE, needs=[Need.STORY], cases=lexicon.cases("copying.bans"), streams=True)
+def bans(scene: Scene) -> Iterator[Finding]:
+    if not scene.story.voice.banned:
+        raise Skip("the story bans nothing")
+    for phrase in scene.story.voice.banned:
+        if words := words_in(phrase):
+            whole = r"(?<![^\W_])" + r"[\W_]+".join(map(re.escape, words)) + r"(?![^\W_])"
+            for span in scene.text.find(whole, scene.text.folded):
+                yield Finding("banned_phrase", span, f"The author bans {phrase!r}.", about=phrase)

@@ -1,0 +1,1 @@
+"""Habits that mark prose as a machine's."""

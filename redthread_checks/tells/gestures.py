@@ -1,0 +1,103 @@
+"""Stage business: nods, sighs and narrowing eyes."""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+from redthread_checks import lexicon
+from redthread_checks.narration import beyond, dialogue_share, narrated
+from redthread_core import Finding, Kind, Scene, Scope, Severity, Span, Text, check
+
+SAME_GESTURE_ALLOWED = 2
+#: Gestures for each 1,000 words: so many in narration, and so many more in pure dialogue.
+DENSITY, DENSITY_IN_DIALOGUE = 9, 12
+FEWEST_WORDS = 100
+#: A movement belongs to a body part within this many words of it.
+REACH = 3
+
+GESTURE_TIC = Kind(
+    "gesture_tic",
+    Severity.MAJOR,
+    Scope.SENTENCE,
+    what="The same gesture comes a third time on one page, which is MINOR, or a fourth.",
+    why="Characters who keep nodding are waiting for the model to think of something.",
+    false_alarm="A nervous habit that the story is about.",
+)
+GESTURE_DENSITY = Kind(
+    "gesture_density",
+    Severity.MINOR,
+    Scope.SCENE,
+    what="More than 9 gestures in 1,000 words, with up to 12 more allowed for dialogue.",
+    why="Every line of speech has been given its twitch.",
+    false_alarm="A scene played in silence.",
+)
+
+
+class Gesture(NamedTuple):
+    #: The same for every inflection, such as "eyes narrow".
+    key: str
+    words: str
+    sentence: Span
+
+
+@cache
+def _stems(name: str) -> dict[str, str]:
+    """Every inflection of the verbs in a list, whose irregular ones are written shake/shook."""
+    forms = {}
+    for entry in lexicon.words(name):
+        stem, *irregular = entry.split("/")
+        roots = (stem.removesuffix("e"), stem + stem[-1])
+        inflected = [
+            stem + "s",
+            stem + "es",
+            *(root + end for root in roots for end in ("ed", "ing")),
+        ]
+        forms |= dict.fromkeys((*inflected, *irregular), stem)
+    return forms
+
+
+def gestures(text: Text) -> list[Gesture]:
+    bare, moves, parts = (
+        _stems("bare_gestures"),
+        _stems("movements"),
+        lexicon.words("gesture_parts"),
+    )
+    cues, found = parts.union(bare), []
+    for sentence in text.derive(narrated):
+        if cues.isdisjoint(sentence.vocabulary):
+            continue
+        words = sentence.words
+        for at, word in enumerate(words):
+            if word in bare:
+                found.append(Gesture(bare[word], word, sentence.span))
+            elif word in parts:
+                near = (*range(at + 1, min(len(words), at + REACH)), *range(max(0, at - REACH), at))
+                if (verb := next((n for n in near if words[n] in moves), None)) is not None:
+                    said = " ".join(words[min(at, verb) : max(at, verb) + 1])
+                    found.append(Gesture(f"{word} {moves[words[verb]]}", said, sentence.span))
+    return found
+
+
+@check(
+    GESTURE_TIC,
+    GESTURE_DENSITY,
+    languages=lexicon.ENGLISH,
+    cases=lexicon.cases("tells.stage_business"),
+    streams=True,
+)
+def stage_business(scene: Scene) -> Iterator[Finding]:
+    text = scene.text
+    by_key: dict[str, dict[Span, str]] = {}
+    for gesture in text.derive(gestures):
+        by_key.setdefault(gesture.key, {})[gesture.sentence] = gesture.words
+    for uses in by_key.values():
+        glaring = set(beyond(SAME_GESTURE_ALLOWED + 1, list(uses)))
+        for span in beyond(SAME_GESTURE_ALLOWED, list(uses)):
+            message = f"{uses[span]!r} again: this page has had its share."
+            yield Finding("gesture_tic", span, message, about=uses[span], certain=span in glaring)
+    rate = 1000 * len(text.derive(gestures)) / max(1, text.word_count)
+    limit = DENSITY + DENSITY_IN_DIALOGUE * dialogue_share(text)
+    if text.word_count >= FEWEST_WORDS and rate > limit:
+        yield Finding(
+            "gesture_density", None, f"{rate:.0f} gestures in 1,000 words; {limit:.0f} is plenty."
+        )

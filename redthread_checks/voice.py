@@ -1,0 +1,155 @@
+"""Whether the narration keeps to the book's person and tense, and is language at all."""
+
+import re
+from collections.abc import Iterator
+from itertools import accumulate
+
+from redthread_checks import lexicon
+from redthread_checks.grams import merged
+from redthread_checks.narration import Narrated, beyond, narrated
+from redthread_core import Finding, Kind, Scene, Scope, Severity, Skip, Voice, check
+
+#: Third-person narration may say "I" in this many sentences of a page: a thought, a note.
+STRAY_FIRST_PERSON = 3
+#: A first-person narrator named this often, with no "I", is being written about.
+NARRATOR_NAMED = 3
+#: This many sentences running in the wrong tense are a drift.
+DRIFT_SENTENCES = 4
+#: Prose has more function words than this in any stretch of this many words.
+SALAD_WORDS = 60
+SALAD_GLUE = 9
+RUN_ON_WORDS = 220
+
+POV_SLIP = Kind(
+    "pov_slip",
+    Severity.MAJOR,
+    Scope.PASSAGE,
+    what="The narration leaves the book's person: it says 'I' in a third-person book, or names "
+    "its own narrator in a first-person one.",
+    why="The reader loses track of who is telling the story.",
+    false_alarm="An unquoted letter, thoughts without italics, or a narrator who addresses us.",
+)
+TENSE_DRIFT = Kind(
+    "tense_drift",
+    Severity.MAJOR,
+    Scope.PASSAGE,
+    what="Four or more sentences of narration in a row are in the wrong tense.",
+    why="Models slide into the tense of their outline.",
+    false_alarm="A passage in the historic present, or a memory in a present-tense book.",
+)
+WORD_SALAD = Kind(
+    "word_salad",
+    Severity.MAJOR,
+    Scope.PASSAGE,
+    what="Sixty words with almost no function words, a sentence of over 220, or one word or "
+    "letter repeated on and on.",
+    why="A repetition penalty set too high bans 'the' and 'of', and the prose falls apart.",
+    false_alarm="A catalogue, a stretch in another language, or a stream of consciousness.",
+    tags=("expendable",),
+)
+
+
+def _voice(scene: Scene) -> Voice:
+    if scene.voice is None:
+        raise Skip("the book keeps to no one voice")
+    return scene.voice
+
+
+def _plain(sentence: Narrated) -> bool:
+    """Narration that is not speech, a thought or something quoted in italics."""
+    italic = "*" in sentence.text or "_" in sentence.text
+    return not italic and sentence.vocabulary.isdisjoint(lexicon.words("thinking"))
+
+
+@check(
+    POV_SLIP, languages=lexicon.ENGLISH, cases=lexicon.cases("voice.point_of_view"), streams=True
+)
+def point_of_view(scene: Scene) -> Iterator[Finding]:
+    sentences, first_person = scene.text.derive(narrated), lexicon.words("first_person")
+    as_i = [s for s in sentences if not first_person.isdisjoint(s.vocabulary)]
+    planned = scene.planned is not None
+    if _voice(scene).person == "third":
+        spans = [sentence.span for sentence in as_i if _plain(sentence)]
+        crowded = list(beyond(STRAY_FIRST_PERSON, spans))
+        # A letter speaks to somebody; a narrator who has slipped does not.
+        addressing = sum(not {"you", "your"}.isdisjoint(s.vocabulary) for s in sentences)
+        sure = planned and 3 * addressing < len(spans)
+        for span in spans if crowded and sure else crowded[:1]:
+            yield Finding("pov_slip", span, "A third-person book says 'I'.", certain=sure)
+    elif planned and scene.spec.viewpoint:
+        narrator = next(c for c in scene.cast if c.name == scene.spec.viewpoint)
+        named = re.compile(
+            rf"\b{lexicon.any_of((narrator.name, *narrator.aliases))}(?: [a-z]|['’]s)"
+        )
+        spans = [
+            s.span
+            for s in sentences
+            if named.search(scene.text.narration, s.span.start, s.span.end)
+        ]
+        if len(spans) >= max(NARRATOR_NAMED, len(as_i)):
+            for span in spans:
+                yield Finding(
+                    "pov_slip", span, f"{narrator.name} is the narrator, and should be 'I'."
+                )
+
+
+def tense_of(sentence: Narrated, names: frozenset[str]) -> str:
+    """ "past" or "present" where a person does something in that tense, and otherwise ""."""
+    subjects, adverbs = lexicon.words("subjects"), lexicon.words("adverbs")
+    words = [word for word in sentence.words[:14] if word not in adverbs and word[-2:] != "ly"]
+    for subject, verb in zip(words, words[1:], strict=False):
+        if (subject in subjects or subject in names) and verb not in names:
+            if verb[-2:] == "ed" or verb in lexicon.words("past_verbs"):
+                return "past"
+            if subject in ("i", "we", "they"):
+                return "present" if verb in lexicon.words("plain_verbs") else ""
+            third_person = verb[-1] == "s" and verb not in lexicon.words("not_verbs")
+            return "present" if third_person and verb[-2:] not in ("ss", "'s", "us") else ""
+    return "past" if not {"was", "were", "had"}.isdisjoint(sentence.vocabulary) else ""
+
+
+@check(TENSE_DRIFT, languages=lexicon.ENGLISH, cases=lexicon.cases("voice.tense"), streams=True)
+def tense(scene: Scene) -> Iterator[Finding]:
+    wanted = _voice(scene).tense
+    run: list[Narrated] = []
+    for sentence in (*scene.text.derive(narrated), None):
+        found = wanted
+        if sentence is not None:
+            found = tense_of(sentence, scene.names) if sentence.words and _plain(sentence) else ""
+        if sentence is not None and found not in ("", wanted):
+            run.append(sentence)
+        elif found:
+            if len(run) >= DRIFT_SENTENCES:
+                span = scene.text.span(run[0].span.start, run[-1].span.end)
+                message = f"{len(run)} sentences leave the {wanted} tense."
+                # A present-tense book may look back, and a bare manuscript has no stated voice.
+                sure = scene.planned is not None and (
+                    wanted == "past" or len(run) >= 2 * DRIFT_SENTENCES
+                )
+                yield Finding("tense_drift", span, message, certain=sure)
+            run = []
+
+
+@check(WORD_SALAD, languages=lexicon.ENGLISH, cases=lexicon.cases("voice.salad"), streams=True)
+def salad(scene: Scene) -> Iterator[Finding]:
+    text, words = scene.text, scene.text.words
+    glue = [0, *accumulate(map(lexicon.words("function").__contains__, words))]
+    counts = zip(glue, glue[SALAD_WORDS:], strict=False)
+    thin = [at for at, (before, after) in enumerate(counts) if after - before < SALAD_GLUE]
+    for first, count in merged(thin, SALAD_WORDS):
+        yield Finding("word_salad", text.word_span(first, count), "The grammar has dropped out.")
+    if thin:
+        return
+    for sentence in text.sentences:
+        if sentence.text.count(" ") >= RUN_ON_WORDS:
+            yield Finding("word_salad", sentence, "One sentence runs on and on.")
+    stuck = [
+        at
+        for at, (a, b) in enumerate(zip(words, words[7:], strict=False))
+        if a == b and len(set(words[at : at + 8])) == 1
+    ]
+    for first, count in merged(stuck, 8):
+        yield Finding("word_salad", text.word_span(first, count), "One word repeats and repeats.")
+    for word in text.vocabulary:
+        if len(word) > 45 and (span := text.locate(word)):
+            yield Finding("word_salad", span, "This is not a word.")
