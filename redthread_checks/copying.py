@@ -22,7 +22,8 @@ LOOP = Kind(
     "loop",
     Severity.MAJOR,
     Scope.PASSAGE,
-    what="Eight or more words repeat from earlier in the scene. A short, lone repeat is MINOR.",
+    what="Eight or more words repeat from earlier in the scene. It blocks from 24 words, or when "
+    "6% of a page is repeats.",
     why="A model that has repeated itself once tends to go round again.",
     false_alarm="A refrain, or a character repeating what was just said.",
     tags=("expendable", "repetition"),
@@ -32,7 +33,8 @@ RECYCLED = Kind(
     "recycled",
     Severity.MAJOR,
     Scope.PASSAGE,
-    what="Eight or more words repeat from an earlier scene. A short, lone repeat is MINOR.",
+    what="Eight or more words repeat from an earlier scene. It blocks from 24 words, or when 6% of "
+    "a page is repeats.",
     why="Readers notice a reused passage even chapters later.",
     false_alarm="A letter read twice, or testimony quoted back.",
     tags=("expendable", "repetition"),

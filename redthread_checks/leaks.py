@@ -54,7 +54,7 @@ BANNED_PHRASE = Kind(
 
 
 def _borrowed(scene: Scene, sources: Iterable[str], size: int) -> Iterator[tuple[Span, str]]:
-    text, seen = scene.text, set()
+    text, seen = scene.text, set[int]()
     for source in sources:
         for first, count in shared_runs(text.words, words_in(source), size):
             telling = set(content_words(text.words[first : first + count])) - scene.names

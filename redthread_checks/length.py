@@ -47,7 +47,7 @@ TRUNCATED = Kind(
     "truncated",
     Severity.MAJOR,
     Scope.SENTENCE,
-    what="The scene stops in the middle of a sentence.",
+    what="The scene stops in the middle of a sentence. A dash or a colon counts as an ending.",
     why="The reply hit its token limit, or the stream was cut.",
     false_alarm="An ending that breaks off with no dash, or a letter's signature.",
 )

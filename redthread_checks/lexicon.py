@@ -46,7 +46,7 @@ def pattern(name: str) -> re.Pattern[str]:
     """`file.key` from data/file.toml: alternatives, in which `<list>` stands for a word list."""
     file, key = name.split(".")
     source = "|".join(f"(?:{alternative})" for alternative in table(file)[key])
-    return re.compile(re.sub(r"(?<![P?])<([a-z_]+)>", _word_list, source))
+    return re.compile(re.sub(r"<([a-z_]+)>", _word_list, source))
 
 
 def _word_list(found: re.Match[str]) -> str:

@@ -139,11 +139,14 @@ def phrase_budget(scene: Scene) -> Iterator[Finding]:
         over = {excess.at: excess for excess in _over_budget(scene, digest, allowance, rate_of)}
         for first, count in merged(over, size):
             covered.update(range(first, first + count))
-            worst = max(
-                (over[at] for at in range(first, first + count) if at in over), key=lambda e: e.use
+            run = [over[at] for at in range(first, first + count) if at in over]
+            worst = max(run, key=lambda excess: excess.use)
+            as_bad = [excess.at for excess in run if excess.use == worst.use]
+            start, length = merged(as_bad, size)[0]
+            phrase, span = (
+                " ".join(text.words[start : start + length]),
+                text.word_span(start, length),
             )
-            phrase = " ".join(text.words[worst.at : worst.at + size])
-            span = text.word_span(worst.at, size)
             if span.end <= text.sentence_at(span.start).end:
                 yield Finding("overused_phrase", span, _message(phrase, worst, scene), about=phrase)
 

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from redthread_checks import lexicon
-from redthread_checks.grams import merged
+from redthread_checks.grams import content_words, merged
 from redthread_checks.narration import Narrated, beyond, narrated
-from redthread_core import Finding, Kind, Scene, Scope, Severity, Skip, Voice, check
+from redthread_core import Finding, Kind, Scene, Scope, Severity, Skip, Voice, check, words_in
 
 #: Third-person narration may say "I" in this many sentences of a page: a thought, a note.
 STRAY_FIRST_PERSON = 3
@@ -25,7 +25,8 @@ POV_SLIP = Kind(
     Severity.MAJOR,
     Scope.PASSAGE,
     what="The narration leaves the book's person: it says 'I' in a third-person book, or names "
-    "its own narrator in a first-person one.",
+    "its own narrator in a first-person one. Speech and italics are exempt, and under four "
+    "sentences of a page are MINOR.",
     why="The reader loses track of who is telling the story.",
     false_alarm="An unquoted letter, thoughts without italics, or a narrator who addresses us.",
 )
@@ -41,8 +42,8 @@ WORD_SALAD = Kind(
     "word_salad",
     Severity.MAJOR,
     Scope.PASSAGE,
-    what="Sixty words with almost no function words, a sentence of over 220, or one word or "
-    "letter repeated on and on.",
+    what="Sixty words with almost no function words, a sentence of over 220, or one word "
+    "eight times running.",
     why="A repetition penalty set too high bans 'the' and 'of', and the prose falls apart.",
     false_alarm="A catalogue, a stretch in another language, or a stream of consciousness.",
     tags=("expendable",),
@@ -69,12 +70,13 @@ def point_of_view(scene: Scene) -> Iterator[Finding]:
     as_i = [s for s in sentences if not first_person.isdisjoint(s.vocabulary)]
     planned = scene.planned is not None
     if _voice(scene).person == "third":
-        spans = [sentence.span for sentence in as_i if _plain(sentence)]
+        slips = [sentence for sentence in as_i if _plain(sentence)]
+        spans = [sentence.span for sentence in slips]
         crowded = list(beyond(STRAY_FIRST_PERSON, spans))
         # A letter speaks to somebody; a narrator who has slipped does not.
         addressing = sum(not {"you", "your"}.isdisjoint(s.vocabulary) for s in sentences)
-        sure = planned and 3 * addressing < len(spans)
-        for span in spans if crowded and sure else crowded[:1]:
+        sure = planned and bool(crowded) and 3 * addressing < len(spans)
+        for span in spans if sure else (spans if planned else crowded)[:1]:
             yield Finding("pov_slip", span, "A third-person book says 'I'.", certain=sure)
     elif planned and scene.spec.viewpoint:
         narrator = next(c for c in scene.cast if c.name == scene.spec.viewpoint)
@@ -97,15 +99,20 @@ def tense_of(sentence: Narrated, names: frozenset[str]) -> str:
     """ "past" or "present" where a person does something in that tense, and otherwise ""."""
     subjects, adverbs = lexicon.words("subjects"), lexicon.words("adverbs")
     words = [word for word in sentence.words[:14] if word not in adverbs and word[-2:] != "ly"]
-    for subject, verb in zip(words, words[1:], strict=False):
+    for subject, verb in pairwise(words):
         if (subject in subjects or subject in names) and verb not in names:
             if verb[-2:] == "ed" or verb in lexicon.words("past_verbs"):
                 return "past"
             if subject in ("i", "we", "they"):
-                return "present" if verb in lexicon.words("plain_verbs") else ""
-            third_person = verb[-1] == "s" and verb not in lexicon.words("not_verbs")
-            return "present" if third_person and verb[-2:] not in ("ss", "'s", "us") else ""
-    return "past" if not {"was", "were", "had"}.isdisjoint(sentence.vocabulary) else ""
+                present = verb in lexicon.words("plain_verbs")
+            else:
+                inflected = verb[-1] == "s" and verb[-2:] not in ("ss", "'s", "us")
+                present = inflected and verb not in lexicon.words("not_verbs")
+            if present:
+                return "present"
+    if not lexicon.words("past_verbs").isdisjoint(sentence.vocabulary):
+        return "past"
+    return "present" if lexicon.pattern("tells.present_clause").match(sentence.text) else ""
 
 
 @check(TENSE_DRIFT, languages=lexicon.ENGLISH, cases=lexicon.cases("voice.tense"), streams=True)
@@ -113,7 +120,7 @@ def tense(scene: Scene) -> Iterator[Finding]:
     wanted = _voice(scene).tense
     run: list[Narrated] = []
     for sentence in (*scene.text.derive(narrated), None):
-        found = wanted
+        found: str = wanted
         if sentence is not None:
             found = tense_of(sentence, scene.names) if sentence.words and _plain(sentence) else ""
         if sentence is not None and found not in ("", wanted):
@@ -137,7 +144,12 @@ def salad(scene: Scene) -> Iterator[Finding]:
     counts = zip(glue, glue[SALAD_WORDS:], strict=False)
     thin = [at for at, (before, after) in enumerate(counts) if after - before < SALAD_GLUE]
     for first, count in merged(thin, SALAD_WORDS):
-        yield Finding("word_salad", text.word_span(first, count), "The grammar has dropped out.")
+        rough = text.word_span(first, count)
+        # The window laps over sound sentences at both ends, which must not be cut with it.
+        inside = [s for s in text.sentences if rough.start <= (s.start + s.end) // 2 < rough.end]
+        inside = [s for s in inside if _glue_share(s.text) < 0.25] or [rough]
+        span = text.span(inside[0].start, inside[-1].end)
+        yield Finding("word_salad", span, "The grammar has dropped out.")
     if thin:
         return
     for sentence in text.sentences:
@@ -151,5 +163,10 @@ def salad(scene: Scene) -> Iterator[Finding]:
     for first, count in merged(stuck, 8):
         yield Finding("word_salad", text.word_span(first, count), "One word repeats and repeats.")
     for word in text.vocabulary:
-        if len(word) > 45 and (span := text.locate(word)):
-            yield Finding("word_salad", span, "This is not a word.")
+        if len(word) > 45 and (place := text.locate(word)):
+            yield Finding("word_salad", place, "This is not a word.")
+
+
+def _glue_share(sentence: str) -> float:
+    words = words_in(sentence)
+    return 1 - len(content_words(words)) / max(1, len(words))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import unicodedata
 from enum import Enum
 from functools import cache
-from typing import TYPE_CHECKING, Any, Literal, TypeVar, get_args, get_origin
+from typing import TYPE_CHECKING, Any, Literal, TypeVar, get_args
 
 if TYPE_CHECKING:
     from cattrs import Converter
@@ -43,11 +43,15 @@ def _converter() -> Converter:
             raise ValueError(f"expected one of {get_args(wanted)}, found {value!r:.40}")
         return typed
 
-    converter.register_structure_hook_func(lambda cls: get_origin(cls) is Literal, one_of)
+    converter.register_structure_hook_func(_is_literal, one_of)
     for scalar in (str, int, float, bool):
         converter.register_structure_hook(scalar, exactly)
     converter.register_structure_hook_func(lambda cls: cls == tuple[str, ...], listed_strings)
     return converter
+
+
+def _is_literal(annotation: Any) -> bool:
+    return getattr(annotation, "__origin__", None) is Literal
 
 
 def to_data(value: object) -> Any:

@@ -23,8 +23,12 @@ def _lines(registry: Registry) -> Iterator[str]:
 
     def rates(kind: Kind, sort: str) -> str:
         tally = counts[sort]
-        fires, blocks = (tally.get(key, 0) / tally["scenes"] for key in (kind.id, f"{kind.id} blocks"))
-        return f"{fires:.1%}" + (f" ({blocks:.1%})" if kind.severity.blocks and blocks != fires else "")
+        fires, blocks = (
+            tally.get(key, 0) / tally["scenes"] for key in (kind.id, f"{kind.id} blocks")
+        )
+        return f"{fires:.1%}" + (
+            f" ({blocks:.1%})" if kind.severity.blocks and blocks != fires else ""
+        )
 
     def row(kind: Kind) -> str:
         repaired = kind.severity.blocks or kind.best_effort or kind.scope is Scope.PLAN
@@ -36,12 +40,15 @@ def _lines(registry: Registry) -> Iterator[str]:
     for check in (check for check in registry.checks if not check.judges_plan):
         for kind in check.kinds:
             measured = not {"spec", "story", "model"} & check.needs
-            yield row(kind) + "".join(f" {rates(kind, s) if measured else 'n/a'} |" for s in ("human", "machine"))
+            yield row(kind) + "".join(
+                f" {rates(kind, s) if measured else 'n/a'} |" for s in ("human", "machine")
+            )
     yield "\n## Kinds in a plan\n\n| Kind | Severity | What | Rungs |\n|---|---|---|---|"
     yield from (row(kind) for kind in registry.kinds.values() if kind.scope is Scope.PLAN)
     yield "\n## Rungs\n\n| Rung | Reach | Model | Does |\n|---|---|---|---|"
     for rung in sorted(registry.rungs, key=lambda rung: rung.reach is Scope.PLAN):
-        yield f"| `{rung.id}` | {rung.reach} | {'yes' if rung.needs_model else 'no'} | {rung.run.__doc__} |"
+        model = "yes" if rung.needs_model else "no"
+        yield f"| `{rung.id}` | {rung.reach} | {model} | {rung.run.__doc__} |"
 
 
 if __name__ == "__main__":

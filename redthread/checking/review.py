@@ -96,7 +96,14 @@ def review_manuscript(manuscript: Manuscript, runner: Runner) -> Review:
     history = History(aliases={alias: c.name for c in cast for alias in c.aliases})
     verdicts = []
     for section in sections:
-        scene = Scene(section.text, history.view(), cast, language=language, voice=voice, last=section is sections[-1])
+        scene = Scene(
+            section.text,
+            history.view(),
+            cast,
+            language=language,
+            voice=voice,
+            last=section is sections[-1],
+        )
         verdicts.append(runner.judge(scene, deep=True))
         history.append(section.text, verdicts[-1].facts)
     return Review(manuscript.title, manuscript.sections, cast, tuple(verdicts))

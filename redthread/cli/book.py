@@ -16,7 +16,14 @@ from redthread.studio import ModelOptions, open_studio
 @planning_options
 @drafts_option
 @model_options
-def command(premise: str, folder: Path, words: int, seed: int | None, drafts: int | None, models: ModelOptions) -> int:
+def command(
+    premise: str,
+    folder: Path,
+    words: int,
+    seed: int | None,
+    drafts: int | None,
+    models: ModelOptions,
+) -> int:
     """Plan, write and export a book from PREMISE, a text or a file. Run it again to resume."""
     premise = read_premise(premise)
     run = start_or_resume(folder, premise, words, seed)

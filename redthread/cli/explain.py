@@ -31,17 +31,21 @@ def command(kind_id: str | None, as_json: bool) -> None:
     parts = {
         "what": kind.what,
         "why": kind.why,
-        "example": (case.text or case.note or str(case.scenes or case.story)) if case else "",
+        "example": (case.text or case.note or "(an empty text)") if case else "",
         "a good novelist would trip it with": kind.false_alarm,
         "to verify by eye": kind.by_eye,
     }
     if as_json:
         identity = {"id": kind.id, "severity": kind.severity, "scope": kind.scope}
-        words = dict(zip(("what", "why", "example", "false_alarm", "by_eye"), parts.values(), strict=True))
+        words = dict(
+            zip(("what", "why", "example", "false_alarm", "by_eye"), parts.values(), strict=True)
+        )
         say_json(identity | words | {"rungs": rungs if repaired else []})
         return
     say(f"{kind.id}: {kind.severity}, spans a {kind.scope}", bold=True)
-    parts["rungs, cheapest first"] = ", ".join(rungs) if repaired and rungs else "none; it only advises"
+    parts["rungs, cheapest first"] = (
+        ", ".join(rungs) if repaired and rungs else "none; it only advises"
+    )
     parts["from"] = f"the check {check.id} of {registry.owner(check).distribution}"
     for label, words_said in parts.items():
         if words_said:

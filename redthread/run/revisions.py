@@ -26,7 +26,9 @@ def revise(run: Run, plan: Plan, reason: str, **more: Any) -> Entry:
     before = {name: read_text(run.path / name) for name in (STORY, PLAN)}
     after = {
         STORY: _patched(before[STORY], to_data(old.story), to_data(plan.story)),
-        PLAN: _patched(before[PLAN], {"scene": to_data(old.scenes)}, {"scene": to_data(plan.scenes)}),
+        PLAN: _patched(
+            before[PLAN], {"scene": to_data(old.scenes)}, {"scene": to_data(plan.scenes)}
+        ),
     }
     changed = [name for name in after if after[name] != before[name]]
     data = {

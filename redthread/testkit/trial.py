@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from copy import copy
 from typing import Literal
 
 from attrs import evolve, frozen
@@ -17,6 +18,7 @@ from redthread_core import (
     Need,
     Reply,
     Request,
+    Rung,
     Scene,
     Watcher,
 )
@@ -103,7 +105,8 @@ def _outcome(
     kept = tuple(dict.fromkeys(s.rung for s in steps if s.outcome == "kept"))
     covering = registry.covering(registry.kinds[case.kind])
     if not any(f.kind == case.kind and (f.blocks or not must_clear) for f in left):
-        if must_clear and not any(rung.id in kept for rung in covering):
+        aimed = (rung for step in steps for rung in registry.covering(registry.kinds[step.kind]))
+        if must_clear and not any(rung.id in kept for rung in aimed):
             return "failed", "it went, but by no rung that counts as its repair", kept
         return "passed", f"caught, and repaired by {', '.join(kept)}", kept
     if not must_clear:
@@ -140,9 +143,23 @@ def _repair(
         return evolve(verdict, findings=tuple(relevant))
 
     writer = runner.critic or (_CaseReply(case.reply) if case.reply else None)
+    if case.reply and (
+        in_doubt := [r for r in registry.covering(registry.kinds[case.kind]) if r.needs_model]
+    ):
+        # A case that brings a reply is there to try the rungs that need a model.
+        others = [
+            rung for rung in registry.rungs if not rung.needs_model and rung.cost < in_doubt[0].cost
+        ]
+        registry = _without(registry, others)
     ladder = Ladder(registry, recheck, writer)
     end = ladder.climb(Judged(scene, recheck(scene)))
     failures = [
         Step(status.id, case.kind, "failed", status.reason or "") for status in end.verdict.failed
     ]
     return list(end.verdict.findings), [*ladder.steps, *failures]
+
+
+def _without(registry: Registry, rungs: Sequence[Rung]) -> Registry:
+    fewer = copy(registry)
+    fewer.rungs = tuple(rung for rung in registry.rungs if rung not in rungs)
+    return fewer

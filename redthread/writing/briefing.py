@@ -16,7 +16,9 @@ MAKE_UP = (0.95, 1.08)
 AVOIDED, RECENT_SCENES = 6, 8
 
 
-def brief_for(book: Book, scene: Scene, tuning: Tuning, registry: Registry, note: str = "") -> Brief:
+def brief_for(
+    book: Book, scene: Scene, tuning: Tuning, registry: Registry, note: str = ""
+) -> Brief:
     planned = sum(spec.words for spec in scene.plan.scenes[: scene.number - 1])
     target = scene.spec.words
     owing = planned - scene.past.words if book.commit_at(scene.number - 1) else 0
@@ -35,7 +37,9 @@ def worn_phrases(book: Book, number: int, registry: Registry) -> list[str]:
     """What recent scenes overused, whether or not it was then repaired."""
     worn = {kind.id for kind in registry.kinds.values() if "worn" in kind.tags}
     seen: Counter[str] = Counter()
-    for commit in filter(None, map(book.commit_at, range(number - 1, number - 1 - RECENT_SCENES, -1))):
+    for commit in filter(
+        None, map(book.commit_at, range(number - 1, number - 1 - RECENT_SCENES, -1))
+    ):
         noted = [(f.kind, f.about) for f in commit.verdict.findings]
         noted += [(step.kind, step.about) for step in commit.steps]
         noted += commit.provenance.get("stopped_for", [])

@@ -45,7 +45,9 @@ class Escalation:
         self.studio.writer.scene = self.studio.critic.scene = scene_id
         earlier = run.holds.get(scene_id)
         lap = earlier.rounds + 1 if earlier else 1
-        versions = sum(e.data.get("commit", {}).get("scene") == scene_id for e in run.journal.entries)
+        versions = sum(
+            e.data.get("commit", {}).get("scene") == scene_id for e in run.journal.entries
+        )
         failures: list[Held] = []
         replanned: list[Entry] = []
         for attempt, (manner, tuning) in enumerate(self._manners(lap, replanned)):
@@ -91,13 +93,17 @@ class Escalation:
         reason = f"scene {self.number} was re-planned after three drafts were refused"
         return revisions.revise(run, plan.replacing(self.number, spec), reason)
 
-    def _attempt(self, tuning: Tuning, key: str, manner: str, spent: list[Step]) -> Committed | Held:
+    def _attempt(
+        self, tuning: Tuning, key: str, manner: str, spent: list[Step]
+    ) -> Committed | Held:
         studio = self.studio
 
         def drafter(scene: Scene) -> Draft:
             brief = brief_for(self.desk.book, scene, tuning, studio.runner.registry, self.note)
             drafts = [
-                Drafting(scene, brief, studio.writer, studio.runner, tuning, f"{key} draft {n}").write()
+                Drafting(
+                    scene, brief, studio.writer, studio.runner, tuning, f"{key} draft {n}"
+                ).write()
                 for n in range(tuning.drafts)
             ]
             if len(drafts) > 1:

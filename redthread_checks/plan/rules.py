@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from redthread_checks import lexicon
 from redthread_checks.grams import content_words
 from redthread_checks.plan.advice import advice
-from redthread_core import Finding, Kind, Plan, Scope, Severity, Skip, Text, check, words_in
+from redthread_core import Finding, Plan, Skip, Text, check, words_in
 
 #: Quoted speech this long in a beat will be copied into the scene.
 QUOTED_CHARACTERS = 12

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from itertools import groupby, pairwise
 
 from redthread_checks import lexicon
-from redthread_checks.tells.diction import all_stock_names
 from redthread_checks.plan.advice import advice
-from redthread_core import Finding, Kind, Plan, Scope, Severity, check, words_in
+from redthread_checks.tells.diction import all_stock_names
+from redthread_core import Finding, Plan, check, words_in
 
 ONE_VIEWPOINT_SCENES = 13
 ONE_LENGTH_SCENES = 7

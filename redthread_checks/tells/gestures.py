@@ -19,7 +19,8 @@ GESTURE_TIC = Kind(
     "gesture_tic",
     Severity.MAJOR,
     Scope.SENTENCE,
-    what="The same gesture comes a third time on one page, which is MINOR, or a fourth.",
+    what="One gesture, such as a nod or narrowed eyes, comes a third time on a page (MINOR) or a "
+    "fourth, whoever makes it.",
     why="Characters who keep nodding are waiting for the model to think of something.",
     false_alarm="A nervous habit that the story is about.",
 )
@@ -43,7 +44,7 @@ class Gesture(NamedTuple):
 @cache
 def _stems(name: str) -> dict[str, str]:
     """Every inflection of the verbs in a list, whose irregular ones are written shake/shook."""
-    forms = {}
+    forms: dict[str, str] = {}
     for entry in lexicon.words(name):
         stem, *irregular = entry.split("/")
         roots = (stem.removesuffix("e"), stem + stem[-1])

@@ -16,7 +16,8 @@ GLOSS = Kind(
     "narrator_gloss",
     Severity.MAJOR,
     Scope.SENTENCE,
-    what="The narrator states what a moment means: 'a testament to', 'in that moment she understood'.",
+    what="The narrator states what a moment means: 'a testament to', 'in that moment she "
+    "understood'.",
     why="It does the reader's work, and models do it at the end of most scenes.",
     false_alarm="An essayistic narrator, or an epiphany that the book has earned.",
     tags=("expendable",),
@@ -25,7 +26,8 @@ FALSE_FINALE = Kind(
     "false_finale",
     Severity.MAJOR,
     Scope.SENTENCE,
-    what="A scene before the last closes as if the book did: 'whatever came next', 'only the beginning'.",
+    what="A scene before the last closes as if the book did: 'whatever came next', 'only the "
+    "beginning'.",
     why="A model ends every reply as though it were the whole story.",
     false_alarm="The end of a part, or a serial's cliffhanger.",
     tags=("expendable",),
@@ -34,7 +36,8 @@ SOMATIC = Kind(
     "somatic_emotion",
     Severity.MAJOR,
     Scope.SENTENCE,
-    what="A second feeling on one page is rendered as a bodily sensation: a racing heart, a tight chest.",
+    what="A second feeling on one page is rendered as a bodily sensation: a racing heart, a tight "
+    "chest.",
     why="It is a model's one way of showing emotion.",
     false_alarm="A scene of real physical fear or illness.",
     tags=("expendable",),

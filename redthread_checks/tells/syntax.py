@@ -38,7 +38,8 @@ ANAPHORA = Kind(
     "anaphora",
     Severity.MAJOR,
     Scope.PASSAGE,
-    what="Sentences of narration in a row open with the same three words. Three is MINOR.",
+    what="Sentences of narration in a row open with the same three words. Three sentences are "
+    "MINOR; four block.",
     why="It is how a loop begins.",
     false_alarm="A rhetorical build.",
     tags=("expendable",),
