@@ -70,6 +70,16 @@ LEAKED_REASONING = Kind(
     tags=_TAGS,
 )
 
+SCRIPT_FORMAT = Kind(
+    "script_format",
+    Severity.MAJOR,
+    Scope.SENTENCE,
+    what="Two or more lines are set as a play is, as 'Name: speech', or speech holds a stage "
+    "direction in brackets.",
+    why="The model has left prose for a transcript, and will stay there.",
+    false_alarm="A chapter written as a play, or a transcript quoted in the story.",
+)
+
 _NOT_LATIN = re.compile(r"[^\W\d_\u0000-\u02ff\u1e00-\u1eff]+")
 STRAY_SCRIPT = Kind(
     "stray_script",
@@ -128,6 +138,19 @@ def _aside(paragraph: Span, text: Text) -> Span | None:
         text.folded_narration, paragraph.start, paragraph.end
     )
     return text.span(text.sentence_at(found.start()).start, paragraph.end) if found else None
+
+
+@check(SCRIPT_FORMAT, cases=lexicon.cases("form.scripting"), streams=True)
+def scripting(scene: Scene) -> Iterator[Finding]:
+    text = scene.text
+    cues = [p for p in text.paragraphs if lexicon.pattern("debris.speaker_cue").match(p.text)]
+    for paragraph in cues if len(cues) > 1 else ():
+        yield Finding(
+            "script_format", text.sentence_at(paragraph.start), "Speech is set as in a play."
+        )
+    for span in text.find(lexicon.pattern("debris.stage_direction")):
+        if text.is_spoken(span.start):
+            yield Finding("script_format", span, "A stage direction stands inside the speech.")
 
 
 @check(PLACEHOLDER, cases=lexicon.cases("form.placeholders"), streams=True)

@@ -65,10 +65,12 @@ class Ladder:
         self._tried: Counter[tuple[str, str, str]] = Counter()
         self._seen: set[str] = set()
         self._best_effort_calls = 0
+        self._vetted: Judged | None = None  # a rung that vets its edit need not pay twice
 
     def climb(self, start: Judged) -> Judged:
         """Repair until nothing is left to try. The result never has a new blocking finding."""
         current = safe = start
+        self._vetted = None
         self._seen.add(start.scene.text.hash)
         while len(self.steps) < MAX_STEPS and not current.verdict.failed:
             proposal = next(self._candidates(current, safe), None)
@@ -163,8 +165,11 @@ class Ladder:
         return edit, ""
 
     def _edited(self, edit: Edit, current: Judged) -> Judged:
-        scene = evolve(current.scene, text=Text(edit.apply(current.scene.text.raw)))
-        return Judged(scene, self._recheck(scene))
+        raw = edit.apply(current.scene.text.raw)
+        if self._vetted is None or self._vetted.scene.text.raw != raw:
+            scene = evolve(current.scene, text=Text(raw))
+            self._vetted = Judged(scene, self._recheck(scene))
+        return self._vetted
 
     def _faults(self, edit: Edit, target: Finding, current: Judged) -> tuple[Finding, ...]:
         after = self._edited(edit, current).verdict

@@ -7,6 +7,7 @@ from redthread_core import Rung, hookimpl
 _MODULES = (
     "correct",
     "deseam",
+    "prune",
     "delete",
     "snap",
     "surgical",

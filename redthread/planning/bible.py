@@ -116,8 +116,7 @@ def with_threads(planner: Planner, story: Story, scheduled: Sequence[Thread]) ->
             "secret": sentence(opening(story, people[-1:], "hiding")),
             "payoff": sentence(opening(story, people[:1])),
         }
-        others = [other.name for other in story.threads]
-        question = prompt("plan_thread", thread=thread, people=people, others=others)
+        question = prompt("plan_thread", thread=thread, people=people)
         answer = planner.ask(story, question, fields, f"thread {thread.id}", in_tense(story))
         goal, secret, payoff = (tidy(answer[field], LONGEST_SENTENCE) for field in fields)
         payoff = story.ending if thread.main and story.ending else payoff

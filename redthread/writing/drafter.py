@@ -22,7 +22,7 @@ OVERRUN = 1.2
 FRUITLESS_CALLS = 4
 #: Words asked for, as a multiple of the aim, before the draft is given up.
 PATIENCE = 3.0
-WORDS_FOR_EACH_MINOR_STOP = 70
+WORDS_FOR_EACH_MINOR_STOP = 100
 
 
 @frozen
@@ -70,7 +70,8 @@ class Drafting:
             "stopped_for": [[finding.kind, finding.about] for finding in self._stopped_for],
         }
         # With nothing sound to show, show what came, so that a hold can say what was wrong.
-        return Draft(self._so_far().strip() or self._rejected, provenance, self._brief.instructions)
+        paragraphs = Text(self._so_far().strip() or self._rejected).paragraphs
+        return Draft("\n\n".join(p.text for p in paragraphs), provenance, self._brief.instructions)
 
     def _pieces(self) -> list[Piece]:
         brief = self._brief
@@ -149,7 +150,7 @@ class Drafting:
         """A MINOR fault is worth a stop only while stops are cheap and are getting somewhere."""
         if finding.blocks:
             return True
-        wished = self._screen.runner.registry.kinds[finding.kind].best_effort
+        wished = self._has_tag(finding, "repetition")
         spent = sum(not earlier.blocks for earlier in self._stopped_for)
         earned = 1 + self._generated / WORDS_FOR_EACH_MINOR_STOP
         cheap = self._model.capabilities.prefill and spent < earned

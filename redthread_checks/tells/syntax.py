@@ -51,6 +51,7 @@ STACKED_ABSOLUTES = Kind(
     what="A third sentence on one page trails two phrases like ', her eyes wide, her voice low'.",
     why="One is ordinary; a page of them is a template.",
     false_alarm="A set piece of portraiture.",
+    tags=("ornament",),
 )
 FLAT_RHYTHM = Kind(
     "flat_rhythm",
