@@ -42,6 +42,9 @@ def ask(repair: Repair, prompt: str, limit: int, /, one_line: bool = False, **fi
     )
     if reply.finish == "refusal":
         raise Skip("the model refused")
+    labels = re.findall(r"(?m)^([^:{}\n]{4,40}):", prompts[prompt].replace("{unit}", "sentence"))
+    if any(f"{label}:" in reply.text for label in labels):
+        raise Skip("the model handed the request back")
     return reply
 
 

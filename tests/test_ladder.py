@@ -107,3 +107,13 @@ def test_the_catch_all_counts_only_for_scene_faults(registry):
     kind = word_check("cat").kinds[0]
     assert rewrite.takes(kind) and not rewrite.covers(kind)
     assert rewrite.covers(attrs.evolve(kind, scope=Scope.SCENE))
+
+
+def test_a_reply_that_echoes_the_request_is_not_used(builtin):
+    registry = Registry([builtin, stranger(checks=[word_check("cat")])])
+    echo = ScriptedModel(lambda request: "A hen sat. What is wrong: nothing.")
+    text, steps = climb(registry, "It rained. A cat sat. Night fell.", echo)
+    assert (text, steps[0].reason) == (
+        "It rained. Night fell.",
+        "the model handed the request back",
+    )

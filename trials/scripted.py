@@ -34,7 +34,7 @@ def answer(request: Request) -> str:
     if request.schema:
         return json.dumps(_instance(request.schema, random.Random(repr(seed))))
     brief = request.history[0][0] if request.history else request.prompt
-    names = tuple(re.findall(r"(?m)^([A-Z]\w+(?: [A-Z]\w+)?)(?: \(\w+\))? is ", brief)[:4])
+    names = tuple(re.findall(r"(?m)^([A-Z]\w+(?: [A-Z]\w+)?) is in this scene", brief)[:4])
     asked = re.findall(r"about (\d+) (?:more )?words", request.prompt)
     if not asked:
         return prose(1, seed).partition(". ")[0].rstrip(".") + "."
