@@ -22,6 +22,7 @@ test: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/mypy trials/redthread-anachronisms/redthread_anachronisms
 	$(BIN)/lint-imports
 	$(BIN)/python -m trials
 	$(BIN)/pytest

@@ -9,9 +9,8 @@ from attrs import frozen
 
 from redthread.calls.choosing import choose_writer, connect
 from redthread.calls.metered import Metered
+from redthread.plugin_sets import hold_to_pin, load_registry
 from redthread.run.folder import Run
-from redthread_core.plugins import discover
-from redthread_core.registry import Registry
 from redthread_core.runner import Runner
 
 
@@ -21,6 +20,7 @@ class ModelOptions:
 
     model: str | None = None
     critic: str | None = None
+    accept_plugins: bool = False
 
 
 @frozen
@@ -35,11 +35,13 @@ class Studio:
 @contextmanager
 def open_studio(run: Run, options: ModelOptions, notify: Callable[[str], None]) -> Iterator[Studio]:
     """The caller holds the run's lock."""
-    registry, settings = Registry(discover()), run.settings
+    registry, settings = load_registry(run), run.settings
+    if run.planned:
+        hold_to_pin(run, registry, options.accept_plugins, notify)
     with ExitStack() as stack:
 
         def metered(name: str) -> Metered:
-            model = connect(name, registry, settings.context, settings.stall_seconds, notify)
+            model = connect(name, registry, notify, settings.context, settings.stall_seconds)
             return stack.enter_context(closing(Metered(model, run.calls, notify)))
 
         choice = choose_writer(options.model, settings.model)

@@ -17,7 +17,7 @@ from trials.thresholds import unpinned
 @click.option("--model", metavar="SCHEME:NAME", help="Repair with this, not the cases' replies.")
 def main(model: str | None) -> None:
     registry = Registry(discover(lambda name: name == "redthread-fiction"))
-    writer = connect(model, registry, 8192, 180, print) if model else None
+    writer = connect(model, registry, print) if model else None
     results = [trial for check in registry.checks for trial in trials(check, registry, writer)]
     results += planted_trials(registry, writer)
     for trial in results:

@@ -53,6 +53,12 @@ def openai_stream(text: str, finish: str = "stop") -> Response:
     return Response(events(*map(delta, pieces(text)), delta(finish=finish), usage, "[DONE]"))
 
 
+def openai_logprobs(text: str) -> Response:
+    frame = delta(text.split()[0], "length")
+    frame["choices"][0]["logprobs"] = {"content": [{"token": text.split()[0], "logprob": -0.01}]}
+    return Response(events(frame, "[DONE]"))
+
+
 def as_request(body: dict[str, Any]) -> Request:
     turns = [turn["content"] for turn in body["messages"] if turn["role"] != "system"]
     prefill = turns.pop() if len(turns) % 2 == 0 else ""
@@ -91,6 +97,8 @@ class Loopback:
 
     def usual(self, received: Received) -> Response:
         if received.path == "/v1/chat/completions":
+            if received.body.get("logprobs"):
+                return openai_logprobs(self.script(as_request(received.body)))
             return openai_stream(self.script(as_request(received.body)))
         if received.path == "/v1/models":
             return Response({"data": [{"id": "novelist"}, {"id": "critic"}]})

@@ -31,7 +31,11 @@ def choose_writer(named: str | None, in_run: str = "") -> Choice:
 
 
 def connect(
-    name: str, registry: Registry, context: int, stall: float, notify: Callable[[str], None]
+    name: str,
+    registry: Registry,
+    notify: Callable[[str], None],
+    context: int = 8192,
+    stall: float = 180,
 ) -> Model:
     scheme, colon, model = name.partition(":")
     if not colon or scheme not in registry.providers:

@@ -6,10 +6,10 @@ import click
 
 from redthread.cli.options import json_option, run_argument
 from redthread.cli.output import say, say_json, warn
+from redthread.plugin_sets import load_registry
 from redthread.run.folder import Run
 from redthread.run.revisions import revise
 from redthread_core.plan_ladder import mend
-from redthread_core.plugins import discover
 from redthread_core.registry import Registry
 from redthread_core.runner import Runner
 from redthread_core.verdict import Verdict
@@ -34,7 +34,8 @@ def show_audit(verdict: Verdict, registry: Registry) -> None:
 @json_option
 def command(folder: Path, fix: bool, as_json: bool) -> int:
     """Check RUN's plan. Needs no model."""
-    run, registry = Run(folder), Registry(discover())
+    run = Run(folder)
+    registry = load_registry(run)
     if fix:
         with run.locked():
             mended, steps = mend(run.book.plan, Runner(registry))

@@ -9,6 +9,7 @@ from redthread.cli.output import log, say
 from redthread.cli.plan import plan_run, planning_options, read_premise, start_or_resume
 from redthread.cli.write import write_run
 from redthread.manuscript.export import export
+from redthread.plugin_sets import hold_to_pin
 from redthread.studio import ModelOptions, open_studio
 
 
@@ -33,6 +34,7 @@ def command(
             with open_studio(run, models, log) as studio:
                 if not run.planned:
                     plan_run(studio, premise)
+                    hold_to_pin(run, studio.runner.registry, False, log)
                 if code := write_run(studio):
                     return code
         run.copy.refresh()

@@ -6,12 +6,11 @@ import click
 
 from redthread.cli.options import json_option, run_argument, scene_option
 from redthread.cli.output import say, say_json, warn
+from redthread.plugin_sets import load_registry
 from redthread.run.folder import Run
 from redthread.writing.briefing import brief_for
 from redthread.writing.tuning import tune
 from redthread_core import Text
-from redthread_core.plugins import discover
-from redthread_core.registry import Registry
 
 
 @click.command()
@@ -22,7 +21,7 @@ def command(folder: Path, number: int, as_json: bool) -> None:
     """Print what `write` sends for a scene: the system prompt, then the request."""
     run = Run(folder)
     scene = run.book.scene(run.scene_number(number), Text(""))
-    brief = brief_for(run.book, scene, tune(run.settings), Registry(discover()))
+    brief = brief_for(run.book, scene, tune(run.settings), load_registry(run))
     if (gap := run.book.gap()) and gap < number:
         warn(f"Scene {gap} is not written yet, so this brief lacks what it will establish.")
     if as_json:

@@ -6,11 +6,10 @@ import click
 
 from redthread.checking.review import review_manuscript, review_run
 from redthread.cli.options import PATH, json_option
-from redthread.cli.output import say, say_json, shortened
+from redthread.cli.output import say, say_json, shortened, warn
 from redthread.manuscript.reading import read_manuscript
+from redthread.plugin_sets import BUILT_IN, load_registry
 from redthread.run.folder import Run, is_run
-from redthread_core.plugins import discover
-from redthread_core.registry import Registry
 from redthread_core.runner import Runner
 
 
@@ -19,11 +18,12 @@ from redthread_core.runner import Runner
 @json_option
 def command(paths: tuple[Path, ...], as_json: bool) -> int:
     """Check files, a folder or a run."""
-    runner = Runner(Registry(discover()))
-    if is_run(paths[0]):
-        review = review_run(Run(paths[0]), runner)
-    else:
-        review = review_manuscript(read_manuscript(paths), runner)
+    run = Run(paths[0]) if is_run(paths[0]) else None
+    runner = Runner(load_registry(run))
+    for plugin in runner.registry.plugins:
+        if plugin.distribution != BUILT_IN and not plugin.validated:
+            warn(f"The plugin {plugin.distribution} is unvalidated: a check of its has no cases.")
+    review = review_run(run, runner) if run else review_manuscript(read_manuscript(paths), runner)
     if as_json:
         say_json(review.as_json())
     else:

@@ -44,6 +44,7 @@ def model_options(function: Command) -> Command:
         ),
         click.option("--local", metavar="NAME", help="Short for --model ollama:NAME."),
         click.option("--local-critic", metavar="NAME", help="Short for --critic ollama:NAME."),
+        click.option("--accept-plugins", is_flag=True, help="Go on although a plugin has changed."),
     )
     @wraps(function)
     def with_models(**arguments: Any) -> Any:
@@ -53,6 +54,7 @@ def model_options(function: Command) -> Command:
         models = ModelOptions(
             one_of(take("model"), take("local"), "--model and --local"),
             one_of(take("critic"), take("local_critic"), "--critic and --local-critic"),
+            take("accept_plugins"),
         )
         return function(models=models, **arguments)
 

@@ -1,11 +1,22 @@
 from __future__ import annotations
 
+from collections import Counter
+from contextlib import ExitStack, closing
+from pathlib import Path
+from typing import Any
+
 import click
 
-from redthread.cli.options import json_option
-from redthread.cli.output import say, say_json, say_table
-from redthread_core.plugins import discover
+from redthread.calls.choosing import connect
+from redthread.cli.options import PATH, json_option
+from redthread.cli.output import log, say, say_json, say_table
+from redthread.testkit.scaffolding import scaffold
+from redthread.testkit.verification import verify
+from redthread_core import API_VERSION, Scope
+from redthread_core.plugins import Plugin, discover
 from redthread_core.registry import Registry
+
+_BROUGHT = ("checks", "readers", "rungs", "providers")
 
 
 @click.group()
@@ -13,31 +24,88 @@ def command() -> None:
     """List, start and verify plugins."""
 
 
+def _described(plugin: Plugin) -> dict[str, Any]:
+    return {
+        "distribution": plugin.distribution,
+        "version": plugin.version,
+        "validated": plugin.validated,
+        "checks": [check.id for check in plugin.checks],
+        "readers": [reader.id for reader in plugin.readers],
+        "rungs": [rung.id for rung in plugin.rungs],
+        "providers": [provider.scheme for provider in plugin.providers],
+    }
+
+
+def _show_matrix(registry: Registry, for_plan: bool) -> None:
+    kinds = [kind for kind in registry.kinds.values() if (kind.scope is Scope.PLAN) == for_plan]
+    repaired = [kind for kind in kinds if for_plan or kind.severity.blocks or kind.best_effort]
+    rungs = [rung for rung in registry.rungs if any(map(rung.covers, repaired))]
+    say("\n" + "  ".join(f"{number} {rung.id}" for number, rung in enumerate(rungs, 1)))
+    rows = [
+        (
+            kind.id,
+            kind.severity,
+            *("x" if kind in repaired and r.covers(kind) else "." for r in rungs),
+        )
+        for kind in kinds
+    ]
+    say_table([("", "", *range(1, len(rungs) + 1)), *rows])
+
+
 @command.command("list")
 @json_option
 def list_plugins(as_json: bool) -> None:
     """Show what each plugin brings, and which rungs repair which kinds."""
     registry = Registry(discover())
-    plugins = [
-        {
-            "distribution": plugin.distribution,
-            "version": plugin.version,
-            "checks": [check.id for check in plugin.checks],
-            "readers": [reader.id for reader in plugin.readers],
-            "rungs": [rung.id for rung in plugin.rungs],
-            "providers": [provider.scheme for provider in plugin.providers],
-        }
-        for plugin in registry.plugins
-    ]
-    kinds = [
-        {"id": kind.id, "severity": kind.severity, "rungs": [r.id for r in registry.covering(kind)]}
-        for kind in registry.kinds.values()
-    ]
+    plugins = [_described(plugin) for plugin in registry.plugins]
     if as_json:
-        say_json({"plugins": plugins, "kinds": kinds})
+        kinds = [
+            {"id": k.id, "severity": k.severity, "rungs": [r.id for r in registry.covering(k)]}
+            for k in registry.kinds.values()
+        ]
+        say_json({"api": API_VERSION, "plugins": plugins, "kinds": kinds})
         return
     for plugin in plugins:
-        say(f"{plugin['distribution']} {plugin['version']}", bold=True)
-        for sort in ("checks", "readers", "rungs", "providers"):
-            say(f"  {sort}: {', '.join(plugin[sort])}")
-    say_table((kind["id"], kind["severity"], ", ".join(kind["rungs"])) for kind in kinds)
+        label = "" if plugin["validated"] else " (unvalidated: a check has no cases)"
+        say(f"{plugin['distribution']} {plugin['version']}{label}", bold=True)
+        for sort in (sort for sort in _BROUGHT if plugin[sort]):
+            say(click.wrap_text(f"{sort}: {', '.join(plugin[sort])}", 96, "  ", "    "))
+    _show_matrix(registry, for_plan=False)
+    _show_matrix(registry, for_plan=True)
+
+
+@command.command("new")
+@click.argument("name", type=PATH)
+def new_plugin(name: Path) -> None:
+    """Make the folder NAME, holding an installable plugin with a working check."""
+    scaffold(name)
+    say(f"Made {name}. Next:\n  pip install --editable {name.resolve()}")
+    say(f"  redthread plugins verify {name.name}")
+
+
+@command.command("verify")
+@click.argument("distribution")
+@click.option("--model", metavar="SCHEME:NAME", help="Also try the rungs and probes that need one.")
+@json_option
+def verify_plugin(distribution: str, model: str | None, as_json: bool) -> int:
+    """Prove that an installed plugin emits what it declares, and that its cases pass."""
+    with ExitStack() as stack:
+        opened = model and stack.enter_context(closing(connect(model, Registry(discover()), log)))
+        result = verify(distribution, opened or None)
+    counts = Counter(trial.result for trial in result.trials)
+    if as_json:
+        figures = {"verified": not result.problems, "trials": counts}
+        say_json(figures | {"problems": result.problems, "unmeasured": result.unmeasured})
+        return int(bool(result.problems))
+    passed = [trial for trial in result.trials if trial.result == "passed"]
+    for trial in passed if len(passed) <= 30 else ():
+        say(str(trial))
+    for note in result.unmeasured:
+        say(f"Not measured: {note}")
+    for problem in result.problems:
+        say(f"Problem: {problem}", colour="red")
+    outcome = "is NOT verified" if result.problems else "is verified"
+    say(
+        f"{result.distribution} {outcome}: {counts['passed']} of {len(result.trials)} cases passed."
+    )
+    return int(bool(result.problems))

@@ -32,7 +32,10 @@ class Settings:
     drafts: int = field(default=1, validator=[ge(1), le(20)])
     drafting: Literal["auto", "scene", "beats"] = "auto"
     stall_seconds: float = field(default=180.0, validator=ge(0.1))
+    #: The third-party plugins that apply; None for all that are installed.
+    plugins: tuple[str, ...] | None = None
     sampler: Mapping[str, float] = field(factory=dict, hash=False)
+    options: Mapping[str, Mapping[str, Any]] = field(factory=dict, hash=False)
 
 
 def read_settings(path: Path) -> Settings:

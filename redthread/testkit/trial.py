@@ -16,11 +16,13 @@ from redthread_core import (
     Finding,
     Model,
     Need,
+    Reader,
     Reply,
     Request,
     Rung,
     Scene,
     Watcher,
+    words_in,
 )
 from redthread_core.ladder import Judged, Ladder, Step
 from redthread_core.plan_ladder import mend
@@ -73,7 +75,30 @@ def trials(check: Check, registry: Registry, model: Model | None = None) -> Iter
         )
 
 
-def _with_options(registry: Registry, check: Check, case: Case) -> Registry:
+def reader_trials(
+    reader: Reader, registry: Registry, model: Model | None = None
+) -> Iterator[Trial]:
+    for number, case in enumerate(reader.cases, 1):
+        if Need.MODEL in reader.needs and model is None:
+            yield Trial(reader.id, number, case, "unmeasured", "the reader needs a model")
+            continue
+        mistake = misread(reader, case, Runner(_with_options(registry, reader, case), model))
+        yield Trial(reader.id, number, case, "failed" if mistake else "passed", mistake or "read")
+
+
+def misread(reader: Reader, case: Case, runner: Runner) -> str:
+    """How a reader's facts differ from what its case expects; empty if they do not."""
+    status, facts = runner.read(reader, staged_scene(case, reader, runner), deep=True)
+    if status.status != "ran":
+        return f"the reader {status.status}: {status.reason}"
+    read = [set(words_in(f"{fact.subject} {fact.predicate} {fact.object}")) for fact in facts]
+    for phrase in (*case.expect, *case.reject):
+        if any(words.issuperset(words_in(phrase)) for words in read) != (phrase in case.expect):
+            return f"{'missed' if phrase in case.expect else 'wrongly read'} {phrase!r}"
+    return ""
+
+
+def _with_options(registry: Registry, check: Check | Reader, case: Case) -> Registry:
     owner = registry.owner(check)
     if not case.options or owner.options_class is None:
         return registry
