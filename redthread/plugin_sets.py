@@ -47,7 +47,7 @@ def load_registry(run: Run | None = None) -> Registry:
                 raise toml_files.mistakes(sources[-1][0], [(("options", name), cause)])
 
     def configured(plugin: Plugin) -> Plugin:
-        path, table = sources[-1][0], {}
+        path, table = sources[-1][0], dict[str, Any]()
         for source, options in sources:
             for name in (name for name in options if canonical(name) == plugin.distribution):
                 path, table = source, {**table, **options[name]}
@@ -64,7 +64,7 @@ def load_registry(run: Run | None = None) -> Registry:
 
 
 def hold_to_pin(run: Run, registry: Registry, accept: bool, notify: Callable[[str], None]) -> None:
-    """Record the set in force. A new plugin only adds, so it needs no leave; any other change does."""
+    """Record the set in force. A new plugin only adds; any other change needs leave."""
     pinned = _pin(run)
     current = {
         plugin.distribution: {
@@ -102,4 +102,5 @@ def _changes(pinned: Mapping[str, Any], current: Mapping[str, Any]) -> Iterator[
         elif now["version"] != was["version"]:
             yield f"{name} went from {was['version']} to {now['version']}"
         elif now != was:
-            yield f"{name} has other {'options' if now['fingerprint'] == was['fingerprint'] else 'code'}"
+            same_code = now["fingerprint"] == was["fingerprint"]
+            yield f"{name} has other {'options' if same_code else 'code'}"

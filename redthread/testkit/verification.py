@@ -27,7 +27,7 @@ class Verification:
 
 
 def verify(distribution: str, model: Model | None = None) -> Verification:
-    """`model` repairs and judges in the trials, and is put through the kit if it is the plugin's."""
+    """`model` serves the trials, and goes through the conformance kit if it is the plugin's."""
     name = canonical(distribution)
     try:
         plugins = [_with_defaults(p) for p in discover(lambda found: found in (BUILT_IN, name))]
