@@ -34,8 +34,9 @@ class Step:
     kind: str
     outcome: Literal["kept", "reverted", "failed"]
     reason: str = ""
-    #: The finding's `about`.
+    #: The finding's `about`, and the beginning of its quote.
     about: str = ""
+    quote: str = ""
 
 
 @frozen
@@ -131,7 +132,14 @@ class Ladder:
             self._seen.add(result.scene.text.hash)
         outcome: Literal["kept", "reverted", "failed"] = "reverted" if edit else "failed"
         self.steps.append(
-            Step(rung.id, finding.kind, outcome if reason else "kept", reason, finding.about)
+            Step(
+                rung.id,
+                finding.kind,
+                outcome if reason else "kept",
+                reason,
+                finding.about,
+                finding.quote[:60],
+            )
         )
         self._on_step(self.steps[-1], result)
         return result

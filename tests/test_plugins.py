@@ -241,3 +241,12 @@ def test_the_example_package_repairs_a_scene(example, server, pip_installed):
     assert (
         (example / "scenes" / "0001-wrack.md").read_text("utf-8").startswith("Quill lit a lantern.")
     )
+
+
+def test_a_draft_from_a_file_goes_through_the_gate_with_no_model(cli, example, install, tmp_path):
+    install(HONEST)
+    draft = tmp_path / "draft.md"
+    draft.write_text("Too short.")
+    assert "too_short" in cli("write", example, "--draft", draft, expect=1).out
+    draft.write_text("A zebra came in. " + scripted.prose(750, 1, ("Ottilie", "Quill")), "utf-8")
+    assert "excise on zebra: kept, at 'zebra'" in cli("write", example, "--draft", draft).err

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from redthread.cli.options import json_option, run_argument
-from redthread.cli.output import say, say_json, warn
+from redthread.cli.output import counted, say, say_json, warn
 from redthread.plugin_sets import load_registry
 from redthread.run.folder import Run
 from redthread.run.revisions import revise
@@ -22,7 +22,7 @@ def show_audit(verdict: Verdict, registry: Registry) -> None:
     for status in verdict.checks:
         if status.status != "ran":
             say(f"{status.id} {status.status}: {status.reason}")
-    counts = f"{len(verdict.findings)} findings, {len(verdict.blocking)} blocking"
+    counts = f"{counted(len(verdict.findings), 'finding')}, {len(verdict.blocking)} blocking"
     say(f"Audit: {counts}; {verdict.tally}.")
     confirming = ", ".join(check.id for check in registry.checks if check.confirms_scheduler)
     say(f"On an unedited plan, these only confirm the scheduler: {confirming}.")

@@ -38,7 +38,11 @@ def model_options(function: Command) -> Command:
         return f"ollama:{local}" if local else named
 
     @stacked(
-        click.option("--model", metavar="SCHEME:NAME", help="The writer."),
+        click.option(
+            "--model",
+            metavar="SCHEME:NAME",
+            help="The writer: embedded:, ollama:, openai: or anthropic:, then its name.",
+        ),
         click.option(
             "--critic", metavar="SCHEME:NAME", help="The reader; the writer if not given."
         ),

@@ -52,3 +52,7 @@ def say_table(rows: Iterable[Sequence[object]], indent: str = "") -> None:
 def shortened(text: str, limit: int = 160) -> str:
     line = " ".join(text.split())
     return line if len(line) <= limit else f"{line[: limit - 1]}…"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"

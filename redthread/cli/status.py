@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from redthread.cli.options import json_option, run_argument
-from redthread.cli.output import say, say_json, say_table, shortened
+from redthread.cli.output import counted, say, say_json, say_table, shortened
 from redthread.run.folder import Run
 from redthread.run.summary import summarise
 from redthread.writing.progress import duration
@@ -18,7 +18,7 @@ def show_progress(run: Run) -> None:
     for label, cost in (("Planning", figures["planning"]), ("Writing", figures)):
         if cost["calls"]:
             say(
-                f"{label}: {cost['calls']:,} calls in {duration(cost['seconds'])}; "
+                f"{label}: {counted(cost['calls'], 'call')} in {duration(cost['seconds'])}; "
                 f"{cost['prompt_tokens']:,} prompt tokens ({cost['cached_tokens']:,} cached), "
                 f"{cost['output_tokens']:,} output tokens"
             )

@@ -43,6 +43,10 @@ class Holds:
                 f"{path} is torn. Delete it; no committed scene is in it."
             ) from error
 
+    def next_round(self, scene_id: str) -> int:
+        earlier = self.get(scene_id)
+        return earlier.rounds + 1 if earlier else 1
+
     def keep(self, hold: Hold) -> None:
         write_atomically(self.draft_path(hold), hold.text + "\n")
         write_atomically(self.folder / f"{hold.scene}.json", json.dumps(to_data(hold), indent=1))

@@ -43,8 +43,7 @@ class Escalation:
     def climb(self) -> Committed | Hold:
         run, scene_id = self.studio.run, self.desk.book.plan.scenes[self.number - 1].id
         self.studio.writer.scene = self.studio.critic.scene = scene_id
-        earlier = run.holds.get(scene_id)
-        lap = earlier.rounds + 1 if earlier else 1
+        lap = run.holds.next_round(scene_id)
         versions = sum(
             e.data.get("commit", {}).get("scene") == scene_id for e in run.journal.entries
         )

@@ -10,7 +10,7 @@ from redthread_core import Severity
 from redthread_core.attempt import Observer, Stage
 from redthread_core.book import Book
 from redthread_core.ladder import Judged, Step
-from redthread_core.verdict import Verdict
+from redthread_core.verdict import Status, Verdict
 
 
 def duration(seconds: float) -> str:
@@ -33,6 +33,7 @@ class Progress(Observer):
         self._done = sum(book.plan.scenes[number - 1].words for number, _ in book.committed())
         self._done_at_start = self._done
         self._spec = book.plan.scenes[0]
+        self._skips_told: set[Status] = set()
 
     def begin(self, number: int) -> None:
         self._spec, self._stage_began = self._book.plan.scenes[number - 1], time.monotonic()
@@ -57,6 +58,12 @@ class Progress(Observer):
             detail = f"{self._book.commits[self._spec.id].words} words, {len(verdict.facts)} facts"
         self._notify(f"  {stage:7}{seconds:6.1f} s  {detail}".rstrip())
 
+        if stage is Stage.COMMIT and verdict:
+            for status in verdict.checks:
+                if status.status == "skipped" and status not in self._skips_told:
+                    self._skips_told.add(status)
+                    self._notify(f"    skipped {status.id}: {status.reason}")
+
     def step(self, step: Step, state: Judged) -> None:
         reason = f" ({step.reason})" if step.reason else ""
-        self._notify(f"    {step.rung} on {step.kind}: {step.outcome}{reason}")
+        self._notify(f"    {step.rung} on {step.kind}: {step.outcome}{reason}, at {step.quote!r}")
