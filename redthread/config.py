@@ -28,3 +28,9 @@ def config_path() -> Path:
 
 def read_config() -> Config:
     return toml_files.load(config_path(), Config) if config_path().exists() else Config()
+
+
+def cache_folder() -> Path:
+    from platformdirs import user_cache_path
+
+    return Path(os.environ.get("REDTHREAD_CACHE") or user_cache_path("redthread"))

@@ -8,6 +8,7 @@ from contextlib import ExitStack, closing, contextmanager
 from attrs import frozen
 
 from redthread.calls.choosing import choose_writer, connect
+from redthread.calls.exams import Examiner
 from redthread.calls.metered import Metered
 from redthread.plugin_sets import hold_to_pin, load_registry
 from redthread.run.folder import Run
@@ -52,4 +53,4 @@ def open_studio(run: Run, options: ModelOptions, notify: Callable[[str], None]) 
             critic = metered(critic_name)
             notify(f"critic: {critic.name}")
         run.configure(model=writer.name, critic=critic_name)
-        yield Studio(run, Runner(registry, critic), writer, critic, notify)
+        yield Studio(run, Examiner(registry, critic, notify).runner(), writer, critic, notify)

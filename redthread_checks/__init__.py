@@ -1,8 +1,10 @@
 """The built-in checks and fact readers."""
 
 from redthread_checks import copying, debris, leaks, length, overuse, presence, seams, voice
+from redthread_checks.continuity import bodies, knowledge, lives, names, things
 from redthread_checks.plan import markers, rules, schedule, variety
-from redthread_checks.readers import doings
+from redthread_checks.probes import contradiction, narrative, threads
+from redthread_checks.readers import attributes, extraction
 from redthread_checks.tells import diction, gestures, meaning, syntax
 from redthread_core import Check, Reader, hookimpl
 
@@ -10,6 +12,8 @@ _CHECK_MODULES = (
     *(debris, length, voice, presence),
     *(seams, copying, leaks),
     *(meaning, syntax, gestures, diction, overuse),
+    *(bodies, lives, things, names, knowledge),
+    *(threads, contradiction, narrative),
     *(markers, schedule, rules, variety),
 )
 
@@ -22,4 +26,4 @@ def redthread_checks() -> list[Check]:
 
 @hookimpl
 def redthread_readers() -> list[Reader]:
-    return [doings.doings]
+    return [attributes.attributes, extraction.extraction]

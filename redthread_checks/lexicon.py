@@ -31,6 +31,11 @@ def words(name: str) -> frozenset[str]:
 
 
 @cache
+def common_words() -> frozenset[str]:
+    return frozenset(word for line in lines("common_words") for word in line.split())
+
+
+@cache
 def cues(name: str) -> frozenset[str]:
     """The words without which `pattern(name)` cannot match."""
     file, key = name.split(".")

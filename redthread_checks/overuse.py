@@ -53,11 +53,6 @@ def _human_rates(name: str) -> dict[str, float]:
     }
 
 
-@cache
-def _common_words() -> frozenset[str]:
-    return frozenset(word for line in lexicon.lines("common_words") for word in line.split())
-
-
 @lru_cache(maxsize=4)
 def _story_words(story: Story) -> frozenset[str]:
     about = [
@@ -72,7 +67,7 @@ def _story_words(story: Story) -> frozenset[str]:
 
 def _exempt(words: Sequence[str], scene: Scene) -> bool:
     """Names, and the words that this story cannot do without."""
-    if not scene.names.isdisjoint(words) or not _common_words().issuperset(words):
+    if not scene.names.isdisjoint(words) or not lexicon.common_words().issuperset(words):
         return True
     content = content_words(words)
     return bool(scene.planned and content) and _story_words(scene.story).issuperset(content)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import Any, Literal
 
 from attrs import evolve, field, frozen
 
@@ -20,6 +20,17 @@ from redthread_core.verdict import Authorship, Verdict, Waiver
 COMMIT, WAIVER, PIN, RETRACT, ALIAS = "commit", "waiver", "pin", "retract", "alias"
 
 
+#: A thread carries at most this many debts, the newest, so that briefs cannot silt up.
+DEBTS_CARRIED = 2
+
+
+@frozen
+class Owed:
+    thread: str
+    obligation: str
+    status: Literal["confirmed", "unmet", "not judged"]
+
+
 @frozen
 class Commit:
     """A scene's entry in the journal."""
@@ -33,6 +44,7 @@ class Commit:
     #: The sentences that the author wrote.
     authored: tuple[str, ...] = ()
     provenance: Mapping[str, Any] = field(factory=dict, hash=False)
+    owed: tuple[Owed, ...] = ()
 
 
 def cast_sheet(story: Story) -> Iterator[Fact]:
@@ -92,6 +104,17 @@ class Book:
                     states[transition.thread] = transition.to or states[transition.thread]
         return states
 
+    def debts(self, thread: str, before: int) -> tuple[int, list[str]]:
+        """A thread's last committed scene before `before`, and what it left unmet."""
+        for number in range(before - 1, 0, -1):
+            in_thread = any(t.thread == thread for t in self.plan.scenes[number - 1].transitions)
+            if in_thread and (commit := self.commit_at(number)):
+                unmet = [
+                    o.obligation for o in commit.owed if (o.thread, o.status) == (thread, "unmet")
+                ]
+                return number, unmet[-DEBTS_CARRIED:]
+        return 0, []
+
     def ledger(self) -> Ledger:
         last = max((number for number, _ in self.committed()), default=0)
         return self._history_before(last + 1).view().ledger
@@ -99,6 +122,7 @@ class Book:
     def scene(self, number: int, text: Text) -> Scene:
         """`text` in the place of scene `number`, knowing no fact from any later scene."""
         following = self.commit_at(number + 1)
+        threads = [transition.thread for transition in self.plan.scenes[number - 1].transitions]
         return Scene(
             text,
             self._history_before(number).view(),
@@ -107,6 +131,7 @@ class Book:
             voice=self.plan.story.voice,
             last=number == len(self.plan.scenes),
             following=self.text(following) if following else None,
+            debts=tuple((t, debt) for t in threads for debt in self.debts(t, number)[1]),
             planned=self.plan,
         )
 

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from redthread_core.book import COMMIT, Book, Commit
+from redthread_core.book import COMMIT, Book, Commit, Owed
 from redthread_core.errors import GateError
 from redthread_core.ladder import Step
 from redthread_core.records import to_data
 from redthread_core.registry import Registry
+from redthread_core.scene import Scene
 from redthread_core.text import Text
 from redthread_core.verdict import Verdict
 
@@ -66,7 +67,19 @@ def commit(
     spec = book.plan.scenes[number - 1]
     turns = {transition.thread: transition.to for transition in spec.transitions if transition.to}
     origin = {**(provenance or {}), "plugins": registry.fingerprint}
-    record = Commit(spec.id, text.word_count, verdict, turns, steps, authored, origin)
+    owed = _settled(book.scene(number, text), verdict, registry)
+    record = Commit(spec.id, text.word_count, verdict, turns, steps, authored, origin, owed)
     book.journal.store(text.raw)
     book.admit(book.journal.append(COMMIT, {"commit": to_data(record)}), text)
     return book.commits[spec.id]
+
+
+def _settled(scene: Scene, verdict: Verdict, registry: Registry) -> tuple[Owed, ...]:
+    """What became of each obligation, by the word of the checks whose kinds are tagged "debt"."""
+    judges = {c.id for c in registry.checks if any("debt" in kind.tags for kind in c.kinds)}
+    judged = any(status.id in judges and status.status == "ran" for status in verdict.checks)
+    unmet = {f.about for f in verdict.findings if "debt" in registry.kinds[f.kind].tags}
+    return tuple(
+        Owed(thread, event, "unmet" if event in unmet else "confirmed" if judged else "not judged")
+        for thread, event in scene.owed
+    )

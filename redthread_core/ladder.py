@@ -22,7 +22,7 @@ from redthread_core.verdict import Authorship, Status, Verdict
 STRIKES = 2
 #: The ladder gives up after this many edits, kept or not.
 MAX_STEPS = 120
-#: Repairs of MINOR findings may use the model this often in one draft.
+#: Each rung may use the model this often in one draft for MINOR findings.
 BEST_EFFORT_CALLS = 2
 #: The seam is this share of the scene at either end.
 SEAM_SHARE = 0.5
@@ -65,7 +65,7 @@ class Ladder:
         self._strikes: Counter[str] = Counter()
         self._tried: Counter[tuple[str, str, str]] = Counter()
         self._seen: set[str] = set()
-        self._best_effort_calls = 0
+        self._best_effort_calls: Counter[str] = Counter()
         self._vetted: Judged | None = None  # a rung that vets its edit need not pay twice
 
     def climb(self, start: Judged) -> Judged:
@@ -108,7 +108,9 @@ class Ladder:
         tries = self._tried[rung.id, finding.kind, finding.quote]
         if not rung.needs_model:
             return tries == 0  # it would only propose the same again, and costs nothing elsewhere
-        if not finding.blocks and (tries or self._best_effort_calls >= BEST_EFFORT_CALLS):
+        if not finding.blocks and not rung.covers(self._registry.kinds[finding.kind]):
+            return False
+        if not finding.blocks and (tries or self._best_effort_calls[rung.id] >= BEST_EFFORT_CALLS):
             return False
         if rung.reach is Scope.SCENE and not rung.handles and self._author.spans(text):
             return False
@@ -117,7 +119,7 @@ class Ladder:
     def _try(self, rung: Rung, finding: Finding, current: Judged) -> Judged:
         key = (rung.id, finding.kind, finding.quote)
         self._tried[key] += 1
-        self._best_effort_calls += rung.needs_model and not finding.blocks
+        self._best_effort_calls[rung.id] += rung.needs_model and not finding.blocks
         edit, reason = self._propose(rung, finding, current)
         if edit is None and not rung.needs_model:
             return current

@@ -82,6 +82,8 @@ class Capabilities:
     slots: int = 1
     #: What the provider adds to every `max_tokens`, for a model that thinks before it answers.
     thinking_tokens: int = 0
+    #: Changes when other weights answer to the same name, so that exams are sat again.
+    identity: str = ""
 
 
 class Model(Protocol):

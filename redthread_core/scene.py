@@ -34,6 +34,8 @@ class Scene:
     last: bool = False
     #: The next scene, where this one is being written into the middle of a book.
     following: Text | None = None
+    #: Obligations that earlier scenes left unmet, as (thread, obligation).
+    debts: tuple[tuple[str, str], ...] = ()
     #: The settings of the plugin that is being called, in the class that it declared.
     options: Any = None
     planned: Plan | None = None
@@ -67,6 +69,12 @@ class Scene:
     @property
     def spec(self) -> SceneSpec:
         return self.plan.scenes[self.number - 1]
+
+    @property
+    def owed(self) -> tuple[tuple[str, str], ...]:
+        """Its debts and its own obligations, as (thread, obligation)."""
+        own = ((t.thread, event) for t in self.spec.transitions for event in t.obligations)
+        return tuple(dict.fromkeys((*self.debts, *own)))
 
     @property
     def model(self) -> Model:

@@ -66,7 +66,13 @@ LLAMA_CPP = Dialect(
 
 class ChatModel:
     def __init__(
-        self, name: str, server: Server, dialect: Dialect, context: int, slots: int = 1
+        self,
+        name: str,
+        server: Server,
+        dialect: Dialect,
+        context: int,
+        slots: int = 1,
+        identity: str = "",
     ) -> None:
         self.name = name
         self.server = server
@@ -77,6 +83,7 @@ class ChatModel:
             prefill=dialect.prefill is not None,
             samplers=frozenset(dialect.samplers),
             slots=slots,
+            identity=identity or server.url,
         )
         self._dialect = dialect
         self._rejected: set[str] = set()
@@ -215,7 +222,14 @@ def connect(connection: Connection) -> ChatModel:
         properties = _optional(server, f"{root}/props")
         context = properties.get("default_generation_settings", {}).get("n_ctx")
         slots = properties.get("total_slots", 1)
-        return ChatModel(name, server, LLAMA_CPP, context or connection.context, slots)
+        return ChatModel(
+            name,
+            server,
+            LLAMA_CPP,
+            context or connection.context,
+            slots,
+            f"{server.url} {listed[0]['id']}",
+        )
     spellings = (wanted, f"{wanted}:latest", f"models/{wanted}", wanted.rpartition(":")[0])
     entry = next((model for model in listed if model["id"] in spellings), {})
     if listed and not entry:

@@ -9,7 +9,7 @@ LONGEST = 250
 def rework(repair: Repair) -> Edit | None:
     """Have the model replace the faulty passage, or the paragraph around a faulty sentence."""
     text, span = repair.scene.text, repair.finding.span
-    if span is None or not repair.finding.blocks:
+    if span is None:
         return None
     widen = text.paragraphs_around if repair.kind.scope is Scope.SENTENCE else text.sentences_around
     return (

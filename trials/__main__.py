@@ -6,7 +6,7 @@ from collections import Counter
 import click
 
 from redthread.calls.choosing import connect
-from redthread.testkit.trial import trials
+from redthread.testkit.trial import reader_trials, trials
 from redthread_core.plugins import discover
 from redthread_core.registry import Registry
 from trials.planted import planted_trials
@@ -19,6 +19,9 @@ def main(model: str | None) -> None:
     registry = Registry(discover(lambda name: name == "redthread-fiction"))
     writer = connect(model, registry, print) if model else None
     results = [trial for check in registry.checks for trial in trials(check, registry, writer)]
+    results += [
+        trial for reader in registry.readers for trial in reader_trials(reader, registry, writer)
+    ]
     results += planted_trials(registry, writer)
     for trial in results:
         if trial.result == "failed":

@@ -6,20 +6,74 @@ import click
 from attrs import asdict
 
 from redthread.cli.options import json_option, run_argument
-from redthread.cli.output import say, say_json, shortened
+from redthread.cli.output import counted, say, say_json, shortened
 from redthread.run.folder import Run
+from redthread.run.toml_files import did_you_mean
+from redthread_core import Fact, FactKind, InputError, Ledger, Source
+
+
+def _superseded(fact: Fact, ledger: Ledger) -> bool:
+    vouched = fact.source in (Source.NARRATOR, Source.AUTHOR)
+    return (
+        fact.kind is FactKind.STATE
+        and vouched
+        and ledger.current(fact.subject, fact.predicate) is not fact
+    )
+
+
+def _show(fact: Fact, ledger: Ledger) -> None:
+    notes = [fact.kind, fact.speaker or fact.source, *["superseded"] * _superseded(fact, ledger)]
+    where = f"scene {fact.scene}" if fact.scene else "before the book"
+    say(
+        f"{fact.id}  {where}  {fact.subject}, {fact.predicate}: {fact.object}  ({', '.join(notes)})"
+    )
+    if fact.quote:
+        say(f"          {shortened(fact.quote)}")
 
 
 @click.command()
 @run_argument
+@click.option("--entity", metavar="NAME", help="Only this person or thing, by any alias.")
+@click.option("--kind", type=click.Choice([kind.value for kind in FactKind]))
+@click.option("--scene", type=click.IntRange(0), metavar="N", help="Only what scene N established.")
+@click.option(
+    "--as-of", type=click.IntRange(0), metavar="N", help="As it stood when scene N ended."
+)
+@click.option("--knows", is_flag=True, help="Who knows what, by person.")
 @json_option
-def command(folder: Path, as_json: bool) -> None:
+def command(
+    folder: Path,
+    entity: str | None,
+    kind: str | None,
+    scene: int | None,
+    as_of: int | None,
+    knows: bool,
+    as_json: bool,
+) -> None:
     """Show the facts in RUN's ledger, each with the words that establish it."""
-    facts = list(Run(folder).book.ledger())
+    book = Run(folder).book
+    ledger = book.ledger() if as_of is None else book.ledger().as_of(as_of)
+    known = {*ledger.subjects(), *(character.name for character in book.plan.story.cast)}
+    if entity and (entity := ledger.entity(entity)) not in known:
+        raise InputError(f"the ledger has no {entity!r}; {did_you_mean(entity, sorted(known))}")
+    facts = [
+        fact
+        for fact in ledger
+        if entity in (None, fact.subject, fact.subject.partition("'s ")[0])
+        and (FactKind.KNOWLEDGE if knows else kind) in (None, fact.kind)
+        and scene in (None, fact.scene)
+    ]
+    if knows:
+        facts.sort(key=lambda fact: fact.subject)
     if as_json:
-        say_json({"facts": [{"id": fact.id, **asdict(fact)} for fact in facts]})
+        say_json(
+            {
+                "facts": [
+                    {"id": f.id, **asdict(f), "superseded": _superseded(f, ledger)} for f in facts
+                ]
+            }
+        )
         return
     for fact in facts:
-        say(f"scene {fact.scene}: {fact.subject}, {fact.predicate}: {fact.object} ({fact.kind})")
-        say(f"    {shortened(fact.quote)}")
-    say(f"{len(facts)} facts.")
+        _show(fact, ledger)
+    say(f"{counted(len(facts), 'fact')}.")

@@ -25,6 +25,17 @@ def show_progress(run: Run) -> None:
     if figures["rungs"]:
         rates = (f"{rung} {n['successes']}/{n['attempts']}" for rung, n in figures["rungs"].items())
         say(f"Repairs kept/tried: {', '.join(rates)}")
+    if any(figures["obligations"].values()):
+        say(
+            "Obligations: "
+            + ", ".join(f"{n} {status}" for status, n in figures["obligations"].items())
+        )
+    for debt in figures["debts"]:
+        say(f"Debt of {debt['thread']}, from scene {debt['scene']}: {debt['obligation']}")
+    for amendment in figures["amendments"]:
+        say(f"Plan changed: {amendment}")
+    if figures["skipped"]:
+        say(f"Skipped in the last scene: {', '.join(figures['skipped'])}")
     rows = [
         (t.id, f"{t.rank(state)}/{len(t.states) - 1}", state, shortened(t.name, 60))
         for t, state in zip(story.threads, figures["threads"].values(), strict=True)

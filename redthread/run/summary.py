@@ -7,6 +7,7 @@ from typing import Any
 
 from redthread.calls.log import PLANNING
 from redthread.run.folder import Run
+from redthread.run.revisions import REVISION
 from redthread_core.ladder import Step
 from redthread_core.records import from_data
 
@@ -17,6 +18,7 @@ def summarise(run: Run) -> dict[str, Any]:
     steps = [step for commit in commits for step in commit.steps]
     for commit in commits:
         steps += from_data(commit.provenance.get("discarded_steps", []), list[Step])
+    owed = Counter(item.status for commit in commits for item in commit.owed)
     writing = [call for call in run.calls.calls if call.role != PLANNING]
     planning = [call for call in run.calls.calls if call.role == PLANNING]
     return {
@@ -27,6 +29,19 @@ def summarise(run: Run) -> dict[str, Any]:
         **_cost(writing),
         "planning": _cost(planning),
         "threads": book.thread_states(),
+        "obligations": {status: owed[status] for status in ("confirmed", "unmet", "not judged")},
+        "debts": [
+            {"thread": thread.id, "scene": number, "obligation": debt}
+            for thread in book.plan.story.threads
+            for number, unmet in [book.debts(thread.id, len(book.plan.scenes) + 1)]
+            for debt in unmet
+        ],
+        "amendments": [
+            e.data["reason"] for e in run.journal.live(REVISION) if e.data.get("amendment")
+        ],
+        "skipped": {
+            s.id: s.reason for c in commits[-1:] for s in c.verdict.checks if s.status == "skipped"
+        },
         "rungs": _rungs([*steps, *(held[1].steps if held else ())]),
     }
 

@@ -90,7 +90,7 @@ def misread(reader: Reader, case: Case, runner: Runner) -> str:
     """How a reader's facts differ from what its case expects; empty if they do not."""
     status, facts = runner.read(reader, staged_scene(case, reader, runner), deep=True)
     if status.status != "ran":
-        return f"the reader {status.status}: {status.reason}"
+        return f"gave no usable answer ({status.reason})"
     read = [set(words_in(f"{fact.subject} {fact.predicate} {fact.object}")) for fact in facts]
     for phrase in (*case.expect, *case.reject):
         if any(words.issuperset(words_in(phrase)) for words in read) != (phrase in case.expect):

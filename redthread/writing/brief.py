@@ -43,15 +43,13 @@ def make_brief(
     budget: int,
     room: int,
     avoid: Sequence[str] = (),
-    debts: Sequence[str] = (),
     note: str = "",
 ) -> Brief:
     """Shed the least needed parts to come within `budget` tokens, and refuse above `room`."""
     spec, story = scene.spec, scene.story
     events = [beat.intent for beat in spec.beats] or list(filter(None, [spec.summary]))
-    if spec.locked and spec.summary and spec.summary not in events:
-        debts = [*debts, spec.summary]
-    owed = [*debts, *(o for t in spec.transitions for o in t.obligations if o not in events)]
+    outline = [spec.summary] if spec.locked and spec.summary else []
+    owed = [line for line in (*outline, *(event for _, event in scene.owed)) if line not in events]
     previous = scene.plan.scenes[scene.number - 2] if scene.number > 1 else None
     following = scene.plan.scenes[scene.number] if scene.following else None
     parts: dict[str, Any] = {

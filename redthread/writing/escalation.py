@@ -90,7 +90,7 @@ class Escalation:
             return None
         spec = evolve(spec, transitions=old.transitions)
         reason = f"scene {self.number} was re-planned after three drafts were refused"
-        return revisions.revise(run, plan.replacing(self.number, spec), reason)
+        return revisions.revise(run, plan.replacing(self.number, spec), reason, amendment=True)
 
     def _attempt(
         self, tuning: Tuning, key: str, manner: str, spent: list[Step]

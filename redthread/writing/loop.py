@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from redthread.run.holds import Hold
 from redthread.studio import Studio
+from redthread.writing.amendments import amend
 from redthread.writing.escalation import Escalation
 from redthread.writing.progress import Progress
 from redthread.writing.tuning import tune
@@ -18,6 +19,7 @@ def write_book(studio: Studio, until: int | None = None) -> Hold | None:
     tuning = tune(run.settings, studio.writer.capabilities)
     while (number := book.gap()) and number <= (until or number):
         progress.begin(number)
+        amend(run, number, studio.notify)
         outcome = Escalation(studio, desk, number, tuning).climb()
         if isinstance(outcome, Hold):
             run.holds.keep(outcome)

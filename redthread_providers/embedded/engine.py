@@ -27,7 +27,7 @@ class EmbeddedModel(ChatModel):
         self._connection = connection
         server = self._start()
         context = server.ask(f"{server.name}/props")["default_generation_settings"]["n_ctx"]
-        super().__init__(name, server, LLAMA_CPP, context)
+        super().__init__(name, server, LLAMA_CPP, context, identity=f"{path} {path.stat().st_size}")
 
     def complete(self, request: Request, watch: Watcher | None = None) -> Reply:
         if self.process.poll() is not None:

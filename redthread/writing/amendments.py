@@ -1,0 +1,59 @@
+"""Bring a scene's spec into line with what the prose has established, before it is briefed."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from attrs import evolve
+
+from redthread.run import revisions
+from redthread.run.folder import Run
+from redthread_core import Scene, SceneSpec, Source, Text
+
+
+def amended(scene: Scene) -> tuple[SceneSpec, list[str]]:
+    """The spec without the dead or the destroyed, and the reasons."""
+    spec, ledger, reasons = scene.spec, scene.past.ledger, []
+    gone: list[str] = []
+    dead = []
+    for character in (c for c in scene.cast if c.name in spec.cast):
+        death = ledger.current(character.name, "status")
+        if death and death.object == "dead" and death.certain and not death.explained:
+            dead.append(character.name)
+            gone += [character.name, *character.aliases]
+            reasons.append(f"{character.name} died in scene {death.scene}")
+        for loss in ledger.history(character.name, "destroyed"):
+            planned = any(Text(beat.intent).locate(loss.object) for beat in spec.beats)
+            if planned and loss.source is Source.NARRATOR and loss.certain and not loss.explained:
+                gone.append(loss.object)
+                reasons.append(f"the {loss.object} was destroyed in scene {loss.scene}")
+
+    def possible(line: str) -> bool:
+        return not any(map(Text(line).locate, gone))
+
+    cast = tuple(name for name in spec.cast if name not in dead)
+    beats = tuple(b for b in spec.beats if possible(b.intent) and {b.who, b.to}.isdisjoint(dead))
+    return evolve(
+        spec,
+        cast=cast,
+        viewpoint=next(iter(cast), "") if spec.viewpoint in dead else spec.viewpoint,
+        beats=beats,
+        summary=spec.summary if possible(spec.summary) else beats[-1].intent if beats else "",
+        transitions=tuple(
+            evolve(t, obligations=tuple(filter(possible, t.obligations))) for t in spec.transitions
+        ),
+    ), reasons
+
+
+def amend(run: Run, number: int, notify: Callable[[str], None]) -> None:
+    spec, reasons = amended(run.book.scene(number, Text("")))
+    if not reasons:
+        return
+    why = "; ".join(dict.fromkeys(reasons))
+    if spec.locked:
+        notify(f"  the plan conflicts with the prose ({why}), but the scene is locked")
+        return
+    notify(f"  amended the plan: {why}")
+    revisions.revise(
+        run, run.book.plan.replacing(number, spec), f"scene {number} amended: {why}", amendment=True
+    )

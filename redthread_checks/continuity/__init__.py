@@ -1,0 +1,1 @@
+"""Contradictions that code can prove. Every finding gives both passages."""

@@ -1,0 +1,135 @@
+"""What every continuity check does: set a new fact beside the one that stands."""
+
+from collections.abc import Callable, Iterator
+from functools import cache
+from itertools import chain, islice
+from typing import NamedTuple
+
+from redthread_checks import lexicon
+from redthread_checks.grams import content_words
+from redthread_core import Fact, Kind, Related, Scene, Scope, Severity, Source, Span, Text, words_in
+
+#: How many earlier statements of one thing are weighed.
+LOOK_BACK = 30
+NOW = (Source.NARRATOR,)
+#: What never changes is as true in a memory.
+EVER = (Source.NARRATOR, Source.MEMORY)
+
+
+def contradiction(kind_id: str, what: str, false_alarm: str) -> Kind:
+    return Kind(
+        kind_id,
+        Severity.BLOCKER,
+        Scope.SENTENCE,
+        what=what,
+        why="A reader who catches the book contradicting itself stops trusting it.",
+        false_alarm=false_alarm,
+        by_eye="The two quoted passages cannot both be true.",
+        tags=("contradiction",),
+        best_effort=True,
+    )
+
+
+class Clash(NamedTuple):
+    """The arguments of a finding, after its kind."""
+
+    span: Span
+    message: str
+    related: tuple[Related, ...]
+    about: str
+    correction: None
+    certain: bool
+
+
+def clash(scene: Scene, span: Span, old: Fact, message: str, certain: bool) -> Clash:
+    where = f"scene {old.scene}" if old.scene else "the cast sheet"
+    quote = old.quote or f"{old.subject}, {old.predicate}: {old.object}"
+    sure = certain and old.certain and old.source in (Source.NARRATOR, Source.AUTHOR)
+    return Clash(
+        span,
+        f"{message} ({where}).",
+        (Related(old.scene, quote, old.start),),
+        old.subject,
+        None,
+        sure,
+    )
+
+
+def between(scene: Scene, new: Fact, old: Fact, certain: bool = True) -> Clash:
+    span = scene.text.span(new.start, new.start + len(new.quote))
+    was = old.object if old.predicate == new.predicate else f"{old.predicate}: {old.object}"
+    message = (
+        f"{new.subject}, {new.predicate.removeprefix('counted ')}: {new.object} here, but {was} "
+        "before"
+    )
+    return clash(scene, span, old, message, certain and new.certain)
+
+
+def stated(
+    scene: Scene, sources: tuple[Source, ...], wanted: Callable[[str], bool]
+) -> Iterator[Fact]:
+    """This scene's facts that are vouched for and that the text does not explain as a change."""
+    return (
+        f for f in scene.facts if f.source in sources and not f.explained and wanted(f.predicate)
+    )
+
+
+def earlier(
+    scene: Scene, subject: str, predicate: str, before: int, sources: tuple[Source, ...] = EVER
+) -> list[Fact]:
+    """What was said before offset `before`, newest first, back to the last explained change."""
+    here = (
+        f
+        for f in reversed(scene.facts)
+        if f.start < before and (f.subject, f.predicate) == (subject, predicate)
+    )
+    found = []
+    for fact in islice(chain(here, scene.past.ledger.history(subject, predicate)), LOOK_BACK):
+        if fact.source in (*sources, Source.SPEAKER, Source.AUTHOR):
+            found.append(fact)
+            if fact.explained or fact.source is Source.AUTHOR:
+                break
+    return found
+
+
+def standing(scene: Scene, new: Fact, sources: tuple[Source, ...] = EVER) -> Fact | None:
+    """The first word on a fixed detail stands, and the narrator's before any speaker's."""
+    said = earlier(scene, new.subject, new.predicate, new.start, sources)[::-1]
+    return next(
+        (fact for fact in said if fact.source is not Source.SPEAKER), next(iter(said), None)
+    )
+
+
+@cache
+def _groups(name: str) -> list[set[str]]:
+    return [set(group.split()) for group in lexicon.table("continuity")["agree"].get(name, [])]
+
+
+def agree(name: str, one: str, other: str) -> bool:
+    """Values may be phrases from a cast sheet or a model, such as "pale grey"."""
+    ours, theirs = (
+        {word.replace("gray", "grey").replace("blonde", "blond") for word in words_in(v)}
+        for v in (one, other)
+    )
+    return bool(ours & theirs) or any(ours & group and theirs & group for group in _groups(name))
+
+
+def text_of(scene: Scene, fact: Fact) -> Text:
+    return scene.text if fact.scene == scene.number else scene.past.texts[fact.scene - 1]
+
+
+def paragraph_of(scene: Scene, fact: Fact) -> str:
+    if not fact.quote:
+        return ""
+    text = text_of(scene, fact)
+    paragraph = text.paragraph_at(fact.start)
+    return text.folded[paragraph.start : paragraph.end]
+
+
+def stems(words: str, scene: Scene) -> set[str]:
+    """The content words other than names, cut so that inflections match."""
+    telling = (word for word in content_words(words_in(words)) if word not in scene.names)
+    return {
+        word.removesuffix("'s").removesuffix("ing").removesuffix("ed").rstrip("se")[:7]
+        for word in telling
+    } - {""}

@@ -1,0 +1,106 @@
+"""Who knows what, and when."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from redthread_checks import lexicon
+from redthread_checks.continuity.comparing import clash, contradiction, stems
+from redthread_checks.continuity.lives import people_in
+from redthread_checks.readers.discourse import discourse
+from redthread_core import (
+    Finding,
+    Kind,
+    Need,
+    Related,
+    Scene,
+    Scope,
+    Severity,
+    Skip,
+    Source,
+    Span,
+    Text,
+    check,
+)
+
+#: A sentence states a proposition if it has this share of its telling words, and this many.
+SHARE, FEWEST = 0.7, 2
+#: With fewer telling words than this in common, a leak is only suspected.
+SURE_FROM = 3
+IGNORANCES = 5
+
+UNLEARNT = contradiction(
+    "continuity_knowledge",
+    "Someone speaks of what the narrator said they did not know, with nothing between to tell "
+    "them.",
+    "They learnt it off stage, or in other words. It is always MINOR.",
+)
+EARLY_SECRET = Kind(
+    "continuity_secret",
+    Severity.MAJOR,
+    Scope.SENTENCE,
+    what="A sentence states a thread's secret before the scene that reveals it.",
+    why="The reveal would have nothing left to reveal.",
+    false_alarm="A guess or a hint in the secret's own words.",
+    tags=("expendable",),
+)
+
+
+def _stating(text: Text, proposition: set[str], scene: Scene) -> Iterator[tuple[Span, int]]:
+    needed = max(FEWEST, SHARE * len(proposition))
+    if sum(stem in text.folded for stem in proposition) >= needed:
+        for sentence in text.sentences:
+            if (shared := len(proposition & stems(sentence.text, scene))) >= needed:
+                yield sentence, shared
+
+
+@check(
+    UNLEARNT,
+    needs=[Need.FACTS],
+    languages=lexicon.ENGLISH,
+    cases=lexicon.cases("continuity.unlearnt"),
+)
+def unlearnt(scene: Scene) -> Iterator[Finding]:
+    talk, text = discourse(scene), scene.text
+    for name in sorted(people_in(scene)):
+        for ignorance in islice(scene.past.ledger.history(name, "does not know"), IGNORANCES):
+            proposition = stems(ignorance.object, scene)
+            first = next(_stating(text, proposition, scene), None)
+            if first is None or ignorance.source is not Source.NARRATOR:
+                continue
+            sentence, speaker = first[0], talk.topic(first[0].start)
+            theirs = (
+                speaker
+                and speaker.name == name
+                and text.is_spoken(sentence.start)
+                and "?" not in sentence.text
+            )
+            since = scene.past.texts[ignorance.scene :]
+            if theirs and not any(any(_stating(earlier, proposition, scene)) for earlier in since):
+                message = f"{name} speaks of this, but did not know it"
+                yield Finding(
+                    "continuity_knowledge", *clash(scene, sentence, ignorance, message, False)
+                )
+
+
+@check(EARLY_SECRET, needs=[Need.SPEC], cases=lexicon.cases("continuity.secrets"), streams=True)
+def secrets(scene: Scene) -> Iterator[Finding]:
+    plan, spec = scene.plan, scene.spec
+    kept = [
+        t for t in plan.story.threads if t.secret and (plan.reveal_scene(t) or 0) > scene.number
+    ]
+    if not kept:
+        raise Skip("no secret is being kept")
+    # What the writer was openly told cannot be a leak.
+    told = stems(
+        " ".join((plan.story.premise, spec.summary, *(beat.intent for beat in spec.beats))), scene
+    )
+    for thread in kept:
+        for sentence, shared in _stating(scene.text, stems(thread.secret, scene) - told, scene):
+            message = (
+                f"This gives away what thread {thread.id} keeps until scene "
+                f"{plan.reveal_scene(thread)}."
+            )
+            related = (Related(0, thread.secret),)
+            yield Finding(
+                "continuity_secret", sentence, message, related, certain=shared >= SURE_FROM
+            )

@@ -1,0 +1,224 @@
+"""Death, kinship and age."""
+
+import re
+from collections.abc import Iterator
+
+from redthread_checks import lexicon
+from redthread_checks.continuity.comparing import (
+    EVER,
+    NOW,
+    agree,
+    between,
+    clash,
+    contradiction,
+    earlier,
+    paragraph_of,
+    standing,
+    stated,
+)
+from redthread_checks.readers.attributes import canonical, compiled
+from redthread_checks.readers.discourse import Discourse, discourse, has_cue
+from redthread_core import Fact, Finding, Need, Scene, Source, Span, check
+
+#: A birthday may fall between two mentions, and "about forty" is not exact.
+AGE_SLACK = 2
+CHILDHOOD = 14
+
+DEAD_ACTING = contradiction(
+    "continuity_death",
+    "Someone whom the narrator has called dead acts or speaks in a later scene.",
+    "A flashback with no marker, a ghost, a death that was faked, or a namesake.",
+)
+KINSHIP = contradiction(
+    "continuity_kinship",
+    "Two people are related otherwise than before, or someone has kin that they were said to lack.",
+    "A revelation, a marriage, or 'brother' among monks.",
+)
+AGE = contradiction(
+    "continuity_age",
+    "Someone is younger than before, much older with no time passing, or at odds with their birth "
+    "year.",
+    "A flashback, or years that pass between chapters without remark.",
+)
+
+
+def _does_something(talk: Discourse, sentence: Span, start: int, end: int) -> bool:
+    """Whether the words from `start` to `end` are the subject of a plain deed or of speech."""
+    acting, folded = lexicon.table("continuity")["acting"], talk.text.folded
+    if talk.source(start) is not Source.NARRATOR:
+        return False
+    if talk.explains(start, "returned_dead"):
+        return False
+    lead = folded[sentence.start : start]
+    verb = re.match(
+        r"(?:,[^,.]{3,50},)?(?: who)?(?: \w+ly)? ([a-z]+)( \w+ing\b)?", folded[end : sentence.end]
+    )
+    if re.search(acting["speaking"].replace('"', "[\"']"), lead) and folded[end : end + 1] != "'":
+        return True
+    if verb is None or not (re.search(acting["before"], lead) or len(lead.split()) <= 3):
+        return False
+    deed = verb[1].endswith("ed") or verb[1] in lexicon.words("past_verbs")
+    return (deed and verb[1] not in acting["idle"].split()) or (
+        verb[1] == "was" and verb[2] not in (None, " lying", " nothing")
+    )
+
+
+def people_in(scene: Scene) -> set[str]:
+    names = discourse(scene).directory
+    capitalised = (
+        word.removesuffix("'s").capitalize() for word in scene.text.vocabulary & scene.names
+    )
+    words = set(capitalised)
+    return {c.name for name, c in names.items() if name.rpartition(" ")[2].capitalize() in words}
+
+
+@check(
+    DEAD_ACTING,
+    needs=[Need.FACTS],
+    languages=lexicon.ENGLISH,
+    cases=lexicon.cases("continuity.the_dead"),
+)
+def the_dead(scene: Scene) -> Iterator[Finding]:
+    talk, ledger, text = discourse(scene), scene.past.ledger, scene.text
+    for name in sorted(people_in(scene)):
+        death = ledger.current(name, "status")
+        if (
+            death
+            and death.object == "dead"
+            and not death.explained
+            and not _seen_since(scene, name, death)
+        ):
+            mentions = (
+                m for p in text.paragraphs for m in talk.mentions(p) if m.character.name == name
+            )
+            for mention in mentions:
+                sentence = text.sentence_at(mention.start)
+                if _does_something(talk, sentence, mention.start, mention.end):
+                    yield Finding(
+                        "continuity_death",
+                        *clash(scene, sentence, death, f"{name} acts, but is dead", True),
+                    )
+                    if scene.planned is None:
+                        break
+        for loss in ledger.history(name, "dead relative"):
+            for sentence in _relative_acting(scene, name, loss):
+                message = f"{name}'s {loss.object} acts, but is dead"
+                yield Finding("continuity_death", *clash(scene, sentence, loss, message, False))
+
+
+def _seen_since(scene: Scene, name: str, death: Fact) -> bool:
+    """One who has been on stage since has been reported once, and that is enough."""
+    if scene.planned is not None:
+        return False
+    character = next(c for c in scene.cast if c.name == name)
+    acts = re.compile(rf"{lexicon.any_of((name, *character.aliases))} (?:said|asked|\w+ed)\b")
+    return any(acts.search(text.narration) for text in scene.past.texts[death.scene :])
+
+
+def _relative_acting(scene: Scene, name: str, loss: Fact) -> Iterator[Span]:
+    talk, text = discourse(scene), scene.text
+    one_of_a_kind = loss.object in ("mother", "father", "parent", "husband", "wife")
+    remarried = any(
+        f.explained for f in scene.past.ledger.history(name, f"number of {loss.object}")
+    )
+    if not one_of_a_kind or remarried or loss.source not in (Source.NARRATOR, Source.MEMORY):
+        return
+    relatives = "mother|father|parents" if loss.object == "parent" else loss.object
+    for place in text.find(rf"\b(?:{relatives})\b", text.folded_narration):
+        sentence = text.sentence_at(place.start)
+        for found in compiled("<OWNER> <KIN>").finditer(talk.masked(sentence)):
+            start, end = (sentence.start + offset for offset in found.span())
+            owner = talk.referent(start)
+            changed = talk.explains(start, "count_changed")
+            if (
+                end == place.end
+                and owner
+                and owner.name == name
+                and not changed
+                and _does_something(talk, sentence, start, end)
+            ):
+                yield sentence
+                return
+
+
+@check(
+    KINSHIP,
+    needs=[Need.FACTS],
+    languages=lexicon.ENGLISH,
+    cases=lexicon.cases("continuity.kinship"),
+)
+def kinship(scene: Scene) -> Iterator[Finding]:
+    rules = lexicon.table("continuity")
+    for new in stated(scene, EVER, lambda predicate: predicate.startswith("kin of ")):
+        old = standing(scene, new)
+        other = new.predicate.removeprefix("kin of ")
+        mirrored = earlier(scene, other, f"kin of {new.subject}", new.start)
+        if old and not agree("kin", new.object, old.object):
+            yield Finding("continuity_kinship", *between(scene, new, old))
+        elif (
+            mirrored
+            and mirrored[-1].object
+            not in rules["inverse"].get(new.object, mirrored[-1].object).split()
+        ):
+            yield Finding("continuity_kinship", *between(scene, new, mirrored[-1]))
+    reported = set()
+    for new in stated(scene, NOW, lambda predicate: predicate.startswith("number of ")):
+        relative = canonical(new.predicate.removeprefix("number of "))
+        narrower = [kin for kin, wider in rules["kind_of"].items() if wider == relative]
+        if relative not in rules["kind_of"] and not narrower:
+            continue
+        others = narrower if new.object == "0" else [rules["kind_of"].get(relative, relative)]
+        for kin in (relative, *others):
+            old = next(iter(earlier(scene, new.subject, f"number of {kin}", new.start, NOW)), None)
+            if old and (old.object == "0") != (new.object == "0") and new.subject not in reported:
+                reported.add(new.subject)
+                # People marry and have children; they seldom acquire siblings.
+                fixed = "sibling" in (relative, *others) or relative in ("brother", "sister")
+                yield Finding("continuity_kinship", *between(scene, new, old, certain=fixed))
+
+
+def _years(value: str) -> int | None:
+    digits = re.match(r"\d+", value)
+    return int(digits[0]) if digits else None
+
+
+def _year_of(scene: Scene, fact: Fact) -> int | None:
+    found = re.search(r"\b(?:in|of|was|by) (1\d{3}|2\d{3})\b", paragraph_of(scene, fact))
+    return int(found[1]) if found else None
+
+
+@check(AGE, needs=[Need.FACTS], languages=lexicon.ENGLISH, cases=lexicon.cases("continuity.ages"))
+def ages(scene: Scene) -> Iterator[Finding]:
+    for new in stated(scene, EVER, lambda p: p == "born" or p.startswith("age beside ")):
+        old = standing(scene, new)
+        mirrored = earlier(
+            scene, new.predicate.removeprefix("age beside "), f"age beside {new.subject}", new.start
+        )
+        if old and old.object != new.object:
+            yield Finding("continuity_age", *between(scene, new, old))
+        elif mirrored and mirrored[-1].object == new.object:
+            yield Finding("continuity_age", *between(scene, new, mirrored[-1]))
+    for new in stated(scene, NOW, "age".__eq__):
+        age, year = _years(new.object), _year_of(scene, new)
+        birth = next(iter(earlier(scene, new.subject, "born", new.start)), None)
+        old = next(iter(earlier(scene, new.subject, "age", new.start, NOW)), None)
+        was = _years(old.object) if old else None
+        if age is None or age > 130:
+            continue
+        if birth and year and (born := _years(birth.object)) and year != born:
+            if abs(year - born - age) >= AGE_SLACK:
+                yield Finding("continuity_age", *between(scene, new, birth))
+        elif old and was is not None and abs(age - was - _elapsed(scene, new, old)) >= AGE_SLACK:
+            older = age > was
+            if age < CHILDHOOD <= was - AGE_SLACK * 2:
+                continue  # an adult who is suddenly a child is remembering
+            around = re.sub(r"years? (?:old|of age)", "", paragraph_of(scene, new))
+            dated = year and _year_of(scene, old)
+            if dated or not (older and has_cue(around, "time_passes")):
+                yield Finding("continuity_age", *between(scene, new, old, certain=not older))
+
+
+def _elapsed(scene: Scene, new: Fact, old: Fact) -> int:
+    """The years between two facts, where both paragraphs give a date."""
+    now, then = _year_of(scene, new), _year_of(scene, old)
+    return now - then if now and then else 0

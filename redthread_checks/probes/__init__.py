@@ -1,0 +1,1 @@
+"""Questions for a model. Each counts only once the model has passed its exam."""
