@@ -133,11 +133,11 @@ def debris(scene: Scene) -> Iterator[Finding]:
 
 
 def _aside(paragraph: Span, text: Text) -> Span | None:
-    """A sign-off that begins partway through a paragraph."""
+    """A remark to the user in the middle of a paragraph."""
     found = lexicon.pattern("debris.aside").search(
         text.folded_narration, paragraph.start, paragraph.end
     )
-    return text.span(text.sentence_at(found.start()).start, paragraph.end) if found else None
+    return text.sentence_at(found.start()) if found else None
 
 
 @check(SCRIPT_FORMAT, cases=lexicon.cases("form.scripting"), streams=True)

@@ -80,6 +80,10 @@ def brief_leaks(scene: Scene) -> Iterator[Finding]:
     outline = [*(beat.intent for beat in spec.beats), spec.summary, *owed, scene.story.premise]
     for span, _ in _borrowed(scene, [*outline, scene.instructions], BRIEF_RUN):
         yield Finding("brief_leak", span, "This repeats the brief word for word.")
+    for paragraph in scene.text.paragraphs:
+        unpunctuated = paragraph.text[-1].isalnum() and " " in paragraph.text
+        if unpunctuated and any(paragraph.text in line for line in outline):
+            yield Finding("brief_leak", paragraph, "A piece of the outline stands as a heading.")
 
 
 @check(BANNED_PHRASE, needs=[Need.STORY], cases=lexicon.cases("copying.bans"), streams=True)

@@ -201,7 +201,10 @@ class Ladder:
         for finding in _brought(edit, target, current.verdict, edited.verdict):
             if finding.kind == target.kind and (finding.blocks or not target.blocks):
                 return current, f"{finding.kind} remained"
-            if finding.blocks and not self._registry.kinds[finding.kind].side_effect:
+            kind = self._registry.kinds[finding.kind]
+            # Mending a MINOR fault is not worth even the suspicion of a grave one.
+            grave = finding.blocks or (kind.severity.blocks and not target.blocks)
+            if grave and not kind.side_effect:
                 return current, f"it brought {finding.kind}"
         return edited, ""
 

@@ -1,7 +1,7 @@
 """Have the model replace one stretch of the scene."""
 
-from redthread_core import Edit, Repair, Span, Text, count_words
-from redthread_repairs.asking import ask, whole
+from redthread_core import Edit, Repair, Span, Text, count_words, words_in
+from redthread_repairs.asking import ask, data, whole
 from redthread_repairs.cutting import closing, finished_part, open_marks
 
 CONTEXT_CHARACTERS = 200
@@ -29,7 +29,8 @@ def reword(repair: Repair, old: Span, unit: str) -> Edit | None:
     new = finished_part(new if "\n" in old.text else new.partition("\n")[0])
     if not any(spoken.overlaps(old) for spoken in text.dialogue):
         new = _unquoted(new)
-    if not new or count_words(new) > limit:
+    comments = set(data()["craft_words"].split()) & set(words_in(new)) - set(words_in(old.text))
+    if not new or comments or count_words(new) > limit:
         return None
     written = Text(new)
     if opened_before:

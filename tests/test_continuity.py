@@ -18,7 +18,7 @@ def opening_with(lines):
 
     def script(request):
         first = "novelist" in request.system and not request.history
-        return f"{next(remaining, '')}\n\n" * first + scripted.answer(request)
+        return (f"{next(remaining, '')}\n\n" if first else "") + scripted.answer(request)
 
     return script
 
