@@ -78,3 +78,14 @@ def marks(scene: Scene) -> Iterator[Finding]:
                 rf"\b(?:one|only|single) (?:\w+ )?{new.predicate}", new.quote + known[0].quote
             )
             yield Finding("continuity_mark", *between(scene, new, known[0], certain=bool(sole)))
+    for new in stated(scene, NOW, "uses".__eq__):
+        part = {"feet": "foot leg", "eyes": "eye"}.get(new.object, new.object).split()
+        for old in earlier(scene, new.subject, "missing", new.start):
+            of_a_digit = re.search("finger|thumb|toe", old.quote) is not None
+            lost = "finger" if of_a_digit else old.object.split()[-1]
+            if lost in part or (part == ["finger"] and lost in ("hand", "arm")):
+                yield Finding("continuity_mark", *between(scene, new, old, certain=False))
+                break
+    for new in stated(scene, EVER, "tattoo of".__eq__):
+        if (first := standing(scene, new)) and first.object != new.object:
+            yield Finding("continuity_mark", *between(scene, new, first, certain=False))

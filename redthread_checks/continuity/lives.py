@@ -212,7 +212,11 @@ def ages(scene: Scene) -> Iterator[Finding]:
             older = age > was
             if age < CHILDHOOD <= was - AGE_SLACK * 2:
                 continue  # an adult who is suddenly a child is remembering
-            around = re.sub(r"years? (?:old|of age)", "", paragraph_of(scene, new))
+            around = re.sub(
+                r"years? (?:old|of age)|(?:hour|day|week|month)s? (?:later|had passed|since)",
+                "",
+                paragraph_of(scene, new),
+            )
             dated = year and _year_of(scene, old)
             if dated or not (older and has_cue(around, "time_passes")):
                 yield Finding("continuity_age", *between(scene, new, old, certain=not older))

@@ -109,7 +109,7 @@ def _fact(
         if parts.get(group)
     }
     who = people.get("who", talk.topic(sentence.start))
-    if "who" not in people and "whose" in found.string[: found.start()]:
+    if "who" not in people and re.search(r"\bwho(?:se)?\b", found.string[: found.start()]):
         return None
     source = talk.source(
         sentence.start + max(found.start(), found.end() - 1 if rule.get("whole") else 0)

@@ -41,7 +41,10 @@ def has_cue(folded: str, name: str, weak: bool = True) -> bool:
     cues, words = lexicon.words(name), _words(folded)
     cues = cues if weak else cues - lexicon.words("weak_cues")
     return not cues.isdisjoint(words) and any(
-        word in cues and {"never", "not", "no", "nor"}.isdisjoint(words[max(0, at - 6) : at])
+        word in cues
+        and {"never", "neither", "not", "no", "nor", "without"}.isdisjoint(
+            words[max(0, at - 6) : at]
+        )
         for at, word in enumerate(words)
     )
 
