@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 DEMO_PREMISE := A lighthouse keeper on a failing island finds that someone else has been lighting the lamp.
 
-.PHONY: demo test
+.PHONY: demo test integration
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
@@ -26,3 +26,11 @@ test: .venv/installed-dev
 	$(BIN)/lint-imports
 	$(BIN)/python -m trials
 	$(BIN)/pytest
+
+SERVERS ?= .servers
+
+$(SERVERS)/bin/ollama:
+	micromamba create --yes --quiet --prefix $(abspath $(SERVERS)) --channel conda-forge "ollama=*=cpu*" "llama.cpp=*=cpu*"
+
+integration: .venv/installed-dev $(SERVERS)/bin/ollama
+	SERVERS=$(SERVERS) $(BIN)/pytest -m integration

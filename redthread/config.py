@@ -8,12 +8,34 @@ from pathlib import Path
 from typing import Any
 
 from attrs import field, frozen
+from attrs.validators import ge
 
 from redthread.run import toml_files
+from redthread_core import Reply
+
+
+@frozen
+class Price:
+    """For a million tokens, in whatever currency the user thinks in."""
+
+    input: float = field(validator=ge(0))
+    output: float = field(validator=ge(0))
+    cached: float | None = None
+
+    def of(self, reply: Reply) -> float:
+        cached = self.input if self.cached is None else self.cached
+        fresh = reply.prompt_tokens - reply.cached_tokens
+        return (
+            fresh * self.input + reply.cached_tokens * cached + reply.output_tokens * self.output
+        ) / 1e6
 
 
 @frozen
 class Config:
+    #: The card's memory, in gigabytes.
+    vram: float | None = None
+    #: By `scheme:name`.
+    prices: Mapping[str, Price] = field(factory=dict, hash=False)
     #: For each plugin, its options.
     options: Mapping[str, Mapping[str, Any]] = field(factory=dict, hash=False)
 

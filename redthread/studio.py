@@ -5,11 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 
-from attrs import frozen
+from attrs import field, frozen
 
+from redthread.calls.budget import Budget, Caps
 from redthread.calls.choosing import choose_writer, connect
 from redthread.calls.exams import Examiner
+from redthread.calls.inventory import crowding
 from redthread.calls.metered import Metered
+from redthread.config import read_config
 from redthread.plugin_sets import hold_to_pin, load_registry
 from redthread.run.folder import Run
 from redthread_core.runner import Runner
@@ -22,6 +25,7 @@ class ModelOptions:
     model: str | None = None
     critic: str | None = None
     accept_plugins: bool = False
+    caps: Caps = field(factory=Caps)
 
 
 @frozen
@@ -39,18 +43,22 @@ def open_studio(run: Run, options: ModelOptions, notify: Callable[[str], None]) 
     registry, settings = load_registry(run), run.settings
     if run.planned:
         hold_to_pin(run, registry, options.accept_plugins, notify)
+    budget = Budget(options.caps, read_config().prices, run.calls)
     with ExitStack() as stack:
 
         def metered(name: str) -> Metered:
+            budget.require_price(name)
             model = connect(name, registry, notify, settings.context, settings.stall_seconds)
-            return stack.enter_context(closing(Metered(model, run.calls, notify)))
+            return stack.enter_context(closing(Metered(model, run.calls, notify, budget)))
 
-        choice = choose_writer(options.model, settings.model)
+        choice = choose_writer(options.model, registry, settings.model)
         writer = critic = metered(choice.name)
         notify(f"model: {writer.name} ({choice.reason})")
         critic_name = options.critic or settings.critic
         if critic_name and critic_name != writer.name:
             critic = metered(critic_name)
             notify(f"critic: {critic.name}")
+            if warning := crowding(registry, (writer.name, critic.name), settings.context):
+                notify(warning)
         run.configure(model=writer.name, critic=critic_name)
         yield Studio(run, Examiner(registry, critic, notify).runner(), writer, critic, notify)

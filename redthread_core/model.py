@@ -132,4 +132,3 @@ class Provider:
     scheme: str
     connect: Callable[[Connection], Model]
     installed: Callable[[Connection], Sequence[Installed]] | None = None
-    embed: Callable[[Connection, Sequence[str]], Sequence[Sequence[float]]] | None = None

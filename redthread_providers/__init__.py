@@ -15,5 +15,7 @@ def _lazy(module: str, function: str) -> Callable[..., Any]:
 def redthread_providers() -> list[Provider]:
     return [
         Provider("embedded", _lazy("embedded", "connect"), _lazy("embedded.store", "installed")),
+        Provider("ollama", _lazy("ollama", "connect"), _lazy("ollama", "installed")),
+        Provider("anthropic", _lazy("anthropic", "connect")),
         Provider("openai", _lazy("openai", "connect"), _lazy("openai", "installed")),
     ]

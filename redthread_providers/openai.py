@@ -16,7 +16,6 @@ from redthread_core import (
     Reply,
     Request,
     TransientError,
-    UnreachableError,
     Watcher,
 )
 from redthread_providers.failures import RejectedError, UnknownModelError, unknown_model
@@ -195,19 +194,8 @@ def _server(connection: Connection) -> Server:
     return Server(url, connection.stall, headers, key, "OPENAI_API_KEY")
 
 
-def _optional(server: Server, path: str) -> dict[str, Any]:
-    """An endpoint that not every server has."""
-    try:
-        answer = server.ask(path)
-    except UnreachableError:
-        raise
-    except ProviderError:
-        return {}
-    return answer if isinstance(answer, dict) else {}
-
-
 def _listing(server: Server) -> list[dict[str, Any]]:
-    listed = _optional(server, "/models").get("data")
+    listed = server.optional("/models").get("data")
     models = listed if isinstance(listed, list) else []
     return [model for model in models if isinstance(model, dict) and "id" in model]
 
@@ -219,7 +207,7 @@ def connect(connection: Connection) -> ChatModel:
     if any(model.get("owned_by") == "llamacpp" for model in listed):
         if len(listed) == 1 and listed[0]["id"] != wanted:
             connection.notify(f"{server.name} serves one model, {listed[0]['id']}, by any name")
-        properties = _optional(server, f"{root}/props")
+        properties = server.optional(f"{root}/props")
         context = properties.get("default_generation_settings", {}).get("n_ctx")
         slots = properties.get("total_slots", 1)
         return ChatModel(
@@ -247,7 +235,7 @@ def connect(connection: Connection) -> ChatModel:
 
 def _loaded_context(server: Server, root: str, name: str) -> int | None:
     """LM Studio loads a model with less context than it was trained for."""
-    for model in _optional(server, f"{root}/api/v1/models").get("models", []):
+    for model in server.optional(f"{root}/api/v1/models").get("models", []):
         for instance in model.get("loaded_instances", []) if model.get("key") == name else []:
             return int(instance.get("config", {}).get("context_length", 0)) or None
     return None

@@ -62,6 +62,16 @@ class Server:
         with self._open(path, body, seconds) as response:
             return self._decode(response.read(), response)
 
+    def optional(self, path: str, body: object = None) -> dict[str, Any]:
+        """An endpoint that not every server has."""
+        try:
+            answer = self.ask(path, body)
+        except UnreachableError:
+            raise
+        except ProviderError:
+            return {}
+        return answer if isinstance(answer, dict) else {}
+
     def stream(self, path: str, body: object) -> Generator[dict[str, Any], None, None]:
         """POST and yield each JSON frame. `[DONE]` becomes `{"done": True}`."""
         with self._open(path, body, self._stall) as response:

@@ -1,5 +1,6 @@
 import json
 import os
+import socket
 
 import attrs
 import pytest
@@ -15,12 +16,21 @@ settings.register_profile("quick", derandomize=True, deadline=None, max_examples
 settings.load_profile("quick")
 
 
+@pytest.fixture(scope="session")
+def deaf_port():
+    """A port that is ours, and on which nothing listens."""
+    with socket.socket() as held:
+        held.bind(("127.0.0.1", 0))
+        yield held.getsockname()[1]
+
+
 @pytest.fixture(autouse=True)
-def isolated(monkeypatch, tmp_path, request):
+def isolated(monkeypatch, tmp_path, request, deaf_port):
     """No test may reach the developer's own servers, keys or settings."""
     for name in list(os.environ):
         if name.startswith(("OPENAI_", "ANTHROPIC_", "OLLAMA_", "REDTHREAD_")):
             monkeypatch.delenv(name)
+    monkeypatch.setenv("OLLAMA_HOST", f"127.0.0.1:{deaf_port}")
     monkeypatch.setenv("REDTHREAD_CONFIG", str(tmp_path / "config.toml"))
     if not {"real_model", "integration"} & set(request.keywords):
         monkeypatch.setenv("REDTHREAD_CACHE", str(tmp_path / "cache"))

@@ -59,18 +59,67 @@ def openai_logprobs(text: str) -> Response:
     return Response(events(frame, "[DONE]"))
 
 
+def ollama_lines(*frames: object) -> list[bytes]:
+    return [json.dumps(frame).encode() + b"\n" for frame in frames]
+
+
+def ollama_stream(text: str, body: dict[str, Any]) -> Response:
+    counts = {
+        "prompt_eval_count": len(json.dumps(body["messages"])) // 4,
+        "eval_count": len(text.split()),
+    }
+    chunks = ({"message": {"content": piece}} for piece in pieces(text))
+    return Response(ollama_lines(*chunks, {"done": True, "done_reason": "stop", **counts}))
+
+
+def anthropic_stream(text: str) -> Response:
+    usage = {"input_tokens": 10, "cache_creation_input_tokens": 20, "cache_read_input_tokens": 70}
+    chunks = ({"type": "content_block_delta", "delta": {"text": piece}} for piece in pieces(text))
+    end = {
+        "type": "message_delta",
+        "delta": {"stop_reason": "end_turn"},
+        "usage": {"output_tokens": 9},
+    }
+    start = {"type": "message_start", "message": {"usage": usage}}
+    return Response(events(start, {"type": "ping"}, *chunks, end, {"type": "message_stop"}))
+
+
+def _ollama_catalogue(received: Received) -> Response:
+    sizes = {"novelist:latest": 5 << 30, "critic:latest": 3 << 30}
+    if received.path == "/api/tags":
+        return Response({"models": [{"name": name, "size": size} for name, size in sizes.items()]})
+    if received.path == "/api/ps":
+        return Response({"models": [{"name": "novelist:latest", "size": 100, "size_vram": 80}]})
+    if (
+        received.path == "/api/show"
+        and received.body["model"].partition(":")[0] + ":latest" in sizes
+    ):
+        shape = {"block_count": 32, "attention.head_count": 8, "attention.key_length": 128}
+        return Response({"model_info": {f"llama.{key}": value for key, value in shape.items()}})
+    return Response({"error": "model not found"}, 404)
+
+
+def _plain(content: Any) -> str:
+    return content if isinstance(content, str) else str(content[0]["text"])
+
+
 def as_request(body: dict[str, Any]) -> Request:
-    turns = [turn["content"] for turn in body["messages"] if turn["role"] != "system"]
+    turns = [_plain(turn["content"]) for turn in body["messages"] if turn["role"] != "system"]
     prefill = turns.pop() if len(turns) % 2 == 0 else ""
     return Request(
         "",
         turns[-1],
         0,
-        system=next((t["content"] for t in body["messages"] if t["role"] == "system"), ""),
+        system=next(
+            (t["content"] for t in body["messages"] if t["role"] == "system"),
+            _plain(body.get("system", "")),
+        ),
         history=tuple(zip(turns[:-1:2], turns[1::2], strict=True)),
         prefill=prefill,
-        seed=body.get("seed"),
-        schema=body.get("response_format", {}).get("json_schema", {}).get("schema"),
+        seed=body.get("options", body).get("seed"),
+        schema=body.get("format")
+        or body.get("response_format", {}).get("json_schema", {}).get("schema")
+        or body.get("output_config", {}).get("format", {}).get("schema"),
     )
 
 
@@ -100,6 +149,12 @@ class Loopback:
             if received.body.get("logprobs"):
                 return openai_logprobs(self.script(as_request(received.body)))
             return openai_stream(self.script(as_request(received.body)))
+        if received.path == "/v1/messages":
+            return anthropic_stream(self.script(as_request(received.body)))
+        if received.path == "/api/chat":
+            return ollama_stream(self.script(as_request(received.body)), received.body)
+        if received.path.startswith("/api/"):
+            return _ollama_catalogue(received)
         if received.path == "/v1/models":
             return Response({"data": [{"id": "novelist"}, {"id": "critic"}]})
         return Response({"error": "no such path"}, 404)

@@ -48,6 +48,8 @@ def _instance(schema: Mapping[str, Any], dice: random.Random, name: str = "") ->
         return {key: _instance(part, dice, key) for key, part in schema["properties"].items()}
     if schema["type"] == "array":
         return [_instance(schema["items"], dice) for _ in range(schema.get("minItems", 0))]
+    if schema["type"] == "integer":
+        return dice.randrange(20, 70)
     if name == "name":
         return f"{dice.choice(_LISTS['given'])} {dice.choice(_LISTS['family'])}"
     openings = re.findall(r"\(([\w ]+)[^)]*\) ", schema.get("pattern", ""))

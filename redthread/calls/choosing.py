@@ -7,8 +7,10 @@ from collections.abc import Callable
 
 from attrs import frozen
 
+from redthread.calls.inventory import card_gigabytes, gigabytes_needed, shelf
+from redthread.calls.patience import persevere
 from redthread.run.toml_files import did_you_mean
-from redthread_core import Connection, InputError, Model
+from redthread_core import Connection, InputError, Model, ProviderError, UnreachableError
 from redthread_core.registry import Registry
 
 STARTER = "embedded:"
@@ -20,13 +22,21 @@ class Choice:
     reason: str
 
 
-def choose_writer(named: str | None, in_run: str = "") -> Choice:
+def choose_writer(named: str | None, registry: Registry, in_run: str = "") -> Choice:
     if named:
         return Choice(named, "named on the command line")
     if in_run:
         return Choice(in_run, "the run's setting")
     if from_environment := os.environ.get("REDTHREAD_MODEL", "").strip():
         return Choice(from_environment, "from REDTHREAD_MODEL")
+    local = [model for model in shelf(registry, "ollama").models if not model.embedding_only]
+    # A cloud model is listed with no weights, and would send the text away unasked.
+    local = [model for model in local if "cloud" not in model.name.rpartition(":")[2]]
+    card = card_gigabytes() if local else None
+    fitting = [model for model in local if not card or (gigabytes_needed(model, 8192) or 0) <= card]
+    if fitting:
+        largest = max(fitting, key=lambda model: model.size or 0)
+        return Choice(f"ollama:{largest.name}", "the largest that the running Ollama has room for")
     return Choice(STARTER, "the starter, since no model was named")
 
 
@@ -45,4 +55,14 @@ def connect(
         )
     if not model and name != STARTER:
         raise InputError(f"{name!r} names no model. `redthread models` lists what is installed.")
-    return registry.providers[scheme].connect(Connection(model, "", context, stall, notify))
+    connection = Connection(model, "", context, stall, notify)
+
+    def attempt() -> Model:
+        try:
+            return registry.providers[scheme].connect(connection)
+        except UnreachableError as error:
+            if "loading" in str(error).lower():
+                raise
+            raise ProviderError(str(error)) from error  # a server that was never there
+
+    return persevere(attempt, False, notify)

@@ -9,7 +9,9 @@ from datetime import UTC, datetime
 
 from attrs import asdict
 
+from redthread.calls.budget import Budget
 from redthread.calls.log import Call, CallLog
+from redthread.calls.patience import persevere
 from redthread_core import (
     Capabilities,
     ContextError,
@@ -17,17 +19,20 @@ from redthread_core import (
     ProviderError,
     Reply,
     Request,
-    TransientError,
     Watcher,
     estimate_tokens,
 )
 from redthread_core.text import content_hash
 
-ATTEMPTS = 4
-
 
 class Metered:
-    def __init__(self, model: Model, log: CallLog, notify: Callable[[str], None]) -> None:
+    def __init__(
+        self,
+        model: Model,
+        log: CallLog,
+        notify: Callable[[str], None],
+        budget: Budget | None = None,
+    ) -> None:
         self.inner = model
         self.log = log
         #: The id of the scene that calls are charged to.
@@ -35,6 +40,8 @@ class Metered:
         #: Calls that reached the model, as against those answered from the log.
         self.live_calls = 0
         self._notify = notify
+        self._budget = budget
+        self._proven = False
 
     @property
     def name(self) -> str:
@@ -57,15 +64,12 @@ class Metered:
                 f"a {request.role} call needs about {needed} tokens, and {self.name} has "
                 f"{self.capabilities.context}. Raise `context`, or plan shorter scenes."
             )
-        for attempt in range(1, ATTEMPTS):
-            try:
-                return self._once(request, watch, identity)
-            except TransientError as error:
-                self._notify(f"{error} Trying again.")
-                time.sleep(attempt)
-        return self._once(request, watch, identity)
+        return persevere(lambda: self._once(request, watch, identity), self._proven, self._notify)
 
     def _once(self, request: Request, watch: Watcher | None, identity: str) -> Reply:
+        if self._budget:
+            most = request.max_tokens + self.capabilities.thinking_tokens
+            self._budget.permit(self.name, request.estimated_tokens, most)
         began, seen = time.monotonic(), ""
         self.live_calls += 1
 
@@ -88,5 +92,6 @@ class Metered:
             spent = (request.estimated_tokens, estimate_tokens(seen)) if seen else (0, 0)
             record(Reply(seen, "aborted", *spent, estimated=True), str(error) or "interrupted")
             raise
+        self._proven = True
         record(reply)
         return reply

@@ -25,6 +25,7 @@ COMMANDS = {
         "write": "Write the plan's scenes, resuming where it stopped.",
         "status": "Show how far a run has come, and what it cost.",
         "ledger": "Show the facts that the prose has established.",
+        "verify": "Check that a run's records are whole.",
         "manuscript": "Export a run as a book.",
     },
     "Check a manuscript": {
@@ -32,6 +33,9 @@ COMMANDS = {
         "explain": "Say what a kind of finding means.",
     },
     "Models and plugins": {
+        "models": "List the installed models, and which fit your card.",
+        "bench": "Measure a model, and save the profile that `write` goes by.",
+        "doctor": "Check servers, context size, GPU spill and plugins.",
         "plugins": "List, start and verify plugins.",
     },
 }

@@ -11,6 +11,7 @@ from redthread.plugin_sets import load_registry
 from redthread.run.folder import Run
 from redthread.writing.amendments import amended
 from redthread.writing.briefing import brief_for
+from redthread.writing.drafter import pieces
 from redthread.writing.tuning import tune
 from redthread_core import Text
 
@@ -25,7 +26,9 @@ def command(folder: Path, number: int, as_json: bool) -> None:
     scene = run.book.scene(run.scene_number(number), Text(""))
     if not scene.spec.locked:
         scene = evolve(scene, planned=scene.plan.replacing(number, amended(scene)[0]))
-    brief = brief_for(run.book, scene, tune(run.settings), load_registry(run))
+    tuning = tune(run.settings)
+    brief = brief_for(run.book, scene, tuning, load_registry(run))
+    brief = evolve(brief, prompt=pieces(brief, tuning)[0].prompt)
     if (gap := run.book.gap()) and gap < number:
         warn(f"Scene {gap} is not written yet, so this brief lacks what it will establish.")
     if as_json:

@@ -49,9 +49,17 @@ def model_options(function: Command) -> Command:
         click.option("--local", metavar="NAME", help="Short for --model ollama:NAME."),
         click.option("--local-critic", metavar="NAME", help="Short for --critic ollama:NAME."),
         click.option("--accept-plugins", is_flag=True, help="Go on although a plugin has changed."),
+        click.option("--max-tokens", type=click.IntRange(0), help="A cap on the run's tokens."),
+        click.option(
+            "--max-cost", type=click.FloatRange(0), help="A cap on the run's cost, by your prices."
+        ),
+        click.option(
+            "--max-minutes", type=click.FloatRange(0), help="A cap on this command's time."
+        ),
     )
     @wraps(function)
     def with_models(**arguments: Any) -> Any:
+        from redthread.calls.budget import Caps
         from redthread.studio import ModelOptions
 
         take = arguments.pop
@@ -59,6 +67,7 @@ def model_options(function: Command) -> Command:
             one_of(take("model"), take("local"), "--model and --local"),
             one_of(take("critic"), take("local_critic"), "--critic and --local-critic"),
             take("accept_plugins"),
+            Caps(take("max_tokens"), take("max_minutes"), take("max_cost")),
         )
         return function(models=models, **arguments)
 

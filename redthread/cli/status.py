@@ -22,6 +22,8 @@ def show_progress(run: Run) -> None:
                 f"{cost['prompt_tokens']:,} prompt tokens ({cost['cached_tokens']:,} cached), "
                 f"{cost['output_tokens']:,} output tokens"
             )
+    if figures["cost"] is not None:
+        say(f"Cost, by your prices: {figures['cost']:.2f}")
     if figures["rungs"]:
         rates = (f"{rung} {n['successes']}/{n['attempts']}" for rung, n in figures["rungs"].items())
         say(f"Repairs kept/tried: {', '.join(rates)}")

@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections import Counter
 from typing import Any
 
-from redthread.calls.log import PLANNING
+from redthread.calls.budget import cost_of
+from redthread.calls.log import PLANNING, Call
+from redthread.config import read_config
 from redthread.run.folder import Run
 from redthread.run.revisions import REVISION
 from redthread_core.ladder import Step
@@ -19,6 +21,8 @@ def summarise(run: Run) -> dict[str, Any]:
     for commit in commits:
         steps += from_data(commit.provenance.get("discarded_steps", []), list[Step])
     owed = Counter(item.status for commit in commits for item in commit.owed)
+    prices = read_config().prices
+    priced = any(call.model in prices for call in run.calls.calls)
     writing = [call for call in run.calls.calls if call.role != PLANNING]
     planning = [call for call in run.calls.calls if call.role == PLANNING]
     return {
@@ -27,6 +31,7 @@ def summarise(run: Run) -> dict[str, Any]:
         "held": held[0] if held else None,
         "words": sum(commit.words for commit in commits),
         **_cost(writing),
+        "cost": sum(cost_of(call, prices) for call in run.calls.calls) if priced else None,
         "planning": _cost(planning),
         "threads": book.thread_states(),
         "obligations": {status: owed[status] for status in ("confirmed", "unmet", "not judged")},
@@ -46,7 +51,7 @@ def summarise(run: Run) -> dict[str, Any]:
     }
 
 
-def _cost(calls: list[Any]) -> dict[str, float]:
+def _cost(calls: list[Call]) -> dict[str, float]:
     return {
         "calls": len(calls),
         "prompt_tokens": sum(call.reply.prompt_tokens for call in calls),

@@ -33,6 +33,24 @@ class Piece:
     until: int
 
 
+def pieces(brief: Brief, tuning: Tuning) -> list[Piece]:
+    if not tuning.by_beats or len(brief.events) < 2:
+        return [Piece(brief.prompt, brief.words)]
+    share = brief.words / len(brief.events)
+    return [
+        Piece(
+            prompt(
+                "continue" if index else "first_beat",
+                brief=brief.prompt,
+                words=_rounded(share),
+                event=event,
+            ),
+            round(share * (index + 1)),
+        )
+        for index, event in enumerate(brief.events)
+    ]
+
+
 class Drafting:
     """One draft of one scene."""
 
@@ -55,7 +73,7 @@ class Drafting:
 
     def write(self) -> Draft:
         aim, events = self._brief.words, self._brief.events
-        for piece in self._pieces():
+        for piece in pieces(self._brief, self._tuning):
             self._write_turn(piece)
         while self._words() < aim * ENOUGH and not self._given_up():
             # The last event is the scene's point, and the likeliest to have been left out.
@@ -72,24 +90,6 @@ class Drafting:
         # With nothing sound to show, show what came, so that a hold can say what was wrong.
         paragraphs = Text(self._so_far().strip() or self._rejected).paragraphs
         return Draft("\n\n".join(p.text for p in paragraphs), provenance, self._brief.instructions)
-
-    def _pieces(self) -> list[Piece]:
-        brief = self._brief
-        if not self._tuning.by_beats or len(brief.events) < 2:
-            return [Piece(brief.prompt, brief.words)]
-        share = brief.words / len(brief.events)
-        return [
-            Piece(
-                prompt(
-                    "continue" if index else "first_beat",
-                    brief=brief.prompt,
-                    words=_rounded(share),
-                    event=event,
-                ),
-                round(share * (index + 1)),
-            )
-            for index, event in enumerate(brief.events)
-        ]
 
     def _write_turn(self, piece: Piece) -> None:
         """After a fault, go on from the last sound sentence if the model can be made to."""
@@ -117,7 +117,7 @@ class Drafting:
         self._generated += count_words(reply.text)
         self._rejected = reply.text.strip() or self._rejected
         new = "" if reply.finish == "refusal" else reply.text.replace("\r", "")
-        new = new if written else new.lstrip()
+        new = " " * (not new[:1].isspace()) + new if written else new.lstrip()
         if reply.finish != "stop":
             new = finished(written + new)[len(written) :]
         screened = self._screen(kept, new.rstrip())

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 
 from attrs import field, frozen
 
+from redthread.profiles.profile import Profile, load_profile
 from redthread.resources import data
 from redthread.run.settings import Settings
 from redthread_core import Capabilities
@@ -30,18 +31,20 @@ class Tuning:
 
 
 def tune(settings: Settings, capabilities: Capabilities | None = None) -> Tuning:
-    defaults = data("sampler")
+    defaults, profile = data("sampler"), load_profile(settings.model) or Profile(settings.model)
+    followed = profile.sound_up_to or (profile.degrades_at or 0) // 2
     known = capabilities.samplers if capabilities else frozenset()
     sampler = {
         "temperature": defaults["temperature"],
         **(defaults["with_repeat_penalty"] if "repeat_penalty" in known else {}),
         **(defaults["with_dry"] if "dry_multiplier" in known else {}),
+        **profile.sampler,
         **settings.sampler,
     }
     return Tuning(
         min(settings.context, capabilities.context) if capabilities else settings.context,
-        settings.brief_tokens or DEFAULT_BRIEF_TOKENS,
-        settings.drafting == "beats",
+        settings.brief_tokens or followed or DEFAULT_BRIEF_TOKENS,
+        settings.drafting == "beats" or (settings.drafting == "auto" and profile.by_beats),
         settings.drafts,
         sampler.pop("temperature"),
         {name: int(value) if value == int(value) else value for name, value in sampler.items()},

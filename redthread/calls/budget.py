@@ -1,0 +1,75 @@
+"""Caps on tokens, time and money. No call starts that could overrun one."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Mapping
+
+from attrs import frozen
+
+from redthread.calls.log import Call, CallLog
+from redthread.config import Price, config_path
+from redthread_core import InputError, Reply
+from redthread_core.errors import BudgetError
+
+
+@frozen
+class Caps:
+    """Tokens and money count over the run's whole life; minutes, over this command."""
+
+    tokens: int | None = None
+    minutes: float | None = None
+    cost: float | None = None
+
+
+def cost_of(call: Call, prices: Mapping[str, Price]) -> float:
+    price = prices.get(call.model)
+    return price.of(call.reply) if price else 0.0
+
+
+class Budget:
+    def __init__(self, caps: Caps, prices: Mapping[str, Price], log: CallLog) -> None:
+        self._caps = caps
+        self._prices = prices
+        self._log = log
+        self._began = time.monotonic()
+        self._counted = self._tokens = self._output_tokens = 0
+        self._cost = self._seconds = 0.0
+
+    def require_price(self, model: str) -> None:
+        free = model.startswith(("embedded:", "ollama:"))
+        if self._caps.cost is not None and model not in self._prices and not free:
+            raise InputError(
+                f'a cap on cost needs a price: add [prices."{model}"] to {config_path()}.'
+            )
+
+    def permit(self, model: str, prompt_tokens: int, output_tokens: int) -> None:
+        """Raise unless the call would fit at its very worst."""
+        self._catch_up()
+        caps, price = self._caps, self._prices.get(model)
+        tokens = self._tokens + prompt_tokens + output_tokens
+        cost = self._cost + (
+            price.of(Reply("", "stop", prompt_tokens, output_tokens)) if price else 0
+        )
+        pace = self._seconds / self._output_tokens if self._output_tokens else 0.0
+        minutes = (time.monotonic() - self._began + pace * output_tokens) / 60
+        for name, reached, cap in (
+            ("tokens", tokens, caps.tokens),
+            ("cost", cost, caps.cost),
+            ("minutes", minutes, caps.minutes),
+        ):
+            if cap is not None and reached > cap:
+                raise BudgetError(
+                    f"the next call could bring {name} to {reached:,.6g}, over the cap of "
+                    f"{cap:,g}. "
+                    f"Nothing is lost; raise --max-{name} and run the command again."
+                )
+
+    def _catch_up(self) -> None:
+        for call in self._log.calls[self._counted :]:
+            self._tokens += call.reply.prompt_tokens + call.reply.output_tokens
+            self._cost += cost_of(call, self._prices)
+            if not call.error:
+                self._output_tokens += call.reply.output_tokens
+                self._seconds += call.seconds
+        self._counted = len(self._log.calls)

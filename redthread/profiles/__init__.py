@@ -1,0 +1,1 @@
+"""What `bench` measured of a model, and how `write` uses it."""
