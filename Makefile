@@ -29,8 +29,9 @@ test: .venv/installed-dev
 
 SERVERS ?= .servers
 
-$(SERVERS)/bin/ollama:
-	micromamba create --yes --quiet --prefix $(abspath $(SERVERS)) --channel conda-forge "ollama=*=cpu*" "llama.cpp=*=cpu*"
+# Each has an environment of its own: they ship different builds of the same library.
+$(SERVERS)/%:
+	micromamba create --yes --quiet --prefix $(abspath $@) --channel conda-forge "$*=*=cpu*"
 
-integration: .venv/installed-dev $(SERVERS)/bin/ollama
+integration: .venv/installed-dev $(SERVERS)/ollama $(SERVERS)/llama.cpp
 	SERVERS=$(SERVERS) $(BIN)/pytest -m integration

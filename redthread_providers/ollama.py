@@ -167,7 +167,7 @@ def connect(connection: Connection) -> OllamaModel:
     server, wanted = _server(connection), connection.name
     tags = {tag["name"]: tag for tag in server.optional("/api/tags").get("models") or ()}
     spellings = (wanted.lower(), f"{wanted.lower()}:latest")
-    tag = next((tag for name, tag in tags.items() if name.lower() in spellings), {})
+    tag: dict[str, Any] = next((tag for name, tag in tags.items() if name.lower() in spellings), {})
     try:
         shown = server.ask("/api/show", {"model": wanted})
     except UnknownModelError:

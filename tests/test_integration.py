@@ -14,8 +14,10 @@ from redthread.run.folder import Run
 from redthread_providers.embedded import store
 
 pytestmark = pytest.mark.integration
-SERVERS = Path(os.environ.get("SERVERS", ".servers")).resolve() / "bin"
-CHATML = """{{- range $i, $m := .Messages }}{{- $last := eq (len (slice $.Messages $i)) 1 }}<|im_start|>{{ .Role }}
+SERVERS = Path(os.environ.get("SERVERS", ".servers")).resolve()
+OLLAMA, LLAMA_SERVER = SERVERS / "ollama/bin/ollama", SERVERS / "llama.cpp/bin/llama-server"
+CHATML = """{{- range $i, $m := .Messages }}{{- $last := eq (len (slice $.Messages $i)) 1 -}}
+<|im_start|>{{ .Role }}
 {{ .Content }}{{ if not (and $last (eq .Role "assistant")) }}<|im_end|>
 {{ end }}{{ if and $last (ne .Role "assistant") }}<|im_start|>assistant
 {{ end }}{{ end }}"""
@@ -54,7 +56,7 @@ def assert_writes_a_book(cli, folder, model):
         "--out",
         folder,
         "--words",
-        600,
+        400,
         "--seed",
         1,
         "--model",
@@ -69,10 +71,8 @@ def test_ollama(cli, tmp_path, monkeypatch, weights, port):
     monkeypatch.setenv("OLLAMA_MODELS", str(tmp_path / "models"))
     monkeypatch.setenv("OLLAMA_NO_CLOUD", "1")
     (tmp_path / "Modelfile").write_text(f'FROM {weights}\nTEMPLATE """{CHATML}"""\n')
-    with serving([SERVERS / "ollama", "serve"], f"http://127.0.0.1:{port}", tmp_path / "log"):
-        subprocess.run(
-            [SERVERS / "ollama", "create", "smol", "-f", tmp_path / "Modelfile"], check=True
-        )
+    with serving([OLLAMA, "serve"], f"http://127.0.0.1:{port}", tmp_path / "log"):
+        subprocess.run([OLLAMA, "create", "smol", "-f", tmp_path / "Modelfile"], check=True)
         assert "Nearest: smol" in cli("doctor", "--local", "smoll", expect=1).out
         assert_writes_a_book(cli, tmp_path / "run", "ollama:smol")
 
@@ -80,7 +80,7 @@ def test_ollama(cli, tmp_path, monkeypatch, weights, port):
 def test_llama_server(cli, tmp_path, monkeypatch, weights, port):
     monkeypatch.setenv("OPENAI_BASE_URL", f"http://127.0.0.1:{port}/v1")
     command = [
-        SERVERS / "llama-server",
+        LLAMA_SERVER,
         "-m",
         weights,
         "--port",

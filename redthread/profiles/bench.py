@@ -44,6 +44,11 @@ class Sample:
     faults: int
     tokens_per_second: float
 
+    @property
+    def rank(self) -> tuple[bool, float, float]:
+        """Lower is better. A draft of a few words has few faults, and must not win by that."""
+        return self.length < 0.5, self.faults / max(self.length, 0.01), -self.beats_followed
+
 
 @frozen
 class Bench:
@@ -55,9 +60,7 @@ class Bench:
     def profile(self, quick: bool) -> Profile:
         samplers = resources.data("bench")["samplers"][: 1 if quick else None]
         samples = [self._draft(f"sampler-{n}", sampler) for n, sampler in enumerate(samplers, 1)]
-        best = min(
-            range(len(samples)), key=lambda n: (samples[n].faults, -samples[n].beats_followed)
-        )
+        best = min(range(len(samples)), key=lambda n: samples[n].rank)
         profile = Profile(
             self.model.name,
             schema_adherence=self._schema_adherence(),

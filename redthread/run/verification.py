@@ -47,7 +47,8 @@ def _inconsistencies(run: Run) -> Iterator[str]:
                 yield f"scene {number}: the quote of fact {fact.id} is not in its text."
     for thread, state in book.thread_states().items():
         if states[thread] != state:
-            yield f"the journal left thread {thread} at {states[thread]!r}, but plan.toml now says {state!r}."
+            was = states[thread]
+            yield f"the journal left thread {thread} at {was!r}, but plan.toml says {state!r}."
     last_copy = max(
         (int(p.name.partition("-")[0]) for p in run.copy.folder.glob("[0-9][0-9][0-9][0-9]-*.md")),
         default=0,
