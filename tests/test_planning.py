@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 from hypothesis import example as also
@@ -11,6 +12,7 @@ from redthread.run.folder import Run
 from redthread_core import Plan, Story
 from tests.support import edit
 from trials import scripted
+from trials.loopback import as_request
 
 PREMISE = "A ferryman finds a stranger's coat in his boat."
 
@@ -172,3 +174,10 @@ def test_a_beat_in_the_wrong_tense_is_asked_for_again_and_no_verb_is_forced(cli,
     cli("plan", PREMISE, "--out", tmp_path / "run", "--words", 1500)
     assert "opens the cellar" not in (tmp_path / "run" / "plan.toml").read_text()
     assert "ed" not in slipped[0].partition(")")[2]
+
+
+def test_a_second_character_cannot_take_the_firsts_initial(cli, server, tmp_path):
+    cli("plan", PREMISE, "--out", tmp_path / "run", "--words", 1500)
+    schemas = [as_request(call).schema["properties"] for call in server.calls]
+    second = [fields["name"]["pattern"] for fields in schemas if "name" in fields][1]
+    assert not re.match(second, Run(tmp_path / "run").book.plan.story.cast[0].name)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from string import ascii_uppercase
 from typing import Any
 
 from attrs import evolve
@@ -11,6 +12,7 @@ from attrs import evolve
 from redthread.planning.asking import (
     LONGEST_PHRASE,
     LONGEST_SENTENCE,
+    Objection,
     Planner,
     in_tense,
     opening,
@@ -56,16 +58,13 @@ def _allowed(part: str, premise: str) -> list[str]:
 def with_cast(planner: Planner, story: Story, size: int) -> Story:
     parts = data("planning")["parts"]
     english = story.voice.language.startswith("en")
-    name = (
-        {"type": "string", "pattern": "^[A-Z][a-z]{2,9} [A-Z][a-z]{2,11}$"} if english else phrase()
-    )
-    fields: dict[str, Any] = {
-        "name": name,
-        "pronoun": {"type": "string", "enum": ["she", "he"]},
-        "role": phrase("(a|an|the) " if english else ""),
-    }
     while (index := len(story.cast)) < size:
         taken = [character.name for character in story.cast]
+        fields: dict[str, Any] = {
+            "name": _new_name(taken) if english else phrase(),
+            "pronoun": {"type": "string", "enum": ["she", "he"]},
+            "role": phrase("(a|an|the) " if english else ""),
+        }
         question = prompt("plan_character", part=parts[min(index, len(parts) - 1)], taken=taken)
         answer = planner.ask(
             story, question, fields, f"character {index + 1}", _is_new(taken), temperature=0.9
@@ -76,7 +75,13 @@ def with_cast(planner: Planner, story: Story, size: int) -> Story:
     return evolve(story, cast=with_short_names(story.cast))
 
 
-def _is_new(taken: Sequence[str]) -> Any:
+def _new_name(taken: Sequence[str]) -> dict[str, str]:
+    """A small model hands back the name it was told not to use, unless that initial is barred."""
+    initials = "".join(sorted(set(ascii_uppercase) - {name[0] for name in taken}))
+    return {"type": "string", "pattern": f"^[{initials}][a-z]{{2,9}} [A-Z][a-z]{{2,11}}$"}
+
+
+def _is_new(taken: Sequence[str]) -> Objection:
     titles = set(data("planning")["titles"].split())
 
     def given_name(name: str) -> list[str]:
