@@ -5,27 +5,18 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 
-from attrs import field, frozen
+from attrs import frozen
 
-from redthread.calls.budget import Budget, Caps
+from redthread.calls.budget import Budget
 from redthread.calls.choosing import choose_writer, connect
 from redthread.calls.exams import Examiner
 from redthread.calls.inventory import crowding
 from redthread.calls.metered import Metered
+from redthread.calls.options import ModelOptions
 from redthread.config import read_config
 from redthread.plugin_sets import hold_to_pin, load_registry
 from redthread.run.folder import Run
 from redthread_core.runner import Runner
-
-
-@frozen
-class ModelOptions:
-    """What the command line said about models."""
-
-    model: str | None = None
-    critic: str | None = None
-    accept_plugins: bool = False
-    caps: Caps = field(factory=Caps)
 
 
 @frozen

@@ -143,7 +143,13 @@ def phrase_budget(scene: Scene) -> Iterator[Finding]:
                 text.word_span(start, length),
             )
             if span.end <= text.sentence_at(span.start).end:
-                yield Finding("overused_phrase", span, _message(phrase, worst, scene), about=phrase)
+                yield Finding(
+                    "overused_phrase",
+                    span,
+                    _message(phrase, worst, scene),
+                    about=phrase,
+                    usual=worst.human_rate,
+                )
 
 
 def gesture_keys(text: Text) -> tuple[str, ...]:
@@ -163,7 +169,13 @@ def gesture_budget(scene: Scene) -> Iterator[Finding]:
     ):
         gesture = found[excess.at]
         message = _message(gesture.words, excess, scene)
-        yield Finding("overused_gesture", gesture.sentence, message, about=gesture.words)
+        yield Finding(
+            "overused_gesture",
+            gesture.sentence,
+            message,
+            about=gesture.words,
+            usual=excess.human_rate,
+        )
 
 
 def openers(text: Text) -> tuple[str, ...]:
@@ -191,7 +203,13 @@ def opener_budget(scene: Scene) -> Iterator[Finding]:
     for excess in _over_budget(scene, openers, OPENER, rate_of):
         opener = found[excess.at].capitalize()
         span = scene.text.sentences[excess.at]
-        yield Finding("overused_opener", span, _message(opener, excess, scene), about=opener)
+        yield Finding(
+            "overused_opener",
+            span,
+            _message(opener, excess, scene),
+            about=opener,
+            usual=excess.human_rate,
+        )
 
 
 def pronoun_blind(phrase: str) -> str:

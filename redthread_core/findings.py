@@ -74,6 +74,8 @@ class Finding:
     about: str = ""
     #: The text that should stand in place of the span, where there is only one answer.
     correction: str | None = None
+    #: For a habit: how often novelists have it, at most, in 10,000 words.
+    usual: float | None = field(default=None, kw_only=True)
     #: An uncertain finding is MINOR, whatever its kind.
     certain: bool = True
     #: The scene's number. The core sets it, except in a plan check.

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from copy import copy
 from functools import cached_property
 
 from redthread_core.declarations import Check, Reader, Rung
@@ -36,6 +37,12 @@ class Registry:
     def covering(self, kind: Kind) -> tuple[Rung, ...]:
         """The rungs that count as a kind's repair, cheapest first."""
         return tuple(rung for rung in self.rungs if rung.covers(kind))
+
+    def only(self, wanted: Callable[[Rung], bool]) -> Registry:
+        """The same checks with fewer rungs. Fewer repairs cannot weaken a verdict."""
+        fewer = copy(self)
+        fewer.rungs = tuple(filter(wanted, self.rungs))
+        return fewer
 
     @cached_property
     def fingerprint(self) -> str:

@@ -28,9 +28,13 @@ class Waiver:
     kind: str
     quote: str
     reason: str
+    #: Set to waive a habit wherever it occurs, in place of a quote.
+    about: str = ""
 
     def excuses(self, finding: Finding) -> bool:
-        return finding.kind == self.kind and words_in(finding.quote) == words_in(self.quote)
+        if finding.kind != self.kind or self.about:
+            return finding.kind == self.kind and finding.about == self.about
+        return words_in(finding.quote) == words_in(self.quote)
 
 
 @frozen

@@ -5,21 +5,11 @@ from __future__ import annotations
 import time
 from collections.abc import Mapping
 
-from attrs import frozen
-
 from redthread.calls.log import Call, CallLog
+from redthread.calls.options import Caps
 from redthread.config import Price, config_path
 from redthread_core import InputError, Reply
 from redthread_core.errors import BudgetError
-
-
-@frozen
-class Caps:
-    """Tokens and money count over the run's whole life; minutes, over this command."""
-
-    tokens: int | None = None
-    minutes: float | None = None
-    cost: float | None = None
 
 
 def cost_of(call: Call, prices: Mapping[str, Price]) -> float:

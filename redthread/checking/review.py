@@ -2,22 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from attrs import frozen
+from attrs import field, frozen
 
 from redthread.checking.cast import infer_cast
 from redthread.checking.voice import infer_voice
+from redthread.checking.waivers import finding_id
 from redthread.language import guess_language
-from redthread.manuscript.blocks import Block
+from redthread.manuscript.blocks import Block, runs_of
 from redthread.manuscript.reading import Manuscript
 from redthread.manuscript.structure import Section
-from redthread.run.folder import Run
 from redthread_core import Character, Fact, Finding, InputError, Scene, Text
 from redthread_core.history import History
 from redthread_core.runner import Runner
-from redthread_core.verdict import Status, Verdict, Waived
+from redthread_core.verdict import Authorship, Status, Verdict, Waived
+
+if TYPE_CHECKING:
+    from redthread.run.folder import Run
 
 
 @frozen
@@ -27,6 +29,8 @@ class Review:
     cast: tuple[Character, ...]
     #: One for each section.
     verdicts: tuple[Verdict, ...]
+    scenes: tuple[Scene, ...]
+    author: Authorship = field(factory=Authorship)
 
     @property
     def words(self) -> int:
@@ -61,83 +65,93 @@ class Review:
     def line(self, scene: int, offset: int) -> int:
         return self.sections[scene - 1].line_at(offset) if 0 < scene <= len(self.sections) else 0
 
+    def place(self, scene: int, offset: int) -> str:
+        if not 0 < scene <= len(self.sections):
+            return "story.toml"
+        section, line = self.sections[scene - 1], self.line(scene, offset)
+        if section.in_lines:
+            return f"{section.file}:{line}"
+        return f"{section.chapter or section.file.name}, paragraph {line}"
+
+    def shown(self, scene: int, quote: str) -> str:
+        """A quote as its source has it: only a text file has marks for italics."""
+        marked = not 0 < scene <= len(self.sections) or self.sections[scene - 1].in_lines
+        return quote if marked else "".join(words for words, _ in runs_of(quote)).replace("*", "")
+
     def as_json(self) -> dict[str, Any]:
         return {
             "words": self.words,
             "scenes": sum(bool(section.blocks) for section in self.sections),
             "checks": [{"id": s.id, "status": s.status, "reason": s.reason} for s in self.checks],
             "findings": [self._finding_json(finding) for finding in self.findings],
+            "waived": [self._finding_json(w.finding) | {"reason": w.reason} for w in self.waived],
         }
 
     def _finding_json(self, finding: Finding) -> dict[str, Any]:
         return {
+            "id": finding_id(finding),
+            "file": str(self.sections[finding.scene - 1].file),
             "kind": finding.kind,
             "severity": finding.severity,
             "message": finding.message,
             "scene": finding.scene,
             "line": self.line(finding.scene, finding.span.start if finding.span else 0),
-            "quote": finding.quote,
+            "quote": self.shown(finding.scene, finding.quote),
             "related": [
                 {
                     "scene": other.scene,
                     "line": self.line(other.scene, other.start),
-                    "quote": other.quote,
+                    "quote": self.shown(other.scene, other.quote),
                 }
                 for other in finding.related
             ],
         }
 
 
-def review_manuscript(manuscript: Manuscript, runner: Runner) -> Review:
-    sections: Sequence[Section] = manuscript.sections
-    language = guess_language(" ".join(section.text.raw[:2000] for section in sections[:10]))
-    texts = [section.text for section in sections]
+def review_manuscript(
+    manuscript: Manuscript, runner: Runner, author: Authorship | None = None
+) -> Review:
+    texts, author = [section.text for section in manuscript.sections], author or Authorship()
+    language = guess_language(" ".join(text.raw[:2000] for text in texts[:10]))
     cast, voice = infer_cast(texts), infer_voice(texts)
     history = History(aliases={alias: c.name for c in cast for alias in c.aliases})
-    verdicts = []
-    for section in sections:
-        scene = Scene(
-            section.text,
-            history.view(),
-            cast,
-            language=language,
-            voice=voice,
-            last=section is sections[-1],
+    scenes, verdicts = [], []
+    for text in texts:
+        scenes.append(
+            Scene(
+                text, history.view(), cast, language=language, voice=voice, last=text is texts[-1]
+            )
         )
-        verdicts.append(runner.judge(scene, deep=True))
-        history.append(section.text, verdicts[-1].facts)
-    return Review(manuscript.title, manuscript.sections, cast, tuple(verdicts))
+        verdicts.append(runner.judge(scenes[-1], deep=True, author=author))
+        history.append(text, verdicts[-1].facts)
+    return Review(
+        manuscript.title, manuscript.sections, cast, tuple(verdicts), tuple(scenes), author
+    )
 
 
 def review_run(run: Run, runner: Runner) -> Review:
     """Judge the scenes as they stand on disk, against their specs."""
-    book = run.book
+    book, story = run.book, run.book.plan.story
     edits = {edit.number: Text(edit.text) for edit in run.copy.edits()}
     texts = {number: edits.get(number) or book.text(commit) for number, commit in book.committed()}
     if not texts:
         raise InputError(
             f"{run.path} has no committed scene yet. `redthread audit` checks its plan."
         )
-    sections, verdicts = [], []
+    sections, scenes, verdicts = [], [], []
     for number, spec in enumerate(book.plan.scenes[: max(texts)], 1):
-        text = (
-            Text("\n\n".join(p.text for p in texts[number].paragraphs))
-            if number in texts
-            else Text("")
-        )
-        source = texts.get(number, text)
+        source = texts.get(number, Text(""))
         blocks = tuple(
             Block(p.text, source.raw.count("\n", 0, p.start) + 1) for p in source.paragraphs
         )
+        text = Text("\n\n".join(block.text for block in blocks))
         opens = number == 1 or book.plan.scenes[number - 2].chapter != spec.chapter
         sections.append(
             Section(text, blocks, run.copy.path(number), f"Chapter {spec.chapter}", opens)
         )
+        scenes.append(book.scene(number, text))
         author = book.authorship(number)
-        verdicts.append(
-            runner.judge(book.scene(number, text), deep=True, author=author)
-            if blocks
-            else Verdict()
-        )
-    story = book.plan.story
-    return Review(story.title or run.path.name, tuple(sections), story.cast, tuple(verdicts))
+        verdicts.append(runner.judge(scenes[-1], deep=True, author=author) if blocks else Verdict())
+    return Review(
+        story.title or run.path.name, tuple(sections), story.cast, tuple(verdicts), tuple(scenes)
+    )

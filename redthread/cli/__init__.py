@@ -30,6 +30,8 @@ COMMANDS = {
     },
     "Check a manuscript": {
         "check": "Find contradictions, tics and debris.",
+        "report": "Write a page with the findings marked in the text.",
+        "waive": "Dismiss a finding, with a reason.",
         "explain": "Say what a kind of finding means.",
     },
     "Models and plugins": {

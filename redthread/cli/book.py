@@ -4,13 +4,14 @@ from pathlib import Path
 
 import click
 
+from redthread.calls.options import ModelOptions
 from redthread.cli.options import drafts_option, model_options
 from redthread.cli.output import log, say
 from redthread.cli.plan import plan_run, planning_options, read_premise, start_or_resume
 from redthread.cli.write import write_run
 from redthread.manuscript.export import export
 from redthread.plugin_sets import hold_to_pin
-from redthread.studio import ModelOptions, open_studio
+from redthread.studio import open_studio
 
 
 @click.command()

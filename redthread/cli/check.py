@@ -1,36 +1,98 @@
 from __future__ import annotations
 
+from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from redthread.checking.review import review_manuscript, review_run
-from redthread.cli.options import PATH, json_option
-from redthread.cli.output import say, say_json, shortened, warn
-from redthread.manuscript.reading import read_manuscript
-from redthread.plugin_sets import BUILT_IN, load_registry
-from redthread.run.folder import Run, is_run
+from redthread.checking.opening import open_review
+from redthread.checking.ranking import Ranking, ranked
+from redthread.checking.review import Review
+from redthread.checking.waivers import finding_id
+from redthread.cli.options import PATH, json_option, model_options
+from redthread.cli.output import counted, log, printable, say, say_json, say_table, shortened
+from redthread_core import Finding
 from redthread_core.runner import Runner
+
+if TYPE_CHECKING:
+    from redthread.calls.options import ModelOptions
+
+TICS_SHOWN, EACH_KIND_SHOWN = 10, 3
+
+
+def _show_finding(finding: Finding, review: Review) -> None:
+    where = review.place(finding.scene, finding.span.start if finding.span else 0)
+    colour = "red" if finding.blocks else None
+    say(f"  {where}: {finding.severity}: {finding.message} [{finding_id(finding)}]", colour=colour)
+    if finding.quote:
+        say(f"      {shortened(review.shown(finding.scene, finding.quote))}")
+    for other in finding.related if finding.kind.startswith("continuity_") else ():
+        say(f"    earlier, at {review.place(other.scene, other.start)}:")
+        say(f"      {shortened(review.shown(other.scene, other.quote))}")
+
+
+def _show(ranking: Ranking, review: Review, everything: bool) -> None:
+    if ranking.contradictions:
+        say(f"\nContradictions ({len(ranking.contradictions)})", bold=True)
+    for finding in ranking.contradictions:
+        _show_finding(finding, review)
+    if ranking.tics:
+        say(f"\nThis book's tics ({len(ranking.tics)})", bold=True)
+        rows = [
+            (
+                repr(t.words),
+                sum(t.uses),
+                sum(map(bool, t.uses)),
+                f"{t.rate:.1f}",
+                f"{t.human_rate:g}",
+                finding_id(t.findings[0]),
+            )
+            for t in ranking.tics[: None if everything else TICS_SHOWN]
+        ]
+        say_table(
+            [("", "uses", "scenes", "in 10,000 words", "novelists, at most", "id"), *rows], "  "
+        )
+    for kind, findings in ranking.groups:
+        say(f"\n{kind.id} ({len(findings)})", bold=True)
+        for finding in findings[: None if everything else EACH_KIND_SHOWN]:
+            _show_finding(finding, review)
+    ran = sum(status.status == "ran" for status in review.checks)
+    waived = f", {len(review.waived)} waived" if review.waived else ""
+    say(
+        f"\n{counted(len(review.findings), 'finding')}{waived}; {ran} of {len(review.checks)} "
+        "checks ran."
+    )
+    for status in (status for status in review.checks if status.status == "failed"):
+        say(f"{status.id} FAILED: {status.reason}", colour="red")
+    if review.findings and not everything:
+        say(
+            "--all lists every one. `explain KIND` explains; `waive PATH ID --reason TEXT` "
+            "dismisses."
+        )
 
 
 @click.command()
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=PATH)
+@click.option("--all", "everything", is_flag=True, help="List every finding.")
+@click.option("--diff", is_flag=True, help="Print the repairs that need no model, as a patch.")
+@model_options
 @json_option
-def command(paths: tuple[Path, ...], as_json: bool) -> int:
-    """Check files, a folder or a run."""
-    run = Run(paths[0]) if is_run(paths[0]) else None
-    runner = Runner(load_registry(run))
-    for plugin in runner.registry.plugins:
-        if plugin.distribution != BUILT_IN and not plugin.validated:
-            warn(f"The plugin {plugin.distribution} is unvalidated: a check of its has no cases.")
-    review = review_run(run, runner) if run else review_manuscript(read_manuscript(paths), runner)
-    if as_json:
+def command(
+    paths: Sequence[Path], everything: bool, diff: bool, models: ModelOptions, as_json: bool
+) -> int:
+    """Check files, a folder or a run. A model is used only if one is named here."""
+    review, registry, _ = open_review(paths, log, models)
+    if diff:
+        from redthread.checking.patch import patch
+
+        click.echo(printable("".join(patch(review, Runner(registry)))), nl=False)
+    elif as_json:
         say_json(review.as_json())
     else:
-        for finding in review.findings:
-            line = review.line(finding.scene, finding.span.start if finding.span else 0)
-            where = f"{review.sections[finding.scene - 1].file}:{line}"
-            say(f"{where}: {finding.severity} {finding.kind}: {finding.message}")
-            say(f"    {shortened(finding.quote)}")
-        say(f"{review.words:,} words, {len(review.findings)} findings.")
+        say(
+            f"{review.title}: {review.words:,} words in {counted(len(review.sections), 'scene')}",
+            bold=True,
+        )
+        _show(ranked(review, registry.kinds), review, everything)
     return 0 if review.passes else 1

@@ -8,10 +8,10 @@ import click
 
 from redthread.calls.choosing import choose_writer, connect
 from redthread.calls.inventory import crowding, shelf
+from redthread.calls.options import ModelOptions
 from redthread.cli.options import json_option, model_options
 from redthread.cli.output import counted, log, say_json, say_table
 from redthread.plugin_sets import load_registry
-from redthread.studio import ModelOptions
 from redthread_core import Request
 from redthread_core.errors import RedthreadError
 from redthread_core.registry import Registry

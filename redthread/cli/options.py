@@ -59,8 +59,7 @@ def model_options(function: Command) -> Command:
     )
     @wraps(function)
     def with_models(**arguments: Any) -> Any:
-        from redthread.calls.budget import Caps
-        from redthread.studio import ModelOptions
+        from redthread.calls.options import Caps, ModelOptions
 
         take = arguments.pop
         models = ModelOptions(

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import click
 
+from redthread.calls.options import ModelOptions
 from redthread.cli.audit import show_audit
 from redthread.cli.options import PATH, model_options, stacked
 from redthread.cli.output import log, say
@@ -16,7 +17,7 @@ from redthread.planning.asking import Planner
 from redthread.planning.planner import make_plan
 from redthread.run.folder import Run, is_run
 from redthread.run.settings import FORMAT, Settings
-from redthread.studio import ModelOptions, Studio, open_studio
+from redthread.studio import Studio, open_studio
 from redthread_core import InputError, Story, Voice, count_words
 from redthread_core.storage import write_atomically
 

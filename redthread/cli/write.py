@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from redthread.calls.options import ModelOptions
 from redthread.cli.audit import show_audit
 from redthread.cli.options import PATH, drafts_option, model_options, run_argument
 from redthread.cli.output import log, say
@@ -13,7 +14,7 @@ from redthread.manuscript.plain import unwrapped
 from redthread.plugin_sets import hold_to_pin, load_registry
 from redthread.run.folder import Run
 from redthread.run.holds import Hold
-from redthread.studio import ModelOptions, Studio, open_studio
+from redthread.studio import Studio, open_studio
 from redthread.writing.loop import write_book
 from redthread.writing.progress import Progress
 from redthread_core.attempt import Desk, Draft, Held

@@ -1,22 +1,128 @@
-"""A run's committed prose as a book."""
+"""Write a run as Markdown, text, DOCX or EPUB."""
 
 from __future__ import annotations
 
+import io
+import uuid
+import zipfile
+from collections.abc import Callable, Iterator
+from datetime import UTC, datetime
 from pathlib import Path
 
+from redthread.manuscript.blocks import runs_of
+from redthread.manuscript.edition import SCENE_BREAK, Chapter, Edition, edition_of
 from redthread_core import InputError
 from redthread_core.book import Book
 from redthread_core.storage import write_atomically
 
 
 def export(book: Book, target: Path) -> None:
-    if target.suffix.lower() != ".md":
+    writers: dict[str, Callable[[Edition], str | bytes]] = {
+        ".md": lambda edition: _plain(edition, "# ", "## "),
+        ".txt": lambda edition: _plain(edition, "", ""),
+        ".docx": _docx,
+        ".epub": _epub,
+    }
+    if target.suffix.lower() not in writers:
         raise InputError(
-            f"cannot export to {target.suffix or 'a file without an extension'}; use .md."
+            f"cannot tell a format from {target.name}; end it with {', '.join(writers)}."
         )
-    parts, chapter = [f"# {book.plan.story.title or 'Untitled'}"], 0
-    for number, spec in enumerate(book.plan.scenes, 1):
-        parts.append(f"## Chapter {spec.chapter}" if spec.chapter != chapter else "* * *")
-        chapter, commit = spec.chapter, book.commit_at(number)
-        parts.append(book.text(commit).raw if commit else f"[Scene {number} is not written yet.]")
-    write_atomically(target, "\n\n".join(parts) + "\n")
+    write_atomically(target, writers[target.suffix.lower()](edition_of(book)))
+
+
+def _paragraphs(chapter: Chapter) -> Iterator[str]:
+    for index, scene in enumerate(chapter.scenes):
+        yield from (SCENE_BREAK, *scene) if index else scene
+
+
+def _plain(edition: Edition, title_mark: str, chapter_mark: str) -> str:
+    parts = [title_mark + edition.title, *([f"by {edition.author}"] if edition.author else [])]
+    for chapter in edition.chapters:
+        parts += [chapter_mark + chapter.heading, *_paragraphs(chapter)]
+    return "\n\n".join(parts) + "\n"
+
+
+def _docx(edition: Edition) -> bytes:
+    """Standard manuscript format: 12-point Times, double spaced, inch margins, a running head."""
+    from docx import Document
+    from docx.enum.style import WD_STYLE_TYPE
+    from docx.enum.text import WD_ALIGN_PARAGRAPH
+    from docx.oxml import OxmlElement
+    from docx.oxml.ns import qn
+    from docx.shared import Inches, Pt, RGBColor
+
+    document = Document()
+    document.core_properties.title, document.core_properties.author = (
+        edition.title[:250],
+        edition.author[:250],
+    )
+    document.core_properties.comments = ""
+    section, styles = document.sections[0], document.styles
+    section.left_margin = section.right_margin = section.top_margin = section.bottom_margin = (
+        Inches(1)
+    )
+    section.different_first_page_header_footer = True
+    for name in ("Front Matter", "Scene Break"):
+        styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
+    for name in ("Normal", "Title", "Heading 1", "Front Matter", "Scene Break"):
+        font, layout = styles[name].font, styles[name].paragraph_format
+        for themed in styles[name].element.xpath(".//w:rFonts | .//w:pBdr"):
+            themed.getparent().remove(themed)
+        font.name, font.size, font.bold, font.color.rgb = (
+            "Times New Roman",
+            Pt(12),
+            False,
+            RGBColor(0, 0, 0),
+        )
+        layout.line_spacing, layout.space_after = 2, Pt(0)
+        layout.first_line_indent = Inches(0.5 if name == "Normal" else 0)
+        layout.space_before = Inches({"Title": 3, "Heading 1": 2}.get(name, 0))
+        layout.alignment = (
+            WD_ALIGN_PARAGRAPH.LEFT if name == "Normal" else WD_ALIGN_PARAGRAPH.CENTER
+        )
+    styles["Heading 1"].paragraph_format.page_break_before = True
+    head, page = section.header.paragraphs[0], OxmlElement("w:fldSimple")
+    head.text = " / ".join(filter(None, (edition.author.rpartition(" ")[2], edition.title, " ")))
+    head.alignment = WD_ALIGN_PARAGRAPH.RIGHT
+    page.set(qn("w:instr"), "PAGE")
+    head._p.append(page)
+    document.add_paragraph(edition.title, "Title")
+    for line in (
+        f"by {edition.author}" * bool(edition.author),
+        f"about {round(edition.words, -2):,} words",
+    ):
+        document.add_paragraph(line, "Front Matter")
+    for chapter in edition.chapters:
+        document.add_paragraph(chapter.heading, "Heading 1")
+        for text in _paragraphs(chapter):
+            paragraph = document.add_paragraph(
+                *(("#", "Scene Break") if text == SCENE_BREAK else ())
+            )
+            for words, italic in runs_of(text) if text != SCENE_BREAK else ():
+                paragraph.add_run(words).italic = italic or None
+    document.save(buffer := io.BytesIO())
+    return buffer.getvalue()
+
+
+def _epub(edition: Edition) -> bytes:
+    from jinja2 import Environment, FileSystemLoader
+
+    parts = Environment(
+        loader=FileSystemLoader(Path(__file__).with_name("epub_parts")), autoescape=True
+    )
+    values = {
+        "book": edition,
+        "identifier": uuid.uuid5(uuid.NAMESPACE_OID, f"{edition.title} {edition.author}").urn,
+        "modified": datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
+        "runs_of": runs_of,
+    }
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("mimetype", "application/epub+zip", zipfile.ZIP_STORED)
+        for name in ("META-INF/container.xml", "package.opf", "nav.xhtml", "style.css"):
+            archive.writestr(name, parts.get_template(name.rpartition("/")[2]).render(values))
+        for number, chapter in enumerate(edition.chapters, 1):
+            archive.writestr(
+                f"chapter-{number}.xhtml",
+                parts.get_template("chapter.xhtml").render(values, chapter=chapter),
+            )
+    return buffer.getvalue()

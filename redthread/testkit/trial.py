@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from copy import copy
 from typing import Literal
 
 from attrs import evolve, frozen
@@ -19,7 +18,6 @@ from redthread_core import (
     Reader,
     Reply,
     Request,
-    Rung,
     Scene,
     Watcher,
     words_in,
@@ -175,16 +173,10 @@ def _repair(
         others = [
             rung for rung in registry.rungs if not rung.needs_model and rung.cost < in_doubt[0].cost
         ]
-        registry = _without(registry, others)
+        registry = registry.only(lambda rung: rung not in others)
     ladder = Ladder(registry, recheck, writer)
     end = ladder.climb(Judged(scene, recheck(scene)))
     failures = [
         Step(status.id, case.kind, "failed", status.reason or "") for status in end.verdict.failed
     ]
     return list(end.verdict.findings), [*ladder.steps, *failures]
-
-
-def _without(registry: Registry, rungs: Sequence[Rung]) -> Registry:
-    fewer = copy(registry)
-    fewer.rungs = tuple(rung for rung in registry.rungs if rung not in rungs)
-    return fewer

@@ -1,0 +1,59 @@
+"""Findings in the order in which an author would want to read them."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from itertools import groupby
+
+from attrs import frozen
+
+from redthread.checking.review import Review
+from redthread_core import Finding, Kind, Severity
+
+
+@frozen
+class Tic:
+    words: str
+    findings: tuple[Finding, ...]
+    #: How often those words come in each scene.
+    uses: tuple[int, ...]
+    #: In 10,000 words: this book, and the novelist who uses it most.
+    rate: float
+    human_rate: float
+
+
+@frozen
+class Ranking:
+    contradictions: tuple[Finding, ...]
+    tics: tuple[Tic, ...]
+    #: Everything else, by kind, the gravest and then the commonest first.
+    groups: tuple[tuple[Kind, tuple[Finding, ...]], ...]
+
+
+def ranked(review: Review, kinds: Mapping[str, Kind]) -> Ranking:
+    gravity = list(Severity).index
+    contradictions, tics, rest = [], [], []
+    for finding in review.findings:
+        is_tic = "tic" in kinds[finding.kind].tags and finding.about
+        (
+            contradictions if finding.kind.startswith("continuity_") else tics if is_tic else rest
+        ).append(finding)
+    spaced = [f" {' '.join(section.text.words)} " for section in review.sections] if tics else []
+
+    def tic(findings: tuple[Finding, ...]) -> Tic:
+        words = findings[0].about
+        uses = tuple(text.count(f" {words.lower()} ") for text in spaced)
+        human = max(finding.usual or 0 for finding in findings)
+        return Tic(words, findings, uses, 10_000 * sum(uses) / review.words, human)
+
+    by_words = groupby(sorted(tics, key=lambda f: f.about.lower()), key=lambda f: f.about.lower())
+    by_kind = groupby(
+        sorted(rest, key=lambda f: (f.kind, gravity(f.severity), -len(f.quote))),
+        key=lambda f: f.kind,
+    )
+    groups = [(kinds[kind], tuple(found)) for kind, found in by_kind]
+    return Ranking(
+        tuple(sorted(contradictions, key=lambda finding: gravity(finding.severity))),
+        tuple(sorted((tic(tuple(found)) for _, found in by_words), key=lambda t: -len(t.findings))),
+        tuple(sorted(groups, key=lambda group: (gravity(group[1][0].severity), -len(group[1])))),
+    )
