@@ -32,12 +32,8 @@ class Ranking:
 
 def ranked(review: Review, kinds: Mapping[str, Kind]) -> Ranking:
     gravity = list(Severity).index
-    contradictions, tics, rest = [], [], []
-    for finding in review.findings:
-        is_tic = "tic" in kinds[finding.kind].tags and finding.about
-        (
-            contradictions if finding.kind.startswith("continuity_") else tics if is_tic else rest
-        ).append(finding)
+    contradictions = [f for f in review.findings if f.kind.startswith("continuity_")]
+    tics = [f for f in review.findings if "tic" in kinds[f.kind].tags and f.about]
     spaced = [f" {' '.join(section.text.words)} " for section in review.sections] if tics else []
 
     def tic(findings: tuple[Finding, ...]) -> Tic:
@@ -47,6 +43,10 @@ def ranked(review: Review, kinds: Mapping[str, Kind]) -> Ranking:
         return Tic(words, findings, uses, 10_000 * sum(uses) / review.words, human)
 
     by_words = groupby(sorted(tics, key=lambda f: f.about.lower()), key=lambda f: f.about.lower())
+    # A phrase that only clusters in a few scenes is reported there, but is no tic of the book's.
+    habits = [t for t in (tic(tuple(found)) for _, found in by_words) if t.rate > t.human_rate]
+    placed = {id(f) for f in (*contradictions, *(f for habit in habits for f in habit.findings))}
+    rest = [finding for finding in review.findings if id(finding) not in placed]
     by_kind = groupby(
         sorted(rest, key=lambda f: (f.kind, gravity(f.severity), -len(f.quote))),
         key=lambda f: f.kind,
@@ -54,6 +54,6 @@ def ranked(review: Review, kinds: Mapping[str, Kind]) -> Ranking:
     groups = [(kinds[kind], tuple(found)) for kind, found in by_kind]
     return Ranking(
         tuple(sorted(contradictions, key=lambda finding: gravity(finding.severity))),
-        tuple(sorted((tic(tuple(found)) for _, found in by_words), key=lambda t: -len(t.findings))),
+        tuple(sorted(habits, key=lambda t: -len(t.findings))),
         tuple(sorted(groups, key=lambda group: (gravity(group[1][0].severity), -len(group[1])))),
     )

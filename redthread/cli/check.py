@@ -25,8 +25,10 @@ def _show_finding(finding: Finding, review: Review) -> None:
     where = review.place(finding.scene, finding.span.start if finding.span else 0)
     colour = "red" if finding.blocks else None
     say(f"  {where}: {finding.severity}: {finding.message} [{finding_id(finding)}]", colour=colour)
-    if finding.quote:
-        say(f"      {shortened(review.shown(finding.scene, finding.quote))}")
+    if finding.span and finding.quote:
+        sentences = review.sections[finding.scene - 1].text.sentences_around(finding.span).text
+        context = sentences if len(sentences) <= 160 else finding.quote
+        say(f"      {shortened(review.shown(finding.scene, context))}")
     for other in finding.related if finding.kind.startswith("continuity_") else ():
         say(f"    earlier, at {review.place(other.scene, other.start)}:")
         say(f"      {shortened(review.shown(other.scene, other.quote))}")

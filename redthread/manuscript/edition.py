@@ -34,7 +34,7 @@ def edition_of(book: Book) -> Edition:
             return (f"[Scene {number} is not written yet.]",)
         return tuple(_one_line(paragraph.text) for paragraph in book.text(commit).paragraphs)
 
-    chapters = []
+    chapters: list[Chapter] = []
     for _, group in groupby(enumerate(book.plan.scenes, 1), key=lambda pair: pair[1].chapter):
         scenes = list(group)
         title = next((spec.chapter_title for _, spec in scenes if spec.chapter_title), "")

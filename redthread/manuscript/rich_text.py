@@ -10,7 +10,8 @@ from redthread.manuscript.blocks import Block, Run, blocks_from
 from redthread_core import InputError
 
 _TOKEN = re.compile(
-    r"\\(i|plain|deleted|outlinelevel|pard|s)(\d*)(?![a-z]) ?|\\[a-z]+-?\d* ?|\\'..|\\.|[{}]|[^\\{}]+",
+    r"\\(i|plain|deleted|outlinelevel|pard|s)(\d*)(?![a-z]) ?"
+    r"|\\[a-z]+-?\d* ?|\\'..|\\.|[{}]|[^\\{}]+",
     re.DOTALL,
 )
 _HEADING_STYLE = re.compile(r"\\s(\d+)(?!\d)[^{};]{0,400}[ \n][Hh]eading \d;")

@@ -107,8 +107,10 @@ def stock_phrases(scene: Scene) -> Iterator[Finding]:
     for earlier, (first, count) in zip(runs, runs[STOCK_ALLOWED:], strict=False):
         if first - earlier[0] <= 850:
             phrase = " ".join(text.words[first : first + count])
-            message = f"{phrase!r} is a stock phrase of language models."
-            yield Finding("stock_phrase", text.word_span(first, count), message, about=phrase)
+            span = text.word_span(first, count)
+            if span.end <= text.sentence_at(span.start).end:
+                message = f"Models write {span.text!r} far more often than novelists do."
+                yield Finding("stock_phrase", span, message, about=phrase)
 
 
 def stock_names_in(text: Text) -> tuple[str, ...]:
