@@ -14,7 +14,7 @@ from redthread.run.folder import Run
 from tests.support import desk_for, drafts, edit, snapshot
 
 FIRST = "Łucja Brandt had green eyes. She was *very* late, & said “so”."
-SECOND, THIRD = "The ferry had gone. TODO", "Łucja Brandt had brown eyes."
+SECOND, THIRD = "The ferry had gone TODO.", "Łucja Brandt had brown eyes."
 W = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
 
 
@@ -39,7 +39,7 @@ def as_docx(path):
     tracked = (
         "The </w:t></w:r><w:del><w:r><w:delText>bus</w:delText></w:r></w:del>"
         '<w:ins><w:r><w:t>ferry</w:t></w:r></w:ins><w:r><w:footnoteReference w:id="1"/>'
-        "<w:t> had gone. TODO"
+        "<w:t> had gone TODO."
     )
     body = [paragraph("Arrival", "Heading1"), paragraph(italic), paragraph("#"), paragraph(tracked)]
     body += [paragraph("Night", "Heading1"), paragraph(THIRD)]
@@ -53,7 +53,7 @@ def as_odt(path):
         '<doc><automatic-styles><style name="T1"><text-properties font-style="italic"/></style>'
         "</automatic-styles><tracked-changes><p>bus</p></tracked-changes>"
         f"<h>Arrival</h><p>{italic}</p><p>***</p><p>The<s/>ferry<note><p>A note.</p></note> had "
-        f"gone.<annotation><p>Cut?</p></annotation> TODO</p><h>Night</h><p>{THIRD}</p></doc>"
+        f"gone<annotation><p>Cut?</p></annotation> TODO.</p><h>Night</h><p>{THIRD}</p></doc>"
     )
     return zipped(path, **{"content.xml": content})
 
@@ -61,7 +61,7 @@ def as_odt(path):
 def as_epub(path):
     one = (
         f"<body><h2>Arrival</h2><p>{tagged('<i>', '</i>')}</p><hr/><p>The ferry"
-        '<a epub:type="noteref">1</a> had\n gone. TODO</p><aside><p>A note.</p></aside></body>'
+        '<a epub:type="noteref">1</a> had\n gone TODO.</p><aside><p>A note.</p></aside></body>'
     )
     package = (
         '<package><item id="b" href="b%20c.html"/><item id="a" href="a.html"/>'
@@ -80,8 +80,10 @@ def as_rtf(path):
 
     first = escaped(FIRST).replace("*very*", r"{\i very}")
     path.write_text(
-        rf"{{\rtf1\ansi{{\fonttbl{{\f0 Times;}}}}\outlinelevel0 Arrival\par\pard {first}\par * * *\par "
-        rf"The {{\deleted bus}}ferry{{\footnote A note.}} had gone. TODO\par\outlinelevel0 Night\par\pard {escaped(THIRD)}\par}}"
+        rf"{{\rtf1\ansi{{\fonttbl{{\f0 Times;}}}}\outlinelevel0 Arrival\par"
+        rf"\pard {first}\par * * *\par "
+        rf"The {{\deleted bus}}ferry{{\footnote A note.}} had gone TODO.\par"
+        rf"\outlinelevel0 Night\par\pard {escaped(THIRD)}\par}}"
     )
     return path
 

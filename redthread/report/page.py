@@ -42,6 +42,9 @@ def render(review: Review, registry: Registry, run: Run | None) -> str:
         )
         for section, verdict in zip(review.sections, review.verdicts, strict=True)
     ]
+    checked: dict[tuple[str, str], list[str]] = defaultdict(list)
+    for status in review.checks:
+        checked[status.status, status.reason or ""].append(status.id)
     pool = -(-len(review.sections) // COLUMNS)
     return pages.get_template("report.html").render(
         review=review,
@@ -51,6 +54,7 @@ def render(review: Review, registry: Registry, run: Run | None) -> str:
             for t in ranking.tics[:TICS]
         ],
         pool=pool,
+        checked=sorted(checked.items()),
         scenes=scenes,
         number_of=lambda finding: numbers[id(finding)],
         kinds=Counter(finding.kind for finding in review.findings).most_common(),

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from difflib import SequenceMatcher
+from functools import cache
 from typing import NamedTuple
 
 from redthread_checks import lexicon
@@ -14,7 +15,7 @@ from redthread_core import Finding, Need, Related, Scene, Span, Text, check, wor
 ALIKE = 0.6
 ALIKE_ALONE = 0.8
 _FULL_NAME = (
-    r"(?<![\w'’-])(?=([A-Z][a-z]+)(?:(?<=Dr|Mr|Ms)\.|(?<=Mrs)\.)? ([A-Z][a-z]{2,})\b(?![ -][A-Z]))"
+    r"([A-Z](?<![\w'’-].)[a-z]+)(?:(?<=Dr|Mr|Ms)\.|(?<=Mrs)\.)? (?=([A-Z][a-z]{2,})\b(?![ -][A-Z]))"
 )
 
 NAME_DRIFT = contradiction(
@@ -54,6 +55,11 @@ def name_keys(text: Text) -> tuple[str, ...]:
             for key in (f"{n.first} {n.last}", f"{n.first} ", f" {n.last}", n.last[:3])
         }
     )
+
+
+@cache
+def _everyday() -> frozenset[str]:
+    return lexicon.common_words() | lexicon.words("given_names")
 
 
 def _alike(one: str, other: str, ratio: float = ALIKE) -> bool:
@@ -117,6 +123,8 @@ def _earlier_form(scene: Scene, new: FullName) -> tuple[int, FullName] | None:
     for number in sorted({number for key in keys for number in memory.scenes(key)[:4]}):
         source = scene.past.texts[number - 1]
         for old in source.derive(full_names):
+            if old.first != new.first and old.last[:3] != new.last[:3]:
+                continue
             # Both forms side by side are a correction, or two people.
             differing = old.last if old.last != new.last else old.first
             if differing.lower() not in here and _drifted(scene, new, old, here, source):
@@ -127,7 +135,7 @@ def _earlier_form(scene: Scene, new: FullName) -> tuple[int, FullName] | None:
 def _drifted(scene: Scene, new: FullName, old: FullName, here: str, source: Text) -> bool:
     titles, everyday = (
         lexicon.words("titles"),
-        lexicon.common_words() | lexicon.words("given_names"),
+        _everyday(),
     )
     titled = new.first.lower() in titles
     if new.last == old.last:

@@ -23,12 +23,13 @@ def _rules() -> list[Rule]:
 
 @cache
 def _rules_by_cue() -> dict[str, list[int]]:
-    """A cue is a word, or a class's symbol for all its words."""
+    """Cues are words, the symbols of classes, or the name of one word list."""
     by_cue: dict[str, list[int]] = {}
     for index, rule in enumerate(_rules()):
-        cues = set(rule["cues"].split())
+        cues = set(lexicon.table("words").get(rule["cues"], rule["cues"]).split())
         for word in cues.union(word for word, symbol in word_classes().items() if symbol in cues):
             by_cue.setdefault(word, []).append(index)
+    del by_cue["one"]  # nearly always a pronoun
     return by_cue
 
 
@@ -76,6 +77,8 @@ def _apply(rule: Rule, cue: str, sentence: Span, talk: Discourse) -> Iterator[Fa
     if rule.get("runs_on") and text.folded.startswith(" it ", sentence.end):
         sentence = text.span(sentence.start, text.sentence_at(sentence.end + 1).end)
     masked = talk.masked(sentence)
+    if "needs" in rule and not any(map(masked.__contains__, rule["needs"].split())):
+        return
     for pattern in rule["patterns"]:
         for found in compiled(pattern).finditer(masked):
             if fact := _fact(rule, cue, found, sentence, talk):

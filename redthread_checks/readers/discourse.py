@@ -12,7 +12,7 @@ from redthread_core import Character, Scene, Source, Span, Text
 
 NAME, NUMBER = "§", "№"
 NARRATOR = "the narrator"
-_CAPITALISED = re.compile(r"(?<!\w)[A-ZÀ-ÖØ-ÞĀ-Ž](?:['’](?=[A-Z])|[\w-])*\.?")
+_CAPITALISED = re.compile(r"[A-ZÀ-ÖØ-ÞĀ-Ž](?<!\w.)(?:['’](?=[A-Z])|[\w-])*\.?")
 _TOKEN = re.compile(r"[a-z]+|\d[\d,]*\d(?:st|nd|rd|th)?|\d(?:st|nd|rd|th)?")
 _GENDERED = re.compile(r"\b(?:(she|her|herself)|he|his|him|himself)\b")
 
