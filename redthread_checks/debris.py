@@ -80,6 +80,8 @@ SCRIPT_FORMAT = Kind(
     false_alarm="A chapter written as a play, or a transcript quoted in the story.",
 )
 
+#: Every label has one of these, and looking for them is quicker than matching labels.
+_LABEL_SIGNS = re.compile(r":|word|pov|view")
 _NOT_LATIN = re.compile(r"[^\W\d_\u0000-\u02ff\u1e00-\u1eff]+")
 STRAY_SCRIPT = Kind(
     "stray_script",
@@ -109,12 +111,13 @@ def debris(scene: Scene) -> Iterator[Finding]:
     thinking = list(text.find(lexicon.pattern("debris.reasoning_block"), text.folded))
     for block in thinking:
         yield Finding("leaked_reasoning", block, "The model's reasoning is in the text.")
-    suspect = lexicon.words("debris_cues") & text.vocabulary
     for paragraph in text.paragraphs:
-        if any(block.overlaps(paragraph) for block in thinking):
+        if thinking and any(block.overlaps(paragraph) for block in thinking):
             continue
         line = _without_markup(paragraph, text)
-        if lexicon.pattern("debris.label").match(line):
+        if not line.strip("░"):
+            continue  # all speech
+        if _LABEL_SIGNS.search(line) and lexicon.pattern("debris.label").match(line):
             yield Finding("prompt_label", paragraph, "A planning label stands in the prose.")
         elif lexicon.pattern("debris.heading").fullmatch(paragraph.text):
             yield Finding("heading", paragraph, "A heading or marker stands inside the scene.")
@@ -128,12 +131,19 @@ def debris(scene: Scene) -> Iterator[Finding]:
             runs_on = paragraph is text.paragraphs[0] and len(paragraph.text) > 300
             place = text.span(paragraph.start, opening.end) if runs_on else paragraph
             yield Finding("chat_debris", place, "This speaks to the user, not the reader.")
-        elif suspect and (aside := _aside(paragraph, text)):
+        elif aside := _aside(paragraph, text):
             yield Finding("chat_debris", aside, "This speaks to the user, not the reader.")
 
 
 def _aside(paragraph: Span, text: Text) -> Span | None:
     """A remark to the user in the middle of a paragraph."""
+    if not any(
+        map(
+            text.folded_narration[paragraph.start : paragraph.end].__contains__,
+            lexicon.table("debris")["aside_signs"],
+        )
+    ):
+        return None
     found = lexicon.pattern("debris.aside").search(
         text.folded_narration, paragraph.start, paragraph.end
     )

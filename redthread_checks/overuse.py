@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cache, lru_cache
+from itertools import takewhile
 from typing import NamedTuple
 
 from redthread_checks import lexicon
@@ -91,8 +92,9 @@ def _over_budget(
     tens_of_thousands = (scene.past.words + scene.text.word_count) / 10_000
     least = allowance.free + allowance.rate * SLACK * tens_of_thousands
     here = Counter(keys)
-    before = memory.counts(here)
-    suspects = {key for key, count in here.items() if count + before.get(key, 0) > least}
+    repeated = dict(takewhile(lambda pair: pair[1] > 1, here.most_common()))
+    before = memory.counts(here.keys(), at_least=int(least)) | memory.counts(repeated)
+    suspects = {key for key in (*before, *repeated) if here[key] + before.get(key, 0) > least}
     for at in places(keys, suspects) if suspects else ():
         use = before[keys[at]] = before.get(keys[at], 0) + 1
         rate = rate_of(at) if use > least else None

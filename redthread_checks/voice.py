@@ -98,7 +98,7 @@ def point_of_view(scene: Scene) -> Iterator[Finding]:
 def tense_of(sentence: Narrated, names: frozenset[str]) -> str:
     """ "past" or "present" where a person does something in that tense, and otherwise ""."""
     subjects, adverbs = lexicon.words("subjects"), lexicon.words("adverbs")
-    words = [word for word in sentence.words[:14] if word not in adverbs and word[-2:] != "ly"]
+    words = (word for word in sentence.words[:14] if word not in adverbs and word[-2:] != "ly")
     for subject, verb in pairwise(words):
         if (subject in subjects or subject in names) and verb not in names:
             if verb[-2:] == "ed" or verb in lexicon.words("past_verbs"):

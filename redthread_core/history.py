@@ -28,10 +28,11 @@ class Memory:
         found = self._index.get(key, ())
         return found[: bisect_left(found, self.before)]
 
-    def counts(self, keys: Iterable[Hashable]) -> dict[Hashable, int]:
-        """How often each of `keys` occurred earlier, for those that did."""
-        index, before = self._index, self.before
-        return {key: bisect_left(index[key], before) for key in self.known(keys)}
+    def counts(self, keys: Iterable[Hashable], at_least: int = 1) -> dict[Hashable, int]:
+        """How often each of `keys` occurred earlier, for those that did at least this often."""
+        index = self._index
+        likely = [key for key in index.keys() & keys if len(index[key]) >= at_least]
+        return {key: n for key in likely if (n := bisect_left(index[key], self.before)) >= at_least}
 
     def known(self, keys: Iterable[Hashable]) -> set[Hashable]:
         """Those of `keys` that occurred earlier."""
@@ -68,9 +69,12 @@ class History:
             keys = self._texts[number - 1].derive(digest)
             once: tuple[int, ...] = (number,)
             added = dict.fromkeys(keys, once)
-            if len(added) < len(keys):
-                added.update({key: once * n for key, n in Counter(keys).items() if n > 1})
-            added.update({key: index[key] + added[key] for key in index.keys() & keys})
+            for key, count in Counter(keys).most_common() if len(added) < len(keys) else ():
+                if count == 1:
+                    break
+                added[key] = once * count
+            for key in index.keys() & added.keys():
+                added[key] = index[key] + added[key]
             index.update(added)
             self._indexed[digest] = number
         return index

@@ -99,7 +99,7 @@ class Text:
     @cached_property
     def word_starts(self) -> tuple[int, ...]:
         """The offset of each of `words`."""
-        return tuple([found.start() for found in _WORD.finditer(self.folded)])
+        return tuple(map(re.Match.start, _WORD.finditer(self.folded)))
 
     @cached_property
     def _sentence_starts(self) -> list[int]:

@@ -40,6 +40,7 @@ def open_review(
         # A review makes millions of small objects and frees none; collecting only wastes time.
         gc.disable()
         stack.callback(gc.enable)
+        stack.callback(gc.freeze)
         manuscript = None if run else read_manuscript(paths)
         runner = Runner(registry)
         if models and (models.critic or models.model):

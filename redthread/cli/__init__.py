@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import signal
 import sys
@@ -101,6 +102,8 @@ def _explain(error: Exception) -> int:
 
 
 def main() -> NoReturn:
+    # Importing frees almost nothing, and collecting as it goes takes a tenth of its time.
+    gc.set_threshold(100_000)
     prepare_streams()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     sys.exit(invoke(sys.argv[1:]))

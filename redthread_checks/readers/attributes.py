@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from functools import cache
+from itertools import compress, count
 from typing import Any
 
 from redthread_checks import lexicon
@@ -26,7 +27,8 @@ def _rules_by_cue() -> dict[str, list[int]]:
     """Cues are words, the symbols of classes, or the name of one word list."""
     by_cue: dict[str, list[int]] = {}
     for index, rule in enumerate(_rules()):
-        cues = set(lexicon.table("words").get(rule["cues"], rule["cues"]).split())
+        listed = rule["cues"] in lexicon.table("words")
+        cues = set(lexicon.words(rule["cues"]) if listed else rule["cues"].split())
         for word in cues.union(word for word, symbol in word_classes().items() if symbol in cues):
             by_cue.setdefault(word, []).append(index)
     del by_cue["one"]  # nearly always a pronoun
@@ -51,11 +53,11 @@ def attributes(scene: Scene) -> Iterator[Fact]:
     talk, by_cue = discourse(scene), _rules_by_cue()
     present = {word for word in scene.text.vocabulary if word in by_cue or word[0].isdigit()}
     cued: dict[Span, dict[int, str]] = {}
-    for word, start in zip(scene.text.words, scene.text.word_starts, strict=True):
-        if word in present:
-            rules = cued.setdefault(scene.text.sentence_at(start), {})
-            for index in by_cue.get(word) or by_cue[NUMBER]:
-                rules.setdefault(index, word)
+    for at in compress(count(), map(present.__contains__, scene.text.words)):
+        word = scene.text.words[at]
+        rules = cued.setdefault(scene.text.sentence_at(scene.text.word_starts[at]), {})
+        for index in by_cue.get(word) or by_cue[NUMBER]:
+            rules.setdefault(index, word)
     for sentence, rules in cued.items():
         if len(sentence.text) > LONGEST_SENTENCE:
             continue

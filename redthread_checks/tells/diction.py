@@ -3,6 +3,7 @@
 import re
 from collections.abc import Container, Hashable, Iterable, Iterator
 from functools import cache
+from itertools import compress, count
 
 from redthread_checks import lexicon
 from redthread_checks.grams import grams, merged
@@ -92,7 +93,7 @@ def trigrams(text: Text) -> tuple[int, ...]:
 
 
 def places(keys: Iterable[Hashable], wanted: Container[Hashable]) -> list[int]:
-    return [at for at, key in enumerate(keys) if key in wanted]
+    return list(compress(count(), map(wanted.__contains__, keys)))
 
 
 @check(
@@ -104,10 +105,10 @@ def places(keys: Iterable[Hashable], wanted: Container[Hashable]) -> list[int]:
 def stock_phrases(scene: Scene) -> Iterator[Finding]:
     text = scene.text
     runs = merged(places(text.derive(trigrams), _stock_phrases()), 3)
-    for earlier, (first, count) in zip(runs, runs[STOCK_ALLOWED:], strict=False):
+    for earlier, (first, length) in zip(runs, runs[STOCK_ALLOWED:], strict=False):
         if first - earlier[0] <= 850:
-            phrase = " ".join(text.words[first : first + count])
-            span = text.word_span(first, count)
+            phrase = " ".join(text.words[first : first + length])
+            span = text.word_span(first, length)
             if span.end <= text.sentence_at(span.start).end:
                 message = f"Models write {span.text!r} far more often than novelists do."
                 yield Finding("stock_phrase", span, message, about=phrase)
