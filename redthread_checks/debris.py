@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 
 from redthread_checks import lexicon
-from redthread_core import Finding, Kind, Scene, Scope, Severity, Span, Text, check
+from redthread_core import Finding, Kind, Scene, Scope, Severity, Span, Text, check, words_in
 
 _TAGS = ("expendable", "debris")
 
@@ -131,8 +131,19 @@ def debris(scene: Scene) -> Iterator[Finding]:
             runs_on = paragraph is text.paragraphs[0] and len(paragraph.text) > 300
             place = text.span(paragraph.start, opening.end) if runs_on else paragraph
             yield Finding("chat_debris", place, "This speaks to the user, not the reader.")
+        elif paragraph is text.paragraphs[0] and _speaks_as_itself(scene, paragraph):
+            yield Finding("chat_debris", paragraph, "The model opens in its own voice.")
         elif aside := _aside(paragraph, text):
             yield Finding("chat_debris", aside, "This speaks to the user, not the reader.")
+
+
+def _speaks_as_itself(scene: Scene, paragraph: Span) -> bool:
+    """A third-person scene that opens with a short, unquoted "I" has not begun yet."""
+    if scene.planned is None or scene.story.voice.person != "third" or len(paragraph.text) > 300:
+        return False
+    line = scene.text.folded_narration[paragraph.start : paragraph.end]
+    thought = not lexicon.words("thinking").isdisjoint(words_in(line))
+    return line.startswith(("i ", "i'")) and "░" not in line and not thought
 
 
 def _aside(paragraph: Span, text: Text) -> Span | None:

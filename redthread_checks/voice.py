@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from itertools import accumulate, pairwise
+from itertools import accumulate, compress, pairwise
+from operator import eq
 
 from redthread_checks import lexicon
 from redthread_checks.grams import content_words, merged
@@ -155,11 +156,8 @@ def salad(scene: Scene) -> Iterator[Finding]:
     for sentence in text.sentences:
         if sentence.text.count(" ") >= RUN_ON_WORDS:
             yield Finding("word_salad", sentence, "One sentence runs on and on.")
-    stuck = [
-        at
-        for at, (a, b) in enumerate(zip(words, words[7:], strict=False))
-        if a == b and len(set(words[at : at + 8])) == 1
-    ]
+    echoes = compress(range(len(words)), map(eq, words, words[7:]))
+    stuck = [at for at in echoes if len(set(words[at : at + 8])) == 1]
     for first, count in merged(stuck, 8):
         yield Finding("word_salad", text.word_span(first, count), "One word repeats and repeats.")
     for word in text.vocabulary:

@@ -31,8 +31,12 @@ def measured(command: list[str | Path], runs: int) -> tuple[float, float]:
 
 
 def main(novel: Path) -> None:
-    ours = measured([BIN / "redthread", "check", novel], 5)[0]
-    theirs = measured([BIN / "proselint", "check", novel], 5)[0]
+    # In turn, so that both meet the same noise.
+    pairs = [
+        [measured([BIN / tool, "check", novel], 1)[0] for tool in ("redthread", "proselint")]
+        for _ in range(5)
+    ]
+    ours, theirs = map(median, zip(*pairs, strict=True))
     print(f"check {ours:.2f} s; proselint {theirs:.2f} s")
     words = len(novel.read_text("utf-8").split())
     # Other novels make up the length, as far as they go; after that, the text repeats.

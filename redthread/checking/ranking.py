@@ -10,6 +10,9 @@ from attrs import frozen
 from redthread.checking.review import Review
 from redthread_core import Finding, Kind, Severity
 
+#: A tic is this many times as frequent, over the whole book, as in any novelist.
+MARKED = 1.3
+
 
 @frozen
 class Tic:
@@ -44,7 +47,9 @@ def ranked(review: Review, kinds: Mapping[str, Kind]) -> Ranking:
 
     by_words = groupby(sorted(tics, key=lambda f: f.about.lower()), key=lambda f: f.about.lower())
     # A phrase that only clusters in a few scenes is reported there, but is no tic of the book's.
-    habits = [t for t in (tic(tuple(found)) for _, found in by_words) if t.rate > t.human_rate]
+    habits = [
+        t for t in (tic(tuple(found)) for _, found in by_words) if t.rate > MARKED * t.human_rate
+    ]
     placed = {id(f) for f in (*contradictions, *(f for habit in habits for f in habit.findings))}
     rest = [finding for finding in review.findings if id(finding) not in placed]
     by_kind = groupby(

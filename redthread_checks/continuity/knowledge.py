@@ -5,7 +5,6 @@ from itertools import islice
 
 from redthread_checks import lexicon
 from redthread_checks.continuity.comparing import clash, contradiction, stems
-from redthread_checks.continuity.lives import people_in
 from redthread_checks.readers.discourse import discourse
 from redthread_core import (
     Finding,
@@ -61,7 +60,7 @@ def _stating(text: Text, proposition: set[str], scene: Scene) -> Iterator[tuple[
 )
 def unlearnt(scene: Scene) -> Iterator[Finding]:
     talk, text = discourse(scene), scene.text
-    for name in sorted(people_in(scene)):
+    for name in discourse(scene).people:
         for ignorance in islice(scene.past.ledger.history(name, "does not know"), IGNORANCES):
             proposition = stems(ignorance.object, scene)
             first = next(_stating(text, proposition, scene), None)

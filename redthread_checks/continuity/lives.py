@@ -63,15 +63,6 @@ def _does_something(talk: Discourse, sentence: Span, start: int, end: int) -> bo
     )
 
 
-def people_in(scene: Scene) -> set[str]:
-    names = discourse(scene).directory
-    capitalised = (
-        word.removesuffix("'s").capitalize() for word in scene.text.vocabulary & scene.names
-    )
-    words = set(capitalised)
-    return {c.name for name, c in names.items() if name.rpartition(" ")[2].capitalize() in words}
-
-
 @check(
     DEAD_ACTING,
     needs=[Need.FACTS],
@@ -80,7 +71,7 @@ def people_in(scene: Scene) -> set[str]:
 )
 def the_dead(scene: Scene) -> Iterator[Finding]:
     talk, ledger, text = discourse(scene), scene.past.ledger, scene.text
-    for name in sorted(people_in(scene)):
+    for name in discourse(scene).people:
         death = ledger.current(name, "status")
         if (
             death

@@ -17,7 +17,6 @@ from redthread_checks.continuity.comparing import (
     stated,
     stems,
 )
-from redthread_checks.continuity.lives import people_in
 from redthread_checks.readers.discourse import discourse
 from redthread_checks.readers.numbers import number_words
 from redthread_core import Fact, Finding, Need, Scene, Source, Span, check, words_in
@@ -103,7 +102,7 @@ def objects(scene: Scene) -> Iterator[Finding]:
     for new in stated(scene, NOW, ("colour", "made of").__contains__):
         if (old := standing(scene, new, NOW)) and not agree(new.predicate, new.object, old.object):
             yield Finding("continuity_object", *between(scene, new, old))
-    for name in sorted(people_in(scene)):
+    for name in discourse(scene).people:
         for loss in scene.past.ledger.history(name, "destroyed"):
             if (
                 loss.source is Source.NARRATOR

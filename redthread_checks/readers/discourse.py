@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
 from redthread_checks import lexicon
@@ -81,6 +81,16 @@ class Discourse:
         self.narrator = (scene.spec.viewpoint if first_person else "") or NARRATOR
         self._mentions: dict[int, list[Mention]] = {}
         self._masked: dict[tuple[int, int], str] = {}
+
+    @cached_property
+    def people(self) -> list[str]:
+        """Everyone whom the text may name. It errs towards too many."""
+        words = self.text.vocabulary
+        last_words = (
+            (name.rpartition(" ")[2].lower().replace("’", "'").split("-")[0], c.name)
+            for name, c in self.directory.items()
+        )
+        return sorted({name for word, name in last_words if word in words or f"{word}'s" in words})
 
     def folded(self, span: Span) -> str:
         return self.text.folded[span.start : span.end]
@@ -213,7 +223,12 @@ class Discourse:
         for index, word in enumerate(words):
             if found and word.start() < found[-1].end:
                 continue
-            for last in reversed(words[index : index + 4]):
+            run = [word]
+            for following in words[index + 1 : index + 4]:
+                if following.start() > run[-1].end() + len(" van der "):
+                    break
+                run.append(following)
+            for last in reversed(run):
                 end = last.end() - (last[0][-1] == ".")
                 if end - word.start() < 50 and (
                     character := self.directory.get(raw[word.start() : end].replace(".", ""))
