@@ -68,7 +68,8 @@ def test_a_lost_copy_is_restored_and_a_hand_edit_is_kept(cli, written):
     second.write_text("My own words.", "utf-8")
     Run(written).copy.refresh()
     assert (first.read_text("utf-8"), second.read_text("utf-8")) == (original, "My own words.")
-    assert [change.number for change in Run(written).copy.edits()] == [2]
+    assert f"{second} has been edited" in cli("write", written, "--until", 4).err
+    assert second.read_text("utf-8") == "My own words."
 
 
 def test_a_brief_that_cannot_fit_is_refused_before_any_call(cli, example, server):

@@ -42,6 +42,10 @@ def ranked(review: Review, kinds: Mapping[str, Kind]) -> Ranking:
     def tic(findings: tuple[Finding, ...]) -> Tic:
         words = findings[0].about
         uses = tuple(text.count(f" {words.lower()} ") for text in spaced)
+        if words[0].isupper():  # an opener, which counts only at the head of a sentence
+            uses = tuple(
+                s.text.narration.replace("’", "'").count(f"{words} ") for s in review.sections
+            )
         human = max(finding.usual or 0 for finding in findings)
         return Tic(words, findings, uses, 10_000 * sum(uses) / review.words, human)
 

@@ -6,6 +6,7 @@ import click
 
 from redthread.cli.options import PATH, run_argument
 from redthread.cli.output import say
+from redthread.cli.status import warn_of_edits
 from redthread.manuscript.export import export
 from redthread.run.folder import Run
 
@@ -15,5 +16,7 @@ from redthread.run.folder import Run
 @click.option("--out", "target", metavar="FILE", type=PATH, required=True)
 def command(folder: Path, target: Path) -> None:
     """Export RUN as a book. Scenes that are not written are marked."""
-    export(Run(folder).book, target)
+    run = Run(folder)
+    warn_of_edits(run)
+    export(run.book, target)
     say(f"The book is in {target}")

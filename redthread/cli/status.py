@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from redthread.cli.options import json_option, run_argument
-from redthread.cli.output import counted, say, say_json, say_table, shortened
+from redthread.cli.output import counted, say, say_json, say_table, shortened, warn
 from redthread.run.folder import Run
 from redthread.run.summary import summarise
 from redthread.writing.progress import duration
@@ -45,6 +45,14 @@ def show_progress(run: Run) -> None:
     if rows:
         say("Threads:")
         say_table(rows, "  ")
+
+
+def warn_of_edits(run: Run) -> None:
+    for edit in run.copy.edits():
+        warn(
+            f"Warning: {edit.path} has been edited. The file is kept, but the ledger, briefs and "
+            "exports use the committed text."
+        )
 
 
 def show_hold(run: Run) -> None:

@@ -8,7 +8,7 @@ from redthread.calls.options import ModelOptions
 from redthread.cli.audit import show_audit
 from redthread.cli.options import PATH, drafts_option, model_options, run_argument
 from redthread.cli.output import log, say
-from redthread.cli.status import show_hold, show_progress
+from redthread.cli.status import show_hold, show_progress, warn_of_edits
 from redthread.manuscript.decoding import read_text
 from redthread.manuscript.plain import unwrapped
 from redthread.plugin_sets import hold_to_pin, load_registry
@@ -67,6 +67,7 @@ def command(
     run = Run(folder)
     with run.locked():
         run.configure(drafts=drafts or run.settings.drafts)
+        warn_of_edits(run)
         gap = run.book.gap()
         if gap is None or gap > (until or gap):
             run.copy.refresh()

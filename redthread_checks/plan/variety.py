@@ -24,7 +24,7 @@ THIN_THREAD = advice(
 STOCK_CAST = advice(
     "stock_cast",
     "A character has a name that models give to everyone.",
-    "It marks the book as generated. `rename` changes it everywhere.",
+    "It marks the book as generated.",
     "The author simply likes the name.",
 )
 SAMENESS = advice(
