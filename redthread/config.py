@@ -34,6 +34,9 @@ class Price:
 class Config:
     #: The card's memory, in gigabytes.
     vram: float | None = None
+    #: Shell commands. They are not a run's settings, since a run may come from somebody else.
+    on_finish: str = ""
+    on_hold: str = ""
     #: By `scheme:name`.
     prices: Mapping[str, Price] = field(factory=dict, hash=False)
     #: For each plugin, its options.

@@ -16,6 +16,7 @@ from redthread.calls.options import ModelOptions
 from redthread.config import read_config
 from redthread.plugin_sets import hold_to_pin, load_registry
 from redthread.run.folder import Run
+from redthread_core.attempt import Desk
 from redthread_core.runner import Runner
 
 
@@ -53,3 +54,17 @@ def open_studio(run: Run, options: ModelOptions, notify: Callable[[str], None]) 
                 notify(warning)
         run.configure(model=writer.name, critic=critic_name)
         yield Studio(run, Examiner(registry, critic, notify).runner(), writer, critic, notify)
+
+
+@contextmanager
+def open_desk(
+    run: Run, options: ModelOptions | None, notify: Callable[[str], None]
+) -> Iterator[Desk]:
+    """A desk for text that is already written. Without `options`, only code reads it."""
+    if options and (options.model or options.critic or run.settings.model):
+        with open_studio(run, options, notify) as studio:
+            yield Desk(run.book, studio.runner)
+    else:
+        registry = load_registry(run)
+        hold_to_pin(run, registry, bool(options and options.accept_plugins), notify)
+        yield Desk(run.book, Runner(registry))

@@ -16,8 +16,8 @@ from redthread_core.ladder import Judged, Ladder, Step
 from redthread_core.model import Model
 from redthread_core.runner import Runner
 from redthread_core.scene import Scene
-from redthread_core.text import Text
-from redthread_core.verdict import Verdict
+from redthread_core.text import Text, words_in
+from redthread_core.verdict import Authorship, Verdict
 
 #: How often the model's findings may send a draft back to the ladder.
 RETURNS_TO_LADDER = 2
@@ -38,8 +38,8 @@ class Draft:
     provenance: Mapping[str, Any] = field(factory=dict, hash=False)
     #: What the writer was told, so that checks can notice it being handed back.
     instructions: str = ""
-    #: The sentences in it that the author wrote.
-    authored: frozenset[str] = frozenset()
+    #: The author's part in it.
+    author: Authorship = field(factory=Authorship)
     #: What a model read in an earlier version. Those whose quotes survive still count.
     facts: tuple[Fact, ...] = ()
 
@@ -54,23 +54,26 @@ class Committed:
 
 
 @frozen
-class Held:
-    text: str
+class Candidate:
+    """A draft after its repairs, with its verdict. It has left no trace in the book."""
+
+    draft: Draft
     verdict: Verdict
     steps: tuple[Step, ...] = ()
 
+    @property
+    def passes(self) -> bool:
+        return self.verdict.passes and bool(words_in(self.draft.text))
+
 
 class Observer:
-    """Told of progress. It can watch, and it can decline a commit, but it cannot grant one."""
+    """Told of progress. It can only watch."""
 
     def stage(self, stage: Stage, verdict: Verdict | None) -> None:
         """A stage has ended."""
 
     def step(self, step: Step, state: Judged) -> None:
         """A rung has been tried, leaving the draft in `state`."""
-
-    def approves(self, state: Judged) -> bool:
-        return True
 
 
 @frozen
@@ -82,34 +85,45 @@ class Desk:
     writer: Model | None = None
     observer: Observer = field(factory=Observer)
 
-    def attempt(self, number: int, drafter: Drafter, *, repair: bool = True) -> Committed | Held:
+    def attempt(self, number: int, drafter: Drafter) -> Committed | Candidate:
+        """Commit the scene, or give back the candidate that the gate refused."""
+        candidate = self.prepare(number, drafter)
+        return self.commit(number, candidate) if candidate.passes else candidate
+
+    def prepare(self, number: int, drafter: Drafter, *, repair: bool = True) -> Candidate:
         gate.require_ready(self.book, number)
         blank = self.book.scene(number, Text(""))
         draft = drafter(blank)
         self.observer.stage(Stage.DRAFT, None)
         scene = evolve(blank, text=Text(draft.text.strip()), instructions=draft.instructions)
         state, steps = self._refine(scene, draft, repair)
-        registry, text = self.runner.registry, state.scene.text
-        verdict = evolve(state.verdict, basis=gate.basis(self.book, number, registry))
+        verdict = evolve(state.verdict, basis=gate.basis(self.book, number, self.runner.registry))
         self.observer.stage(Stage.GATE, verdict)
-        if not (verdict.passes and text.words and self.observer.approves(state)):
-            return Held(text.raw, verdict, steps)
+        return Candidate(evolve(draft, text=state.scene.text.raw), verdict, steps)
+
+    def weigh(self, number: int, draft: Draft) -> Candidate:
+        """Judge a finished text, and change nothing in it."""
+        return self.prepare(number, lambda _: draft, repair=False)
+
+    def commit(self, number: int, candidate: Candidate) -> Committed:
+        draft = candidate.draft
         commit = gate.commit(
             self.book,
             number,
-            text,
-            verdict,
-            registry,
-            steps=steps,
-            authored=tuple(s.text for s in text.sentences if s.text in draft.authored),
+            Text(draft.text),
+            candidate.verdict,
+            self.runner.registry,
+            steps=candidate.steps,
+            author=draft.author,
             provenance=draft.provenance,
         )
-        self.observer.stage(Stage.COMMIT, verdict)
+        self.observer.stage(Stage.COMMIT, candidate.verdict)
         return Committed(commit)
 
     def _refine(self, scene: Scene, draft: Draft, repair: bool) -> tuple[Judged, tuple[Step, ...]]:
         runner, observer = self.runner, self.observer
-        author = evolve(self.book.authorship(scene.number), sentences=draft.authored)
+        waivers = (*self.book.authorship(scene.number).waivers, *draft.author.waivers)
+        author = evolve(draft.author, waivers=waivers)
         by_model = {reader.id for reader in runner.registry.readers if Need.MODEL in reader.needs}
         carried = [fact for fact in draft.facts if fact.reader in by_model]
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Any, Literal
 
@@ -41,8 +42,9 @@ class Commit:
     #: The state that each thread arrived in.
     turns: Mapping[str, str] = field(factory=dict, hash=False)
     steps: tuple[Step, ...] = ()
-    #: The sentences that the author wrote.
+    #: The sentences that the author wrote, and whether the author has had a hand in it at all.
     authored: tuple[str, ...] = ()
+    edited: bool = False
     provenance: Mapping[str, Any] = field(factory=dict, hash=False)
     owed: tuple[Owed, ...] = ()
 
@@ -58,6 +60,10 @@ class Book:
         self.plan = plan
         self.journal = journal
         self._texts: dict[str, Text] = {}
+        #: How often each scene has been committed, undone commits included.
+        self.versions = Counter(
+            e.data[COMMIT]["scene"] for e in journal.entries if e.type == COMMIT
+        )
         self._derive()
 
     def record(self, entry_type: str, data: Mapping[str, Any]) -> Entry:
@@ -126,7 +132,7 @@ class Book:
         return Scene(
             text,
             self._history_before(number).view(),
-            cast=self.plan.story.cast,
+            cast=self._cast,
             language=self.plan.story.voice.language,
             voice=self.plan.story.voice,
             last=number == len(self.plan.scenes),
@@ -138,12 +144,26 @@ class Book:
     def authorship(self, number: int) -> Authorship:
         commit = self.commit_at(number)
         waivers = self._waivers.get(self.plan.scenes[number - 1].id, ())
-        return Authorship(waivers, frozenset(commit.authored if commit else ()))
+        if commit is None:
+            return Authorship(waivers)
+        return Authorship(waivers, frozenset(commit.authored), commit.edited)
+
+    def stated(self) -> Iterator[tuple[str, Fact, bool]]:
+        """Every fact as it was stated, with its scene's id and whether it has been retracted."""
+        for scene_id in ("", *self.plan.numbers):
+            for fact in self._facts_of(scene_id):
+                yield scene_id, fact, fact.id in self._retracted
+
+    def _facts_of(self, scene_id: str) -> tuple[Fact, ...]:
+        commit = self.commits.get(scene_id)
+        read = commit.verdict.facts if commit else () if scene_id else cast_sheet(self.plan.story)
+        return (*read, *self._pinned.get(scene_id, ()))
 
     def admit(self, entry: Entry, text: Text) -> None:
         """Take in a commit that the gate has just written."""
         commit = from_data(entry.data["commit"], Commit)
         self.commits[commit.scene] = commit
+        self.versions[commit.scene] += 1
         self._texts[text.hash] = text
         if self.plan.numbers[commit.scene] <= len(self._history):
             self._restart_history()
@@ -163,7 +183,8 @@ class Book:
                 self._waivers[data["scene"]] = (*earlier, from_data(data["waiver"], Waiver))
             elif entry.type == PIN:
                 fact = from_data(data["fact"], Fact)
-                self._pinned.setdefault(data["scene"], []).append(fact)
+                others = [f for f in self._pinned.get(data["scene"], ()) if f.id != fact.id]
+                self._pinned[data["scene"]] = [*others, fact]
                 self._retracted.discard(fact.id)
             elif entry.type == RETRACT:
                 self._retracted.add(data["fact"])
@@ -174,16 +195,20 @@ class Book:
     def _restart_history(self) -> None:
         story = self.plan.story
         aliases = {alias: c.name for c in story.cast for alias in (c.name, *c.aliases)}
-        seed = (*cast_sheet(story), *self._pinned.get("", ()))
-        standing = [fact for fact in seed if fact.id not in self._retracted]
+        standing = [fact for fact in self._facts_of("") if fact.id not in self._retracted]
         self._history = History(standing, aliases | self._aliases)
+        self._cast = tuple(
+            evolve(c, aliases=(*(c.aliases or (c.name,)), *more)) if more else c
+            for c in story.cast
+            for more in [[alias for alias, name in self._aliases.items() if name == c.name]]
+        )
 
     def _history_before(self, number: int) -> History:
         if len(self._history) >= number:
             self._restart_history()
         for spec in self.plan.scenes[len(self._history) : number - 1]:
             commit, at = self.commits.get(spec.id), len(self._history) + 1
-            facts = (*(commit.verdict.facts if commit else ()), *self._pinned.get(spec.id, ()))
+            facts = self._facts_of(spec.id)
             standing = [evolve(f, scene=at) for f in facts if f.id not in self._retracted]
             self._history.append(self.text(commit) if commit else Text(""), standing)
         return self._history

@@ -12,7 +12,7 @@ from redthread_core.records import to_data
 from redthread_core.registry import Registry
 from redthread_core.scene import Scene
 from redthread_core.text import Text
-from redthread_core.verdict import Verdict
+from redthread_core.verdict import NO_AUTHOR, Authorship, Verdict
 
 
 def basis(book: Book, number: int, registry: Registry) -> str:
@@ -51,7 +51,7 @@ def commit(
     registry: Registry,
     *,
     steps: tuple[Step, ...] = (),
-    authored: tuple[str, ...] = (),
+    author: Authorship = NO_AUTHOR,
     provenance: Mapping[str, Any] | None = None,
 ) -> Commit:
     require_ready(book, number)
@@ -68,7 +68,10 @@ def commit(
     turns = {transition.thread: transition.to for transition in spec.transitions if transition.to}
     origin = {**(provenance or {}), "plugins": registry.fingerprint}
     owed = _settled(book.scene(number, text), verdict, registry)
-    record = Commit(spec.id, text.word_count, verdict, turns, steps, authored, origin, owed)
+    authored = tuple(span.text for span in author.spans(text))
+    record = Commit(
+        spec.id, text.word_count, verdict, turns, steps, authored, author.edited, origin, owed
+    )
     book.journal.store(text.raw)
     book.admit(book.journal.append(COMMIT, {"commit": to_data(record)}), text)
     return book.commits[spec.id]

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from attrs import asdict, evolve, field, frozen
+from attrs import asdict, astuple, evolve, field, frozen
 
 from redthread_core.errors import StorageError
 from redthread_core.storage import write_atomically
@@ -26,12 +27,13 @@ class Entry:
     #: The hash of the entry before, so that none can go missing or change unnoticed.
     previous: str
     data: Mapping[str, Any] = field(hash=False)
+    #: The command that wrote it, and the number of that command's first entry. `undo` goes by it.
+    command: str = ""
+    act: int = 0
     hash: str = ""
 
     def sealed(self) -> Entry:
-        body = json.dumps(
-            [self.number, self.type, self.at, self.previous, self.data], sort_keys=True
-        )
+        body = json.dumps(astuple(evolve(self, hash=""), recurse=False), sort_keys=True)
         return evolve(self, hash=content_hash(body))
 
 
@@ -41,6 +43,7 @@ class Journal:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.entries: list[Entry] = []
+        self._act = ("", 0)
         for path in sorted(folder.glob("[0-9]*.json")):
             self.entries.append(self._read(path))
 
@@ -57,10 +60,19 @@ class Journal:
             if entry.number not in undone and (not types or entry.type in types)
         ]
 
+    @contextmanager
+    def acting(self, command: str) -> Iterator[None]:
+        """Mark the entries written meanwhile as one act."""
+        outer, self._act = self._act, (command, len(self.entries) + 1)
+        try:
+            yield
+        finally:
+            self._act = outer
+
     def append(self, entry_type: str, data: Mapping[str, Any]) -> Entry:
         now = datetime.now(UTC).isoformat(timespec="seconds")
         plain = json.loads(json.dumps(data))
-        entry = Entry(len(self.entries) + 1, entry_type, now, self.head, plain).sealed()
+        entry = Entry(len(self.entries) + 1, entry_type, now, self.head, plain, *self._act).sealed()
         path = self.folder / f"{entry.number:06}.json"
         if path.exists():
             raise StorageError(f"{path} was written by another process; run the command again.")

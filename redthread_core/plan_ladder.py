@@ -13,7 +13,7 @@ from redthread_core.story import Plan
 from redthread_core.verdict import Verdict
 
 
-def mend(plan: Plan, runner: Runner) -> tuple[Plan, list[Step]]:
+def mend(plan: Plan, runner: Runner, uncertain: bool = True) -> tuple[Plan, list[Step]]:
     """Make every repair that a rung finds unambiguous and that the audit then confirms."""
     steps: list[Step] = []
     verdict = runner.audit(plan)
@@ -24,7 +24,9 @@ def mend(plan: Plan, runner: Runner) -> tuple[Plan, list[Step]]:
         (rung, finding)
         for rung in rungs
         for finding in verdict.findings
-        if rung.takes(kinds[finding.kind]) and (rung.id, finding) not in tried
+        if rung.takes(kinds[finding.kind])
+        and (rung.id, finding) not in tried
+        and (finding.certain or uncertain)
     ]:
         rung, finding = untried[0]
         tried.add((rung.id, finding))

@@ -16,10 +16,9 @@ from redthread_core.registry import Registry
 from redthread_core.scene import Scene
 from redthread_core.story import Plan
 from redthread_core.text import Text
-from redthread_core.verdict import Authorship, Status, Verdict, Waived
+from redthread_core.verdict import NO_AUTHOR, Authorship, Status, Verdict, Waived
 
 T = TypeVar("T")
-_NO_AUTHOR = Authorship()
 
 
 @frozen
@@ -35,7 +34,7 @@ class Runner:
         *,
         deep: bool = False,
         carried: Iterable[Fact] = (),
-        author: Authorship = _NO_AUTHOR,
+        author: Authorship = NO_AUTHOR,
     ) -> Verdict:
         """Read the facts, then run every check. Only a `deep` judgement calls the model.
 

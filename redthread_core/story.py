@@ -67,6 +67,8 @@ class Story:
     rules: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
     ending: str = ""
+    #: The author has arranged the scenes, so the audit only warns about their structure.
+    own_schedule: bool = False
     voice: Voice = Voice()
     cast: tuple[Character, ...] = ()
     threads: tuple[Thread, ...] = ()

@@ -11,6 +11,9 @@ from redthread_core.findings import Finding
 from redthread_core.spans import Span
 from redthread_core.text import Text, words_in
 
+#: The reason for which a finding in the author's own words is waived.
+AUTHORSHIP = "authorship"
+
 
 @frozen
 class Status:
@@ -50,6 +53,8 @@ class Authorship:
     waivers: tuple[Waiver, ...] = ()
     #: Sentences that the author wrote. No rung may touch them.
     sentences: frozenset[str] = frozenset()
+    #: The author has shaped the scene, if only by cutting, and so answers for it as a whole.
+    edited: bool = False
 
     def spans(self, text: Text) -> tuple[Span, ...]:
         return tuple(s for s in text.sentences if s.text in self.sentences)
@@ -58,9 +63,12 @@ class Authorship:
         for waiver in self.waivers:
             if waiver.excuses(finding):
                 return waiver.reason
-        if self.sentences and finding.span and any(map(finding.span.overlaps, self.spans(text))):
-            return "authorship"
-        return None
+        span = finding.span if self.edited or self.sentences else None
+        own = span and (span == text.span() or any(map(span.overlaps, self.spans(text))))
+        return AUTHORSHIP if own else None
+
+
+NO_AUTHOR = Authorship()
 
 
 @frozen

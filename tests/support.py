@@ -4,6 +4,7 @@ from redthread_core.attempt import Desk, Draft
 from redthread_core.plugins import Plugin
 from redthread_core.registry import Registry
 from redthread_core.runner import Runner
+from trials import scripted
 from trials.scripted import prose
 
 
@@ -44,3 +45,22 @@ def sound_text(scene):
 
 def drafts(before="", after=""):
     return lambda scene: Draft(f"{before}\n\n{sound_text(scene)}\n\n{after}".strip())
+
+
+def scene_file(folder, number):
+    return sorted((folder / "scenes").iterdir())[number - 1]
+
+
+def add_to_scene(folder, number, sentence):
+    path = scene_file(folder, number)
+    path.write_text(f"{path.read_text('utf-8')}\n{sentence}\n", "utf-8")
+
+
+def saying(sentence):
+    """A script whose every scene ends with this sentence."""
+
+    def script(request):
+        drafted = request.system.startswith("You are a novelist") and not request.prefill
+        return scripted.answer(request) + f"\n\n{sentence}" * drafted
+
+    return script

@@ -12,6 +12,7 @@ from redthread.run.folder import Run
 from redthread_core import Connection, InputError, ProviderError
 from redthread_providers import embedded
 from redthread_providers.embedded import store
+from tests.support import scene_file
 from trials.loopback import Loopback, Response
 
 SMALLEST = "HuggingFaceTB/SmolLM2-135M-Instruct"
@@ -96,6 +97,54 @@ def test_a_real_model_writes_a_book(cli, smallest, tmp_path):
     assert book.gap() is None
     assert book.thread_states() == {"main": "resolved"}
     assert 765 <= cli("check", tmp_path / "run" / "manuscript.md", "--json").json["words"] <= 1035
+
+
+@pytest.mark.real_model
+def test_an_author_steers_a_real_model_from_outline_to_export(cli, smallest, tmp_path):
+    run, outline = tmp_path / "run", tmp_path / "outline.md"
+    outline.write_text(
+        "# The Coat\n1. Ana finds a coat in her boat.\n2. Ana asks Tom about the coat.\n"
+        "3. Tom tells Ana a lie.\n4. Ana gives the coat to Tom.\n"
+    )
+    given = ("--outline", outline, "--cast", "Ana (she): a pilot\nTom (he): her brother")
+    cli(
+        "plan",
+        "A ferry pilot finds a coat.",
+        "--out",
+        run,
+        "--words",
+        800,
+        "--seed",
+        1,
+        *given,
+        "--model",
+        smallest,
+    )
+    cli("write", run, "--until", 3)
+
+    for ending in ("Ana had a scar on her left wrist.", "Ana had a scar on her right wrist."):
+        path = scene_file(run, 1)
+        kept = path.read_text("utf-8").partition("\nAna had a scar on her")[0]
+        path.write_text(f"{kept}\n{ending}\n", "utf-8")
+        assert "sync" in cli("write", run, expect=2).err
+        cli("sync", run)
+    assert [f.object for f in Run(run).book.ledger().history("Ana", "scar") if f.scene == 1] == [
+        "right wrist"
+    ]
+
+    cli("scene", "extend", run, "--words", 200)
+    assert "Scene 5" in cli("note", run, "keep Ana alive").out
+    second = scene_file(run, 2).read_text("utf-8")
+    cli("rewrite", run, "--scene", 2, "--note", "It rains.")
+    assert scene_file(run, 2).read_text("utf-8") != second
+    cli("undo", run)
+    assert scene_file(run, 2).read_text("utf-8") == second
+
+    cli("write", run)
+    cli("verify", run)
+    cli("manuscript", run, "--out", tmp_path / "book.md")
+    book = (tmp_path / "book.md").read_text("utf-8")
+    assert "her right wrist" in book and "is not written yet" not in book
 
 
 @pytest.mark.real_model

@@ -3,7 +3,7 @@ import pytest
 
 from redthread.run.folder import Run
 from redthread_core import Finding, Skip, Text, check, gate
-from redthread_core.attempt import Committed, Draft, Held, Observer
+from redthread_core.attempt import Candidate, Committed, Draft, Observer
 from redthread_core.errors import GateError, StorageError
 from tests.support import desk_for, drafts, edit, sound_text, stranger, word_check
 from trials.scripted import ScriptedModel
@@ -32,7 +32,7 @@ def test_a_commit_moves_threads_and_files_located_facts(example, builtin):
 
 def test_a_refused_scene_leaves_nothing(example, builtin):
     outcome = desk_for(example, builtin).attempt(1, lambda _: Draft("Ottilie entered the office."))
-    assert isinstance(outcome, Held)
+    assert isinstance(outcome, Candidate)
     book = Run(example).book
     assert book.journal.entries == []
     assert all(fact.scene == 0 for fact in book.ledger())
@@ -75,7 +75,7 @@ def test_a_check_that_gives_up_is_skipped_and_keeps_what_it_found(example, built
         yield Finding("zebra", scene.text.sentences[0], "Seen before giving up.")
         raise Skip("ran out of patience")
 
-    outcome = desk_for(example, builtin, stranger(checks=[half_done])).attempt(
+    outcome = desk_for(example, builtin, stranger(checks=[half_done])).prepare(
         1, drafts(), repair=False
     )
     assert ("half_done", "skipped", "ran out of patience") in map(

@@ -68,7 +68,7 @@ def test_a_lost_copy_is_restored_and_a_hand_edit_is_kept(cli, written):
     second.write_text("My own words.", "utf-8")
     Run(written).copy.refresh()
     assert (first.read_text("utf-8"), second.read_text("utf-8")) == (original, "My own words.")
-    assert f"{second} has been edited" in cli("write", written, "--until", 4).err
+    assert f"{second} has been edited" in cli("write", written, "--until", 4, expect=2).err
     assert second.read_text("utf-8") == "My own words."
 
 

@@ -6,6 +6,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import islice
 from typing import Literal, NamedTuple
 
 from redthread.resources import data
@@ -16,6 +17,8 @@ _CAPITALISED = re.compile(rf"{_WORD}(?:(?: |(?<=\b[MD][rs])\. |(?<=\bMrs)\. ){_W
 _PRONOUN = re.compile(r"[^A-Z“”\"\n]{0,90}?(?:\. )?\b(?:([Ss]he|[Hh]er)|[Hh](?:e|is|im))\b")
 #: A pronoun is settled by this many sightings, of which this share agree.
 SIGHTINGS, AGREEMENT = 3, 0.7
+#: The largest cast that is inferred for a story file.
+PEOPLE = 30
 
 
 class _Form(NamedTuple):
@@ -55,6 +58,23 @@ def infer_cast(texts: Sequence[Text]) -> tuple[Character, ...]:
         )
         for principal, forms in ranked
     )
+
+
+def infer_people(texts: Sequence[Text]) -> tuple[Character, ...]:
+    """Those of the names that seem to be people's: a place is mostly found after "in" or "to"."""
+    raw = "\n".join(text.raw for text in texts)
+
+    def is_person(character: Character) -> bool:
+        names = "|".join(map(re.escape, (character.name, *character.aliases)))
+        before = [
+            raw[max(0, m.start() - 12) : m.start()] for m in re.finditer(rf"\b(?:{names})\b", raw)
+        ]
+        placed = sum(
+            "".join(words.lower().split()[-1:]) in _listed("before_places") for words in before
+        )
+        return placed <= len(before) * (0.6 if character.pronoun else 0.4)
+
+    return tuple(islice(filter(is_person, infer_cast(texts)), PEOPLE))
 
 
 def _principal(

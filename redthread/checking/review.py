@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from attrs import field, frozen
+from attrs import evolve, field, frozen
 
 from redthread.checking.cast import infer_cast
 from redthread.checking.voice import infer_voice
@@ -14,6 +14,7 @@ from redthread.manuscript.blocks import Block, runs_of
 from redthread.manuscript.reading import Manuscript
 from redthread.manuscript.structure import Section
 from redthread_core import Character, Fact, Finding, InputError, Scene, Text
+from redthread_core.book import Book
 from redthread_core.history import History
 from redthread_core.runner import Runner
 from redthread_core.verdict import Authorship, Status, Verdict, Waived
@@ -150,8 +151,23 @@ def review_run(run: Run, runner: Runner) -> Review:
             Section(text, blocks, run.copy.path(number), f"Chapter {spec.chapter}", opens)
         )
         scenes.append(book.scene(number, text))
-        author = book.authorship(number)
-        verdicts.append(runner.judge(scenes[-1], deep=True, author=author) if blocks else Verdict())
+        verdicts.append(_judged_again(book, scenes[-1], runner) if blocks else Verdict())
     return Review(
         story.title or run.path.name, tuple(sections), story.cast, tuple(verdicts), tuple(scenes)
     )
+
+
+def _judged_again(book: Book, scene: Scene, runner: Runner) -> Verdict:
+    author = book.authorship(scene.number)
+    verdict = runner.judge(scene, deep=True, author=author)
+    # Some findings can be made only at the gate, where the brief is known.
+    at_gate = [
+        waived
+        for commit in filter(None, [book.commit_at(scene.number)])
+        for waived in commit.verdict.waived
+        for waiver in author.waivers
+        if waiver.excuses(waived.finding)
+        and not any(waiver.excuses(w.finding) for w in verdict.waived)
+    ]
+    carried = (Waived(evolve(w.finding, scene=scene.number), w.reason) for w in at_gate)
+    return evolve(verdict, waived=(*verdict.waived, *carried))

@@ -8,6 +8,7 @@ import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from keyword import iskeyword
 from typing import NoReturn
 
 import click
@@ -29,10 +30,21 @@ COMMANDS = {
         "verify": "Check that a run's records are whole.",
         "manuscript": "Export a run as a book.",
     },
+    "Stay in charge": {
+        "import": "Make your manuscript into a run that can be continued.",
+        "outline": "Read the plan as an outline.",
+        "scene": "Insert, move, cut or re-plan scenes, or plan more.",
+        "note": "Steer the unwritten scenes.",
+        "sync": "Take in your edits to the prose.",
+        "rewrite": "Write one scene afresh.",
+        "fact": "Pin, retract or alias a fact.",
+        "rename": "Rename a character everywhere.",
+        "undo": "Reverse the last command.",
+    },
     "Check a manuscript": {
         "check": "Find contradictions, tics and debris.",
         "report": "Write a page with the findings marked in the text.",
-        "waive": "Dismiss a finding, with a reason.",
+        "waive": "Dismiss a finding, or let a held scene through, with a reason.",
         "explain": "Say what a kind of finding means.",
     },
     "Models and plugins": {
@@ -51,7 +63,8 @@ class _LazyGroup(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self.list_commands(ctx):
             return None
-        command: click.Command = import_module(f"{__name__}.{cmd_name}").command
+        module = cmd_name + "_" * iskeyword(cmd_name)
+        command: click.Command = import_module(f"{__name__}.{module}").command
         command.name = cmd_name
         return command
 

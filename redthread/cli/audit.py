@@ -37,7 +37,7 @@ def command(folder: Path, fix: bool, as_json: bool) -> int:
     run = Run(folder)
     registry = load_registry(run)
     if fix:
-        with run.locked():
+        with run.changing("audit --fix"):
             mended, steps = mend(run.book.plan, Runner(registry))
             if steps:
                 revise(run, mended, "audit --fix")

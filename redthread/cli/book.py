@@ -5,11 +5,13 @@ from pathlib import Path
 import click
 
 from redthread.calls.options import ModelOptions
+from redthread.cli.afterwards import Afterwards, afterwards_options
 from redthread.cli.options import drafts_option, model_options
 from redthread.cli.output import log, say
-from redthread.cli.plan import plan_run, planning_options, read_premise, start_or_resume
+from redthread.cli.plan import plan_run, planning_options, start_or_resume
 from redthread.cli.write import write_run
 from redthread.manuscript.export import export
+from redthread.planning.wishes import Wishes
 from redthread.plugin_sets import hold_to_pin
 from redthread.studio import open_studio
 
@@ -17,28 +19,31 @@ from redthread.studio import open_studio
 @click.command()
 @planning_options
 @drafts_option
+@afterwards_options
 @model_options
 def command(
-    premise: str,
+    wishes: Wishes,
     folder: Path,
     words: int,
     seed: int | None,
     drafts: int | None,
+    afterwards: Afterwards,
     models: ModelOptions,
 ) -> int:
     """Plan, write and export a book from PREMISE, a text or a file. Run it again to resume."""
-    premise = read_premise(premise)
-    run = start_or_resume(folder, premise, words, seed)
-    with run.locked():
+    run = start_or_resume(folder, wishes, words, seed)
+    with afterwards.watching(run), run.locked():
         run.configure(drafts=drafts or run.settings.drafts)
+        if run.planned:
+            run.copy.require_synced()
         if not run.planned or run.book.gap():
             with open_studio(run, models, log) as studio:
                 if not run.planned:
-                    plan_run(studio, premise)
+                    plan_run(studio, wishes)
                     hold_to_pin(run, studio.runner.registry, False, log)
                 if code := write_run(studio):
                     return code
         run.copy.refresh()
         export(run.book, folder / "manuscript.md")
-    say(f"The book is in {folder / 'manuscript.md'}")
+        say(f"The book is in {folder / 'manuscript.md'}")
     return 0

@@ -8,8 +8,8 @@ from attrs import asdict
 from redthread.cli.options import json_option, run_argument
 from redthread.cli.output import counted, say, say_json, shortened
 from redthread.run.folder import Run
-from redthread.run.toml_files import did_you_mean
-from redthread_core import Fact, FactKind, InputError, Ledger, Source
+from redthread.steering.corrections import known_entity
+from redthread_core import Fact, FactKind, Ledger, Source
 
 
 def _superseded(fact: Fact, ledger: Ledger) -> bool:
@@ -53,9 +53,7 @@ def command(
     """Show the facts in RUN's ledger, each with the words that establish it."""
     book = Run(folder).book
     ledger = book.ledger() if as_of is None else book.ledger().as_of(as_of)
-    known = {*ledger.subjects(), *(character.name for character in book.plan.story.cast)}
-    if entity and (entity := ledger.entity(entity)) not in known:
-        raise InputError(f"the ledger has no {entity!r}; {did_you_mean(entity, sorted(known))}")
+    entity = known_entity(book, entity) if entity else None
     facts = [
         fact
         for fact in ledger

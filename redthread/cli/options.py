@@ -71,3 +71,15 @@ def model_options(function: Command) -> Command:
         return function(models=models, **arguments)
 
     return with_models
+
+
+def reader_options(function: Command) -> Command:
+    """For commands that only read text. `models` is None where no model is to be used."""
+
+    @click.option("--no-model", is_flag=True, help="Read with code alone, not the run's model.")
+    @model_options
+    @wraps(function)
+    def with_reader(no_model: bool, models: object, **arguments: Any) -> Any:
+        return function(models=None if no_model else models, **arguments)
+
+    return with_reader

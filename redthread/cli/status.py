@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from redthread.cli.findings import show_refusal
 from redthread.cli.options import json_option, run_argument
 from redthread.cli.output import counted, say, say_json, say_table, shortened, warn
 from redthread.run.folder import Run
@@ -36,6 +37,10 @@ def show_progress(run: Run) -> None:
         say(f"Debt of {debt['thread']}, from scene {debt['scene']}: {debt['obligation']}")
     for amendment in figures["amendments"]:
         say(f"Plan changed: {amendment}")
+    for waiver in figures["waivers"]:
+        say(f"Waived in scene {waiver['scene']}: {waiver['kind']}, because: {waiver['reason']}")
+    if figures["waived_by_authorship"]:
+        say(f"Waived by authorship: {counted(figures['waived_by_authorship'], 'finding')}")
     if figures["skipped"]:
         say(f"Skipped in the last scene: {', '.join(figures['skipped'])}")
     rows = [
@@ -50,8 +55,8 @@ def show_progress(run: Run) -> None:
 def warn_of_edits(run: Run) -> None:
     for edit in run.copy.edits():
         warn(
-            f"Warning: {edit.path} has been edited. The file is kept, but the ledger, briefs and "
-            "exports use the committed text."
+            f"Warning: {edit.path} has been edited. Your changes count once you run `redthread "
+            f"sync {run.path}`."
         )
 
 
@@ -59,14 +64,26 @@ def show_hold(run: Run) -> None:
     if not (held := run.hold()):
         return
     number, hold = held
-    say(f"Scene {number} is held ({hold.verdict.tally}):", bold=True)
-    for finding in hold.verdict.blocking:
-        say(f"  {finding.severity} {finding.kind}: {finding.message}")
-        say(f"    {shortened(finding.quote)}")
-    for status in hold.verdict.failed:
-        say(f"  {status.id} failed: {status.reason}")
-    say(f"Its best draft is in {run.holds.draft_path(hold)}")
-    say(f"To try again with new seeds: redthread write {run.path}")
+    verdict, path = hold.best.verdict, run.holds.draft_path(hold)
+    say(f"Scene {number} is held ({verdict.tally}):", bold=True)
+    show_refusal(verdict)
+    say(f"Its best draft is in {path}")
+    say(f"  {shortened(hold.best.draft.text, 300)}")
+    rows = [
+        ("try again, with new seeds", f"redthread write {run.path}"),
+        ("edit that file, then", f"redthread sync {run.path}"),
+        ("plan it afresh", f"redthread scene replan {run.path} {number}"),
+    ]
+    if hold.best.draft.text and not verdict.failed:
+        rows.append(("let it through as it is", f"redthread waive {run.path} --reason TEXT"))
+    for other in (
+        other for f in verdict.blocking if f.kind.startswith("continuity_") for other in f.related
+    ):
+        rows.append(
+            ("retract a misread fact", f"redthread ledger {run.path} --scene {other.scene}")
+        )
+    say("You can:")
+    say_table(dict.fromkeys(rows), "  ")
 
 
 @click.command()
@@ -80,3 +97,4 @@ def command(folder: Path, as_json: bool) -> None:
     else:
         show_progress(run)
         show_hold(run)
+        warn_of_edits(run)

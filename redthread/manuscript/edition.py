@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from itertools import groupby
+from itertools import count, groupby
 
 from attrs import frozen
 
+from redthread.manuscript.structure import is_unnumbered
 from redthread_core.book import Book
 
 SCENE_BREAK = "* * *"
@@ -35,10 +36,13 @@ def edition_of(book: Book) -> Edition:
         return tuple(_one_line(paragraph.text) for paragraph in book.text(commit).paragraphs)
 
     chapters: list[Chapter] = []
+    numbers = count(1)
     for _, group in groupby(enumerate(book.plan.scenes, 1), key=lambda pair: pair[1].chapter):
         scenes = list(group)
         title = next((spec.chapter_title for _, spec in scenes if spec.chapter_title), "")
-        heading = f"Chapter {len(chapters) + 1}" + (f": {_one_line(title)}" if title else "")
+        heading = _one_line(title)
+        if not is_unnumbered(heading):
+            heading = ": ".join(filter(None, (f"Chapter {next(numbers)}", heading)))
         chapters.append(Chapter(heading, tuple(paragraphs(number) for number, _ in scenes)))
     story, words = book.plan.story, sum(commit.words for _, commit in book.committed())
     title = _one_line(story.title) or "Untitled"

@@ -44,6 +44,14 @@ def read_manuscript(paths: Sequence[Path]) -> Manuscript:
     return Manuscript(titles[0] or paths[0].resolve().stem, tuple(found))
 
 
+def read_as_markdown(file: Path) -> str:
+    """Any readable file as text, with its headings marked and a text file's layout kept."""
+    blocks, in_lines = _blocks(file)
+    if in_lines:
+        return decode(read_bytes(file), str(file))
+    return "\n\n".join(f"{'#' * block.level} {block.text}".lstrip() for block in blocks)
+
+
 def natural_order(path: Path) -> list[list[int | str]]:
     """Sorts 2.md before 10.md."""
     return [

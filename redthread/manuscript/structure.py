@@ -80,6 +80,20 @@ def _is_subtitle(block: Block) -> bool:
     return capitalised and (line[-1].isalnum() or (line.isupper() and line[-1] in ".?!"))
 
 
+def is_chapter_heading(line: str) -> bool:
+    return _pattern("heading").fullmatch(line) is not None
+
+
+def chapter_title(heading: str) -> str:
+    """A heading without its number: "Chapter 3: The Ford" gives "The Ford"."""
+    number = _pattern("label").match(heading)
+    return heading[number.end() :].strip() if number else heading
+
+
+def is_unnumbered(title: str) -> bool:
+    return _pattern("unnumbered").match(title) is not None
+
+
 def sections(blocks: Sequence[Block], file: Path, in_lines: bool) -> tuple[str, list[Section]]:
     """The title, if the file has one, and its scenes."""
     blocks = [

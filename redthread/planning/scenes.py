@@ -18,7 +18,7 @@ from redthread.planning.asking import (
     tidy,
 )
 from redthread.resources import data, prompt
-from redthread_core import Beat, Plan, SceneSpec, Story, Transition, words_in
+from redthread_core import Beat, Ledger, Plan, SceneSpec, Story, Transition, words_in
 
 EARLIER_SUMMARIES = 2
 #: Scenes whose beats are more abstract than this are planned again, the vaguest first.
@@ -48,13 +48,10 @@ def filled(
     """The scene with a place, beats and obligations. Its structure is not the model's to give."""
     story = plan.story
     spec = with_people(plan.scenes[number - 1], story)
-    if spec.locked and spec.beats:
-        return spec
     shapes = _shapes(spec, story)
     earlier = plan.scenes[max(0, number - 1 - EARLIER_SUMMARIES) : number - 1]
     question = prompt(
         "plan_scene",
-        spec=spec,
         present=[story.short_name(name) for name in spec.cast],
         tense=story.voice.tense,
         number=number,
@@ -69,12 +66,10 @@ def filled(
     answer = planner.ask(story, question, fields, f"scene {spec.id}{key}", in_tense(story))
     intents = dict.fromkeys(tidy(answer[field], LONGEST_SENTENCE) for field in shapes)
     beats = tuple(beat_from(intent, spec.cast, story) for intent in intents)
-    summary = spec.summary if spec.locked and spec.summary else beats[-1].intent
+    summary = beats[-1].intent
     return evolve(
         spec,
-        setting=spec.setting
-        if spec.locked and spec.setting
-        else tidy(answer["place"], LONGEST_PHRASE),
+        setting=tidy(answer["place"], LONGEST_PHRASE),
         summary=summary,
         beats=beats,
         transitions=tuple(with_obligations(t, plan, number, summary) for t in spec.transitions),
@@ -117,15 +112,25 @@ def with_obligations(transition: Transition, plan: Plan, number: int, outcome: s
     return evolve(transition, obligations=tuple(owed))
 
 
-def beat_from(intent: str, cast: Sequence[str], story: Story) -> Beat:
-    """Read who acts, and who is spoken to, off the sentence."""
+def mentioned(words: str, story: Story) -> list[str]:
+    """The full names of the cast that `words` speak of, in the order in which they do."""
     places = sorted(
-        (found.start(), character.name)
+        (found.start(), -len(name), character.name)
         for character in story.cast
         for name in (character.name, *character.aliases)
-        if character.name in cast and (found := re.search(rf"\b{re.escape(name)}\b", intent))
+        if (found := re.search(rf"\b{re.escape(name)}\b", words))
     )
-    named = list(dict.fromkeys(name for _, name in places))
+    return list(dict.fromkeys(name for _, _, name in places))
+
+
+def is_dead(name: str, ledger: Ledger) -> bool:
+    death = ledger.current(name, "status")
+    return bool(death and death.object == "dead" and death.certain and not death.explained)
+
+
+def beat_from(intent: str, cast: Sequence[str], story: Story) -> Beat:
+    """Read who acts, and who is spoken to, off the sentence."""
+    named = [name for name in mentioned(intent, story) if name in cast]
     saying = "|".join(tense["saying"] for tense in data("planning")["verbs"].values())
     speaks = re.search(rf"\b({saying})\b", intent)
     return Beat(intent, named[0] if named else "", named[1] if speaks and named[1:] else "")
@@ -139,8 +144,7 @@ def vagueness(spec: SceneSpec) -> float:
 
 def sharpened(planner: Planner, plan: Plan, numbers: Sequence[int]) -> Plan:
     """Ask again for the vaguest scenes, and keep each answer that is more concrete."""
-    open_to_change = [number for number in numbers if not plan.scenes[number - 1].locked]
-    vaguest = sorted(open_to_change, key=lambda number: -vagueness(plan.scenes[number - 1]))
+    vaguest = sorted(numbers, key=lambda number: -vagueness(plan.scenes[number - 1]))
     for number in vaguest[: max(1, round(len(numbers) * SHARPENED_SHARE))]:
         before = vagueness(plan.scenes[number - 1])
         if before > VAGUE_OVER:

@@ -87,6 +87,14 @@ class Run:
             self.settings = read_settings(self.path / SETTINGS)
 
     @contextmanager
+    def changing(self, command: str) -> Iterator[Run]:
+        """For one of the author's commands, which `undo` can then reverse as a whole."""
+        with self.locked():
+            self.copy.require_synced()
+            with self.journal.acting(command):
+                yield self
+
+    @contextmanager
     def locked(self) -> Iterator[Run]:
         from filelock import FileLock, Timeout
 

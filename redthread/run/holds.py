@@ -7,20 +7,17 @@ from pathlib import Path
 
 from attrs import frozen
 
+from redthread_core.attempt import Candidate
 from redthread_core.errors import StorageError
-from redthread_core.ladder import Step
 from redthread_core.records import from_data, to_data
 from redthread_core.storage import write_atomically
-from redthread_core.verdict import Verdict
 
 
 @frozen
 class Hold:
     scene: str
-    text: str
-    verdict: Verdict
-    #: Every repair tried on every draft.
-    steps: tuple[Step, ...] = ()
+    #: The best draft, with every repair that was tried on any draft.
+    best: Candidate
     #: How many times the scene has been held. Each new try draws new seeds.
     rounds: int = 1
 
@@ -48,5 +45,5 @@ class Holds:
         return earlier.rounds + 1 if earlier else 1
 
     def keep(self, hold: Hold) -> None:
-        write_atomically(self.draft_path(hold), hold.text + "\n")
+        write_atomically(self.draft_path(hold), hold.best.draft.text + "\n")
         write_atomically(self.folder / f"{hold.scene}.json", json.dumps(to_data(hold), indent=1))

@@ -40,7 +40,10 @@ def story_toml(story: Story) -> str:
 
 
 def plan_toml(scenes: Sequence[SceneSpec]) -> str:
-    header = "The scenes, in order. Edit, then run `audit`. A written scene must keep its id."
+    header = (
+        "The scenes, in order. Edit, then run `audit`. A written scene must keep its id.\n"
+        "# Add `locked = true` to a scene that you change, and no planner will change it back."
+    )
     return toml_files.dumps({"scene": [to_data(spec) for spec in scenes]}, header)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
@@ -76,15 +77,39 @@ def _patched(source: str, old: dict[str, Any], new: dict[str, Any]) -> str:
         return source
     document = tomlkit.parse(source)
     _patch(document, old, new)
-    return tomlkit.dumps(document)
+    return re.sub(r"(?<=[^\n]\n)(?=\[\[scene\]\])", "\n", tomlkit.dumps(document))
 
 
 def _patch(table: Any, old: Mapping[str, Any], new: Mapping[str, Any]) -> None:
     for key in old.keys() - new.keys():
         table.pop(key, None)
     for key, value in new.items():
-        if key == "scene" and [s["id"] for s in value] == [s["id"] for s in old[key]]:
-            for scene, was, now in zip(table[key], old[key], value, strict=True):
-                _patch(scene, was, now)
-        elif value != old.get(key):
+        was = old.get(key)
+        if value == was:
+            continue
+        if key == "scene":
+            table[key] = _rearranged(table[key], old[key], value)
+        elif _are_tables(value) and _are_tables(was) and len(value) == len(old[key]):
+            for member, before, after in zip(table[key], old[key], value, strict=True):
+                _patch(member, before, after)
+        else:
             table[key] = value
+
+
+def _are_tables(value: object) -> bool:
+    return isinstance(value, list) and all(isinstance(member, dict) for member in value)
+
+
+def _rearranged(tables: Any, old: list[dict[str, Any]], new: list[dict[str, Any]]) -> Any:
+    """The scenes in their new order, each with the comments that it had."""
+    import tomlkit
+
+    known = {was["id"]: (table, was) for table, was in zip(tables, old, strict=True)}
+    if not isinstance(tables, tomlkit.items.AoT):
+        return new
+    scenes = tomlkit.aot()
+    for now in new:
+        table, was = known.get(now["id"]) or (tomlkit.item(now), now)
+        _patch(table, was, now)
+        scenes.append(table)
+    return scenes

@@ -12,6 +12,7 @@ from redthread.run.folder import Run
 from redthread.run.revisions import REVISION
 from redthread_core.ladder import Step
 from redthread_core.records import from_data
+from redthread_core.verdict import AUTHORSHIP
 
 
 def summarise(run: Run) -> dict[str, Any]:
@@ -44,10 +45,24 @@ def summarise(run: Run) -> dict[str, Any]:
         "amendments": [
             e.data["reason"] for e in run.journal.live(REVISION) if e.data.get("amendment")
         ],
+        "waivers": [
+            {
+                "scene": number,
+                "kind": waiver.kind,
+                "quote": waiver.about or waiver.quote,
+                "reason": waiver.reason,
+            }
+            for number in range(1, len(book.plan.scenes) + 1)
+            for waiver in book.authorship(number).waivers
+        ],
+        "waived_by_authorship": sum(
+            waived.reason == AUTHORSHIP for commit in commits for waived in commit.verdict.waived
+        ),
+        "edited_scenes": [edit.number for edit in run.copy.edits()],
         "skipped": {
             s.id: s.reason for c in commits[-1:] for s in c.verdict.checks if s.status == "skipped"
         },
-        "rungs": _rungs([*steps, *(held[1].steps if held else ())]),
+        "rungs": _rungs([*steps, *(held[1].best.steps if held else ())]),
     }
 
 

@@ -46,7 +46,7 @@ def _inconsistencies(run: Run) -> Iterator[str]:
             if not raw.startswith(fact.quote, fact.start):
                 yield f"scene {number}: the quote of fact {fact.id} is not in its text."
     for thread, state in book.thread_states().items():
-        if states[thread] != state:
+        if states[thread] != state and not book.plan.story.own_schedule:
             was = states[thread]
             yield f"the journal left thread {thread} at {was!r}, but plan.toml says {state!r}."
     last_copy = max(

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import hashlib
 import json
+import os
 import re
+import time
 from pathlib import Path
 
 from attrs import frozen
@@ -16,6 +19,8 @@ from redthread_core.storage import write_atomically
 from redthread_core.text import content_hash
 
 _NAME = re.compile(r"\d{4,}-([A-Za-z0-9_-]+)\.md")
+#: Some file systems keep times no finer than this, in seconds.
+CLOCK_GRAIN = 2
 
 
 @frozen
@@ -30,10 +35,17 @@ def _essence(raw: str) -> str:
     return content_hash("\n".join(" ".join(p.text.split()) for p in Text(raw).paragraphs))[:16]
 
 
+def same_prose(saved: str, raw: str) -> bool:
+    """Whether a file, however an editor has wrapped it, still says `raw`."""
+    return _essence(raw) in (_essence(saved), _essence(unwrapped(saved)))
+
+
 class WorkingCopy:
     def __init__(self, folder: Path, book: Book) -> None:
         self.folder = folder
         self._book = book
+        self._looked_at = 0.0
+        self._saved: dict[str, float] = {}
         # What we last wrote to each file tells a stale copy from the author's edit.
         self._manifest_path = folder.parent / ".copies.json"
         try:
@@ -46,6 +58,7 @@ class WorkingCopy:
 
     def edits(self) -> list[HandEdit]:
         """The scenes whose files the author has changed. Looking changes nothing."""
+        self._looked_at = time.time()
         files = self._files()
         found = []
         for number, commit in self._book.committed():
@@ -54,41 +67,69 @@ class WorkingCopy:
                 found.append(HandEdit(number, path, text))
         return found
 
-    def refresh(self) -> None:
-        """Make the folder match the journal, leaving every hand edit as it is."""
+    def require_synced(self) -> None:
+        """Refuse to go on from a memory that the author's edits have outdated."""
+        if self._looked_at and not self._touched_since(self._looked_at - CLOCK_GRAIN):
+            return
+        if edits := self.edits():
+            self._looked_at = 0
+            raise InputError(
+                f"{', '.join(str(edit.path) for edit in edits)} has been edited. Run `redthread "
+                f"sync {self.folder.parent}` to take your changes in, then this command again."
+            )
+
+    def refresh(self) -> list[Path]:
+        """Make the folder match the journal, but for hand edits. Returns what was set aside."""
         files = self._files()
+        displaced = []
         for number, commit in self._book.committed():
             path = files.pop(commit.scene, None)
             if path and path != self.path(number):
                 path = path.replace(self.path(number))
             if path is None or self._edited(commit.scene, path) is None:
-                self._write(number)
-        for scene_id, path in files.items():
-            if self._edited(scene_id, path) is None:
-                path.unlink()  # the journal has it
-            else:
-                aside = (
-                    self.folder.parent / "set-aside" / f"{_essence(read_text(path))}-{path.name}"
-                )
-                aside.parent.mkdir(exist_ok=True)
-                path.replace(aside)
+                displaced.append(self._write(number))
+        for path in files.values():
+            displaced.append(self.set_aside(path))
+            path.unlink()
         self._save_manifest()
+        return list(filter(None, displaced))
 
-    def put(self, number: int, replacing: str | None = None) -> None:
-        """Copy out one commit. A hand edit is replaced only if it is the text `replacing`."""
+    def put(self, number: int) -> Path | None:
+        """Copy out one commit, unless over a hand edit. Returns where the old text went."""
         path = self.path(number)
-        edited = self._edited(path.stem.partition("-")[2], path) if path.exists() else None
-        if edited is None or edited == replacing:
-            self._write(number)
-            self._save_manifest()
+        if path.exists() and self._edited(path.stem.partition("-")[2], path) is not None:
+            return None
+        displaced = self._write(number)
+        self._save_manifest()
+        return displaced
 
-    def _write(self, number: int) -> None:
+    def set_aside(self, path: Path) -> Path:
+        """Keep a copy of a file that is about to be replaced, under a name of its own."""
+        content = path.read_bytes()
+        name = f"{path.stem}-{hashlib.sha256(content).hexdigest()[:8]}{path.suffix}"
+        write_atomically(kept := self.folder.parent / "set-aside" / name, content)
+        return kept
+
+    def _touched_since(self, moment: float) -> bool:
+        """Whether a file has been saved lately and is not as we wrote it. Cheaper than `edits`."""
+        self._looked_at = time.time()
+        for entry in os.scandir(self.folder) if self.folder.is_dir() else ():
+            if entry.name.endswith(".md") and (saved := entry.stat().st_mtime) >= moment:
+                named = _NAME.fullmatch(entry.name)
+                if named and self._saved.get(named[1]) != saved:
+                    return True
+        return False
+
+    def _write(self, number: int) -> Path | None:
         commit = self._book.commit_at(number)
         assert commit is not None
-        raw, path = self._book.text(commit).raw, self.path(number)
-        if not path.exists() or _essence(_prose(path)) != _essence(raw):
+        raw, path, displaced = self._book.text(commit).raw, self.path(number), None
+        if not path.exists() or not same_prose(read_text(path), raw):
+            displaced = self.set_aside(path) if path.exists() else None
             write_atomically(path, raw + "\n")
         self._written[commit.scene] = _essence(raw)
+        self._saved[commit.scene] = path.stat().st_mtime
+        return displaced
 
     def _save_manifest(self) -> None:
         write_atomically(self._manifest_path, json.dumps(self._written))
@@ -98,7 +139,7 @@ class WorkingCopy:
         ours = {self._written.get(scene_id), commit and _essence(self._book.text(commit).raw)}
         if _essence(read_text(path)) in ours:
             return None
-        text = _prose(path)
+        text = unwrapped(read_text(path))
         return None if _essence(text) in ours else text
 
     def _files(self) -> dict[str, Path]:
@@ -109,7 +150,3 @@ class WorkingCopy:
                     raise InputError(f"{other} and {path} are the same scene; move one away.")
                 files[named[1]] = path
         return files
-
-
-def _prose(path: Path) -> str:
-    return unwrapped(read_text(path))

@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from attrs import evolve
 
+from redthread.planning.scenes import is_dead
 from redthread.run import revisions
 from redthread.run.folder import Run
 from redthread_core import Scene, SceneSpec, Source, Text
@@ -18,7 +19,7 @@ def amended(scene: Scene) -> tuple[SceneSpec, list[str]]:
     dead = []
     for character in (c for c in scene.cast if c.name in spec.cast):
         death = ledger.current(character.name, "status")
-        if death and death.object == "dead" and death.certain and not death.explained:
+        if death and is_dead(character.name, ledger):
             dead.append(character.name)
             gone += [character.name, *character.aliases]
             reasons.append(f"{character.name} died in scene {death.scene}")

@@ -10,7 +10,15 @@ from attrs import evolve, frozen
 from redthread.planning.asking import gist
 from redthread.resources import prompt
 from redthread.writing import recall
-from redthread_core import InputError, Scene, Text, count_words, estimate_tokens, words_in
+from redthread_core import (
+    InputError,
+    Scene,
+    SceneSpec,
+    Text,
+    count_words,
+    estimate_tokens,
+    words_in,
+)
 
 #: How much of the previous scene's ending is shown. A small model copies what it sees.
 TAIL_WORDS = 35
@@ -48,8 +56,9 @@ def make_brief(
     """Shed the least needed parts to come within `budget` tokens, and refuse above `room`."""
     spec, story = scene.spec, scene.story
     events = [beat.intent for beat in spec.beats] or list(filter(None, [spec.summary]))
-    outline = [spec.summary] if spec.locked and spec.summary else []
-    owed = [line for line in (*outline, *(event for _, event in scene.owed)) if line not in events]
+    outline = [spec.summary] if spec.summary not in " ".join(events) else []
+    due = dict.fromkeys((*outline, *(event for _, event in scene.owed)))
+    owed = [line for line in due if line not in " ".join(events)]
     previous = scene.plan.scenes[scene.number - 2] if scene.number > 1 else None
     following = scene.plan.scenes[scene.number] if scene.following else None
     parts: dict[str, Any] = {
@@ -66,11 +75,11 @@ def make_brief(
         "facts": recall.relevant_facts(scene),
         "knowledge": recall.viewpoint_knowledge(scene),
         "previous": previous,
-        "tail": _tail(scene.previous) if scene.previous else "",
+        "tail": tail(scene.previous) if scene.previous else "",
         "carried": [story.short_name(n) for n in spec.cast if previous and n in previous.cast],
         "viewpoint": story.short_name(spec.viewpoint),
         "present": [story.short_name(name) for name in spec.cast],
-        "following": following.summary if following else "",
+        "following": _keeping_secrets(_opening(following), scene) if following else [],
         "avoid": list(avoid),
         "events": events,
         "obligations": owed,
@@ -104,7 +113,12 @@ def make_brief(
     return evolve(brief, instructions=f"{bare.system}\n{bare.prompt}")
 
 
-def _tail(previous: Text) -> str:
+def _opening(spec: SceneSpec) -> list[str]:
+    """How a scene was planned to begin. Its prose, and the facts in it, stay out of the brief."""
+    return list(filter(None, [spec.beats[0].intent if spec.beats else spec.summary]))
+
+
+def tail(previous: Text) -> str:
     kept: list[str] = []
     for sentence in reversed(previous.sentences):
         if count_words(" ".join([sentence.text, *kept])) > TAIL_WORDS:

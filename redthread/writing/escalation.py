@@ -15,7 +15,7 @@ from redthread.writing.briefing import brief_for
 from redthread.writing.drafter import Drafting
 from redthread.writing.tuning import Tuning
 from redthread_core import Scene, Text
-from redthread_core.attempt import Committed, Desk, Draft, Held
+from redthread_core.attempt import Candidate, Desk, Draft, Drafter
 from redthread_core.journal import Entry
 from redthread_core.ladder import Step
 from redthread_core.records import to_data
@@ -39,33 +39,38 @@ class Escalation:
     number: int
     tuning: Tuning
     note: str = ""
+    #: Repair every draft, and not only the most promising, so that the author has a choice.
+    every_draft: bool = False
+    #: How many times the author has asked for other drafts.
+    take: int = 0
 
-    def climb(self) -> Committed | Hold:
+    def climb(self) -> list[Candidate] | Hold:
+        """The drafts that would pass the gate, best first, or else a hold."""
         run, scene_id = self.studio.run, self.desk.book.plan.scenes[self.number - 1].id
         self.studio.writer.scene = self.studio.critic.scene = scene_id
         lap = run.holds.next_round(scene_id)
-        versions = sum(
-            e.data.get("commit", {}).get("scene") == scene_id for e in run.journal.entries
+        version = f"version {self.desk.book.versions[scene_id]}" + f" take {self.take}" * bool(
+            self.take
         )
-        failures: list[Held] = []
+        failures: list[Candidate] = []
         replanned: list[Entry] = []
         for attempt, (manner, tuning) in enumerate(self._manners(lap, replanned)):
             if attempt:
                 self.studio.notify(f"  escalating: {manner}")
-            key = f"{run.settings.seed} {scene_id} version {versions} round {lap} attempt {attempt}"
-            spent = [step for held in failures for step in held.steps]
-            outcome = self._attempt(tuning, key, manner, spent)
-            if isinstance(outcome, Committed):
-                return outcome
-            failures.append(outcome)
-            if outcome.verdict.failed:
+            key = f"{run.settings.seed} {scene_id} {version} round {lap} attempt {attempt}"
+            spent = [step for failure in failures for step in failure.steps]
+            candidates = self._attempt(tuning, key, manner, spent)
+            if passing := [candidate for candidate in candidates if candidate.passes]:
+                return passing
+            failures.append(candidates[0])
+            if candidates[0].verdict.failed:
                 break  # a broken plugin is not the draft's fault
         if replanned:
             revisions.undo(run, replanned)
             failures.pop()  # it was written to a spec that no longer stands
-        best = min(failures, key=lambda held: (not held.text, len(held.verdict.blocking)))
-        steps = tuple(step for held in failures for step in held.steps)
-        return Hold(scene_id, best.text, best.verdict, steps, lap)
+        best = min(failures, key=lambda one: (not one.draft.text, len(one.verdict.blocking)))
+        steps = tuple(step for failure in failures for step in failure.steps)
+        return Hold(scene_id, evolve(best, steps=steps), lap)
 
     def _manners(self, lap: int, replanned: list[Entry]) -> Iterator[tuple[str, Tuning]]:
         by_beats = evolve(self.tuning, by_beats=True)
@@ -92,22 +97,24 @@ class Escalation:
         reason = f"scene {self.number} was re-planned after three drafts were refused"
         return revisions.revise(run, plan.replacing(self.number, spec), reason, amendment=True)
 
-    def _attempt(
-        self, tuning: Tuning, key: str, manner: str, spent: list[Step]
-    ) -> Committed | Held:
-        studio = self.studio
+    def _attempt(self, tuning: Tuning, key: str, manner: str, spent: list[Step]) -> list[Candidate]:
+        studio, history = self.studio, {"escalation": manner, "discarded_steps": to_data(spent)}
 
-        def drafter(scene: Scene) -> Draft:
-            brief = brief_for(self.desk.book, scene, tuning, studio.runner.registry, self.note)
-            drafts = [
-                Drafting(
-                    scene, brief, studio.writer, studio.runner, tuning, f"{key} draft {n}"
-                ).write()
-                for n in range(tuning.drafts)
-            ]
-            if len(drafts) > 1:
-                drafts.sort(key=lambda draft: rank(draft, scene, studio.runner))
-            history = {"escalation": manner, "discarded_steps": to_data(spent)}
-            return evolve(drafts[0], provenance={**drafts[0].provenance, **history})
+        def best_of(indexes: range) -> Drafter:
+            def drafter(scene: Scene) -> Draft:
+                brief = brief_for(self.desk.book, scene, tuning, studio.runner.registry, self.note)
+                drafts = [
+                    Drafting(
+                        scene, brief, studio.writer, studio.runner, tuning, f"{key} draft {n}"
+                    ).write()
+                    for n in indexes
+                ]
+                if len(drafts) > 1:
+                    drafts.sort(key=lambda draft: rank(draft, scene, studio.runner))
+                return evolve(drafts[0], provenance={**drafts[0].provenance, **history})
 
-        return self.desk.attempt(self.number, drafter)
+            return drafter
+
+        step = 1 if self.every_draft else tuning.drafts
+        groups = (range(first, first + step) for first in range(0, tuning.drafts, step))
+        return [self.desk.prepare(self.number, best_of(group)) for group in groups]

@@ -49,7 +49,7 @@ def _about(scene: Scene, name: str, in_play: set[str]) -> Iterator[Fact]:
     ledger = scene.past.ledger
     for subject in (name, *(f"{name}'s {thing}" for thing in sorted(in_play))):
         for predicate in ledger.predicates(subject):
-            fact = _standing(ledger.history(subject, predicate))
+            fact = standing(ledger.history(subject, predicate))
             if fact is None or fact.object == "some":
                 continue
             fresh = fact.kind is FactKind.STATE and scene.number - fact.scene <= STATE_LIFE
@@ -61,15 +61,15 @@ def _about(scene: Scene, name: str, in_play: set[str]) -> Iterator[Fact]:
                 yield fact
 
 
-def _standing(history: Iterator[Fact]) -> Fact | None:
+def standing(history: Iterator[Fact]) -> Fact | None:
     """A new state supersedes the old; a fixed detail stands until a change is explained."""
-    standing = None
+    stands = None
     for fact in islice(history, 30):
         if fact.source in (Source.NARRATOR, Source.AUTHOR):
-            standing = fact
+            stands = fact
             if fact.kind is not FactKind.DETAIL or fact.explained or fact.source is Source.AUTHOR:
                 break
-    return standing
+    return stands
 
 
 def _rank(fact: Fact, in_play: set[str]) -> tuple[bool, bool, int]:

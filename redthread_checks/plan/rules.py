@@ -84,10 +84,24 @@ def obligation_wording(plan: Plan) -> Iterator[Finding]:
             for rule in transition.obligations:
                 if labels.issuperset(content_words(words_in(rule))):
                     message = f"{rule!r} names a state; say what happens."
-                    yield Finding("obligation_is_state", None, message, about=rule, scene=number)
+                    yield Finding(
+                        "obligation_is_state",
+                        None,
+                        message,
+                        about=rule,
+                        scene=number,
+                        certain=not spec.locked,
+                    )
                 elif lexicon.pattern("rules.absence").fullmatch(rule):
                     message = f"{rule!r} asks for nothing to happen."
-                    yield Finding("obligation_is_absence", None, message, about=rule, scene=number)
+                    yield Finding(
+                        "obligation_is_absence",
+                        None,
+                        message,
+                        about=rule,
+                        scene=number,
+                        certain=not spec.locked,
+                    )
 
 
 @check(BEAT_IS_PROSE, cases=lexicon.cases("plan.beat_wording"))
@@ -98,7 +112,14 @@ def beat_wording(plan: Plan) -> Iterator[Finding]:
             speech = [s.text for s in text.dialogue if s.text[-2:-1] in ".,!?"]
             if text.word_count > BEAT_WORDS or any(len(s) >= QUOTED_CHARACTERS for s in speech):
                 message = f"{beat.intent[:60]!r} is prose; say what is meant to happen."
-                yield Finding("beat_is_prose", None, message, about=beat.intent, scene=number)
+                yield Finding(
+                    "beat_is_prose",
+                    None,
+                    message,
+                    about=beat.intent,
+                    scene=number,
+                    certain=not spec.locked,
+                )
 
 
 @check(BAN_IN_PLAN, UNAVOIDABLE_BAN, cases=lexicon.cases("plan.ban_list"))
@@ -124,4 +145,5 @@ def ban_list(plan: Plan) -> Iterator[Finding]:
                     f"It uses the banned {phrase!r}.",
                     about=phrase,
                     scene=number,
+                    certain=not spec.locked,
                 )

@@ -60,7 +60,7 @@ SHALLOW_ENDING = Kind(
 
 def overruled(plan: Plan) -> bool:
     """Whether the author has fixed scenes by hand. The audit then warns, and does not block."""
-    return any(spec.locked for spec in plan.scenes)
+    return plan.story.own_schedule or any(spec.locked for spec in plan.scenes)
 
 
 @check(

@@ -1,0 +1,183 @@
+"""Read an author's outline, and write a plan as one."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+
+from attrs import evolve, frozen
+
+from redthread.manuscript.structure import chapter_title
+from redthread.planning.typed import Line, lines_of, pattern
+from redthread.resources import as_sentence, data
+from redthread_core import Beat, SceneSpec, count_words
+from redthread_core.book import Book
+
+#: A chapter's heading with more words than this says what happens, and is no title.
+TITLE_WORDS = 7
+
+
+@frozen
+class Outline:
+    title: str = ""
+    #: Their ids are blank, and `words` is 0 where the author gave no length.
+    scenes: tuple[SceneSpec, ...] = ()
+    cast: tuple[Line, ...] = ()
+    notes: tuple[str, ...] = ()
+
+
+def read_outline(source: str) -> Outline:
+    title, lines = _titled(lines_of(source))
+    sections: dict[str, list[Line]] = {"cast": [], "notes": [], "scenes": []}
+    section, depth = "scenes", 0
+    for line in lines:
+        if line.sort == "heading" and (section == "scenes" or line.depth <= depth):
+            named = (
+                name for name in ("cast", "notes") if pattern("sections", name).fullmatch(line.text)
+            )
+            section, depth = next(named, "scenes"), line.depth
+            if section != "scenes" or pattern("no_title").fullmatch(line.text):
+                continue
+        sections[section].append(line)
+    body = _without_parts(sections["scenes"])
+    first = next((n for n, line in enumerate(body) if line.sort == "heading"), 0)
+    preface = body[:first] if all(line.sort == "text" for line in body[:first]) else []
+    notes = tuple(line.text for line in (*preface, *sections["notes"]))
+    return Outline(title, tuple(_scenes(body[len(preface) :])), tuple(sections["cast"]), notes)
+
+
+def _titled(lines: list[Line]) -> tuple[str, list[Line]]:
+    """A first heading is the book's title if it has no peer and is not a chapter's."""
+    if not lines[1:] or lines[0].sort != "heading":
+        return "", lines
+    head, *rest = lines
+    peers = any(line.sort == "heading" and line.depth <= head.depth for line in rest)
+    structural = chapter_title(head.text) != head.text or pattern("part").fullmatch(head.text)
+    if peers or structural or pattern("sections", "cast").fullmatch(head.text):
+        return "", lines
+    title = re.sub(
+        r"(?i)^outline(?: of| for)?[\s:–—-]*|[\s:(–—-]*(?:an )?outline\)?$", "", head.text
+    )
+    return "" if pattern("no_title").fullmatch(title) else title, rest
+
+
+def _without_parts(lines: Sequence[Line]) -> list[Line]:
+    """Acts and parts count as chapters only where they hold no chapters."""
+    parts = [
+        line for line in lines if line.sort == "heading" and pattern("part").fullmatch(line.text)
+    ]
+    others = any(
+        line.sort == "heading" and line not in parts and not pattern("scene").match(line.text)
+        for line in lines
+    )
+    return [line for line in lines if not (others and line in parts)]
+
+
+def _scenes(lines: Sequence[Line]) -> Iterator[SceneSpec]:
+    top = min((line.depth for line in lines if line.sort == "heading"), default=0)
+    chapters: list[tuple[str, list[Line]]] = []
+    for line in lines:
+        if line.sort == "heading" and line.depth == top and not pattern("scene").match(line.text):
+            chapters.append((line.text, []))
+        else:
+            chapters = chapters or [("", [])]
+            chapters[-1][1].append(line)
+    for number, (heading, body) in enumerate(chapters, 1):
+        title = "" if pattern("part").fullmatch(heading) and body else chapter_title(heading)
+        said = count_words(title) > TITLE_WORDS or title.endswith(".")
+        if said or all(pattern("field").fullmatch(line.text) for line in body):
+            body, title = [Line("heading", title), *body], "" if said else title
+        shared = body[: _first_scene(body)]
+        for index, group in enumerate(_grouped(body[len(shared) :])):
+            spec = _scene(group[0], [*shared, *group[1:]])
+            yield evolve(
+                spec,
+                chapter=number,
+                chapter_title="" if index else pattern("length").sub("", title),
+            )
+
+
+def _first_scene(body: Sequence[Line]) -> int:
+    """Fields such as `POV: Ana` straight under a chapter's heading hold for all its scenes."""
+    return next(n for n, line in enumerate(body) if not pattern("field").fullmatch(line.text))
+
+
+def _grouped(body: Sequence[Line]) -> list[list[Line]]:
+    """Each scene's first line, with the lines that belong under it."""
+    groups: list[list[Line]] = []
+    for line in body:
+        if groups and _belongs_under(groups[-1][0], line):
+            groups[-1].append(line)
+        else:
+            groups.append([line])
+    return groups
+
+
+def _belongs_under(head: Line, line: Line) -> bool:
+    if line.sort == "heading" or pattern("scene").match(line.text):
+        return False
+    if head.sort == "heading" or pattern("field").fullmatch(line.text):
+        return True
+    if head.sort == "text":
+        return line.sort == "item" or pattern("scene").match(head.text) is not None
+    return line.depth > head.depth
+
+
+def _scene(head: Line, under: Sequence[Line]) -> SceneSpec:
+    label = pattern("scene").match(head.text)
+    texts = [evolve(head, text=head.text[label.end() :] if label else head.text), *under]
+    fields: dict[str, str] = {}
+    summary, beats = [], []
+    for line in texts:
+        stated = [found.groups() for found in pattern("aside").finditer(line.text)]
+        stated += [("words", found[1]) for found in pattern("length").finditer(line.text)]
+        text = pattern("length").sub("", pattern("aside").sub("", line.text)).strip(" :")
+        if field := pattern("field").fullmatch(text):
+            stated.append(field.groups())
+        elif text and (line is texts[0] or line.sort == "text"):
+            summary.append(text)
+        elif text:
+            beats.append(Beat(text))
+        for key, value in stated:
+            name = next(n for n, keys in data("outlines")["fields"].items() if key.lower() in keys)
+            fields[name] = value.strip()
+    summary += filter(None, [fields.get("summary")])
+    if head.sort == "heading" and len(summary) > 1 and count_words(summary[0]) <= TITLE_WORDS // 2:
+        del summary[0]  # only the scene's name
+    words = re.search(r"\d+", fields.get("words", "").replace(",", ""))
+    return SceneSpec(
+        "",
+        int(words[0]) if words else 0,
+        viewpoint=fields.get("viewpoint", "").rstrip("."),
+        cast=tuple(
+            filter(None, re.split(r"\s*(?:,|&|\band\b)\s*", fields.get("cast", "").rstrip(".")))
+        ),
+        setting=fields.get("setting", ""),
+        summary=" ".join(map(as_sentence, summary)) if summary[1:] else "".join(summary),
+        beats=tuple(beats),
+    )
+
+
+def outline_lines(book: Book) -> Iterator[str]:
+    plan, chapter = book.plan, None
+    yield f"# {plan.story.title or 'Untitled'}"
+    for number, spec in enumerate(plan.scenes, 1):
+        if spec.chapter != chapter:
+            chapter = spec.chapter
+            yield f"\n## Chapter {chapter}" + f": {spec.chapter_title}" * bool(spec.chapter_title)
+        marks = ["written"] * (spec.id in book.commits) + ["locked"] * spec.locked
+        yield f"\n### Scene {number}" + f" ({', '.join(marks)})" * bool(marks) + "\n"
+        yield from scene_lines(spec)
+
+
+def scene_lines(spec: SceneSpec) -> list[str]:
+    intents = [beat.intent for beat in spec.beats]
+    turns = ", ".join(f"{turn.thread} to {turn.to}" for turn in spec.transitions if turn.to)
+    facts = (
+        spec.viewpoint and f"POV: {spec.viewpoint}",
+        spec.setting and f"Setting: {spec.setting}",
+        f"{spec.words} words",
+        turns and f"Turns {turns}",
+    )
+    summary = [spec.summary] if spec.summary not in " ".join(intents) else []
+    return [" · ".join(filter(None, facts)), *summary, *(f"- {intent}" for intent in intents)]

@@ -1,0 +1,146 @@
+"""A plan that follows the author's outline. No subplot, secret or event is invented for it."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+
+from attrs import evolve
+
+from redthread.checking.cast import infer_people
+from redthread.planning import scenes
+from redthread.planning.asking import gist, tidy
+from redthread.planning.bible import with_short_names
+from redthread.planning.schedule import DORMANT, OPENED, RESOLVED, SCENE_WORDS, SCENES_PER_CHAPTER
+from redthread.resources import as_sentence
+from redthread.run import plan_files
+from redthread_core import (
+    Beat,
+    Character,
+    InputError,
+    Plan,
+    SceneSpec,
+    Story,
+    Text,
+    Thread,
+    Transition,
+)
+
+#: An outline's scene that would be longer than this gets scenes that lead up to it.
+LONGEST_SCENE = 2000
+
+
+def with_named_people(story: Story, outline: Sequence[SceneSpec]) -> Story:
+    """Add the people whom the outline names and the cast lacks."""
+    lines = [line for spec in outline for line in (spec.summary, *(b.intent for b in spec.beats))]
+    stated = [Character(name) for spec in outline for name in (spec.viewpoint, *spec.cast) if name]
+    inferred = infer_people([Text(line) for line in (*map(as_sentence, lines), story.premise)])
+    cast = with_short_names(story.cast)
+    for person in (*inferred, *stated):
+        known = {
+            part.casefold()
+            for c in cast
+            for name in (c.name, *c.aliases)
+            for part in (name, *name.split())
+        }
+        if known.isdisjoint(name.casefold() for name in (person.name, *person.aliases)):
+            cast = (*cast, person)
+    return evolve(story, cast=with_short_names(cast))
+
+
+def authored_scene(spec: SceneSpec, story: Story, usual: str = "") -> SceneSpec:
+    """The author's scene, locked, with its people and beats read off the author's own words."""
+    intents = [beat.intent for beat in spec.beats] or [s.text for s in Text(spec.summary).sentences]
+    named = scenes.mentioned(" ".join((*spec.cast, spec.summary, *intents)), story)
+    parts = {
+        part.casefold(): c.name
+        for c in reversed(story.cast)
+        for part in (*c.name.split(), *c.aliases, c.name)
+    }
+    spec = evolve(
+        spec,
+        locked=True,
+        viewpoint=parts.get(spec.viewpoint.casefold(), ""),
+        cast=tuple(named or filter(None, [usual])),
+        summary=spec.summary or "".join(intents[-1:]),
+    )
+    spec = scenes.with_people(spec, story)
+    return evolve(
+        spec, beats=tuple(scenes.beat_from(intent, spec.cast, story) for intent in intents)
+    )
+
+
+def outlined_plan(story: Story, outline: Sequence[SceneSpec], words: int) -> Plan:
+    """Scenes that are not locked are left for the planner to fill."""
+    specs = [spec for sized in _sized(outline, words) for spec in _spread(sized)]
+    chaptered = outline[-1].chapter > 1 or bool(outline[0].chapter_title)
+    turns = {1: OPENED, len(specs) // 2 + 1: "complicated", len(specs): RESOLVED}
+    lead = story.cast[0].name if story.cast else ""
+    thread = Thread(
+        "main",
+        tidy(gist(story.premise)),
+        (DORMANT, *turns.values()),
+        main=True,
+        cast=tuple(character.name for character in story.cast[:2]),
+        payoff=story.ending or outline[-1].summary,
+    )
+    story = evolve(story, threads=(thread,), own_schedule=True)
+    placed = []
+    for number, spec in enumerate(specs, 1):
+        spec = authored_scene(spec, story, lead) if spec.locked else spec
+        owed = (spec.summary, story.ending if number == len(specs) else "")
+        placed.append(
+            evolve(
+                spec,
+                id=f"s{number}",
+                chapter=spec.chapter if chaptered else (number - 1) // SCENES_PER_CHAPTER + 1,
+                depends=(f"s{number - 1}",) if number > 1 else (),
+                transitions=(
+                    Transition(
+                        "main", turns.get(number, ""), obligations=tuple(filter(None, owed))
+                    ),
+                ),
+            )
+        )
+    return Plan(story, tuple(placed))
+
+
+def require_room(outline: Sequence[SceneSpec], words: int) -> None:
+    list(_sized(outline, words))
+
+
+def _sized(outline: Sequence[SceneSpec], words: int) -> Iterator[SceneSpec]:
+    """Share out the words that the author has not. `locked` marks the lengths that they gave."""
+    left, sharing = words - sum(spec.words for spec in outline), sum(not s.words for s in outline)
+    for number, spec in enumerate(outline, 1):
+        share = spec.words or left // sharing
+        if share < plan_files.SCENE_WORDS[0] or spec.words > plan_files.SCENE_WORDS[-1]:
+            raise InputError(
+                f"scene {number} of the outline would have {share:,} words, and a scene takes from "
+                f"{plan_files.SCENE_WORDS[0]} to {plan_files.SCENE_WORDS[-1]:,}. Change --words, "
+                "or the lengths in the outline."
+            )
+        if not spec.words:
+            left, sharing = left - share, sharing - 1
+        yield evolve(spec, words=share, locked=bool(spec.words))
+
+
+def _spread(spec: SceneSpec) -> Iterator[SceneSpec]:
+    """One scene, or several where it has too many words: by its own beats, then by lead-ups."""
+    if spec.locked or spec.words <= LONGEST_SCENE:
+        yield evolve(spec, locked=True)
+        return
+    count = math.ceil(spec.words / (SCENE_WORDS * 1.4))
+    beats = spec.beats or tuple(Beat(sentence.text) for sentence in Text(spec.summary).sentences)
+    own = max(1, min(count, len(beats)))
+    for index in range(count):
+        words = spec.words * (index + 1) // count - spec.words * index // count
+        title, at = "" if index else spec.chapter_title, index - (count - own)
+        if at < 0:
+            yield SceneSpec("", words, spec.chapter, title)
+            continue
+        part = beats[len(beats) * at // own : len(beats) * (at + 1) // own]
+        summary = spec.summary if spec.beats and at == own - 1 else " ".join(b.intent for b in part)
+        yield evolve(
+            spec, words=words, chapter_title=title, summary=summary, beats=part, locked=True
+        )

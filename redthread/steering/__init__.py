@@ -1,0 +1,1 @@
+"""The author's hand in a run: edits, corrections, rearrangements, and undoing them."""

@@ -1,0 +1,76 @@
+"""Pin, retract and alias facts. Each is an entry in the journal; nothing is erased."""
+
+from __future__ import annotations
+
+from attrs import evolve
+
+from redthread.run.toml_files import did_you_mean
+from redthread_core import Fact, FactKind, InputError, Source
+from redthread_core.book import ALIAS, PIN, RETRACT, Book
+from redthread_core.records import to_data
+
+
+def known_entity(book: Book, name: str) -> str:
+    ledger = book.ledger()
+    known = {*ledger.subjects(), *(character.name for character in book.plan.story.cast)}
+    entity = ledger.entity(name.strip())
+    for candidate in known:
+        if candidate.casefold() == entity.casefold():
+            return candidate
+    raise InputError(f"the ledger has no {name!r}; {did_you_mean(name, sorted(known))}")
+
+
+def pin(book: Book, subject: str, predicate: str, value: str, scene: int | None) -> Fact:
+    """A fixed detail holds for the whole book; a state, from the last scene written."""
+    subject, predicate, value = (
+        " ".join(part.split()) for part in (subject, predicate.lower(), value)
+    )
+    if not (subject and predicate and value):
+        raise InputError(
+            "a fact needs a subject, a predicate and a value, such as: Ana eyes brown."
+        )
+    ledger = book.ledger()
+    alike = (fact.kind for fact in ledger if fact.predicate == predicate)
+    kind = next(alike, FactKind.DETAIL if scene is None else FactKind.STATE)
+    if scene is None:
+        written = [number for number, _ in book.committed()]
+        scene = 0 if kind is FactKind.DETAIL else max(written, default=0)
+    elif scene and book.commit_at(scene) is None:
+        raise InputError(f"scene {scene} is not written, so nothing can be true from its end.")
+    fact = Fact(ledger.entity(subject), predicate, value, kind, source=Source.AUTHOR)
+    book.record(PIN, pinning(book.plan.scenes[scene - 1].id if scene else "", fact))
+    return evolve(fact, scene=scene)
+
+
+def pinning(scene_id: str, fact: Fact) -> dict[str, object]:
+    """A pin's entry. With no scene, the fact is true before the book begins."""
+    return {"scene": scene_id, "fact": to_data(fact)}
+
+
+def retract(book: Book, fact_id: str) -> Fact:
+    """`fact_id` is as `ledger` shows it, which is after the subject's alias has been resolved."""
+    ledger = book.ledger()
+    found = {
+        fact.id: fact
+        for _, fact, retracted in book.stated()
+        if not retracted and evolve(fact, subject=ledger.entity(fact.subject)).id == fact_id.lower()
+    }
+    if not found:
+        raise InputError(f"the ledger has no fact {fact_id!r}. `redthread ledger` shows their ids.")
+    for stated_id in found:
+        book.record(RETRACT, {"fact": stated_id})
+    return next(iter(found.values()))
+
+
+def alias(book: Book, name: str, entity: str) -> str:
+    entity, name = known_entity(book, entity), " ".join(name.split())
+    bearer = book.ledger().entity(name)
+    if not name or bearer == entity:
+        raise InputError(f"{name!r} is empty, or already means {entity}.")
+    if any(character.name == bearer for character in book.plan.story.cast):
+        raise InputError(f"{name!r} means {bearer} in story.toml. Change the cast there first.")
+    # Whatever already means `name` must follow it.
+    followers = [e.data["alias"] for e in book.journal.live(ALIAS) if e.data["entity"] == name]
+    for other in (name, *followers):
+        book.record(ALIAS, {"alias": other, "entity": entity})
+    return entity

@@ -1,0 +1,138 @@
+import pytest
+
+from redthread.planning.cast_list import read_cast
+from redthread.planning.outline import read_outline
+from redthread.planning.typed import lines_of
+from redthread.run.folder import Run
+from redthread_core import InputError
+
+ONE, TWO, THREE = "Ana finds a coat in her boat.", "Bo lies about it.", "Ana burns the coat."
+TYPED = {
+    "bullets": f"- {ONE}\n- {TWO}\n- {THREE}",
+    "numbers": f"1) {ONE}\n\n2) {TWO}\n\n3.{THREE}",
+    "word processor": f"•\t{ONE}\n•\t{TWO}\n•\t{THREE}",
+    "lines": f"{ONE}\n{TWO}\n{THREE}",
+    "wrapped": f"* Ana finds a coat\n  in her boat.\n* {TWO}\n* [ ] **{THREE}**",
+    "labels": f"Scene 1: {ONE}\nScene 2 - {TWO}\nSCENE THREE. {THREE}",
+    "chapters": f"# Outline\n## Chapter 1\n- {ONE}\n- {TWO}\n\n## Chapter 2: Ash\n- {THREE}",
+    "chapter lines": f"Chapter 1: {ONE}\nChapter 2: {TWO}\nChapter 3: {THREE}",
+    "bold": f"**Chapter One**\n{ONE}\n\n{TWO}\n\n---\n\n**Chapter Two**\n{THREE}",
+    "scene headings": f"## Scene 1\n{ONE}\n## Scene 2: The lie\n{TWO}\n##Scene 3\n{THREE}",
+    "acts": f"# Act I\n## 1. The coat\n{ONE}\n## 2. The lie\n{TWO}\n# Act II\n## 3\n{THREE}",
+    "underlined": f"Coat\n====\n\nDay\n---\n- {ONE}\n- {TWO}\n\nNight\n-----\n- {THREE}",
+    "commented": f"<!-- draft two -->\n1. {ONE} (400 words)\n2. {TWO} [POV: Bo]\n3. {THREE}",
+}
+
+
+@pytest.mark.parametrize("typed", TYPED)
+def test_an_outline_gives_the_same_scenes_however_it_is_typed(typed):
+    assert [spec.summary for spec in read_outline(TYPED[typed]).scenes] == [ONE, TWO, THREE]
+
+
+def test_an_outline_may_carry_beats_fields_a_cast_and_notes():
+    outline = read_outline(
+        "# The Coat\n\nKeep it bleak.\n\n## Characters\n- Ana: a pilot\n\n"
+        f"## Chapter 1: Ebb\nPOV: Bo\n- {ONE} (1,200 words)\n\t- It is wet.\n\t- Setting: the "
+        "jetty\n"
+        f"- {TWO}\n\n## Notes\nNo magic."
+    )
+    first, second = outline.scenes
+    assert (outline.title, outline.notes) == ("The Coat", ("Keep it bleak.", "No magic."))
+    assert [line.text for line in outline.cast] == ["Ana: a pilot"]
+    assert (first.chapter_title, first.words, first.setting) == ("Ebb", 1200, "the jetty")
+    assert [beat.intent for beat in first.beats] == ["It is wet."]
+    assert first.viewpoint == second.viewpoint == "Bo"
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "Ana Reyes (she/her): a ferry pilot with blue eyes\nBo, her brother",
+        "# Cast\n- **Ana Reyes** — a ferry pilot, she, blue-eyed\n- **Bo** — her brother",
+        "## Ana Reyes\nA ferry pilot.\n- pronouns: she/her\n- eyes: blue\n\n## Bo\nher brother",
+        "1. Ana Reyes - a ferry pilot\n   - Eyes: blue\n   - Pronoun: she\n2. Bo - her brother",
+        "| Name | Who |\n|---|---|\n| Ana Reyes | a ferry pilot, she, blue eyes |\n| Bo | her "
+        "brother |",
+    ],
+)
+def test_a_cast_is_read_however_it_is_typed(typed):
+    ana, bo = read_cast(lines_of(typed))
+    assert (ana.name, ana.pronoun, dict(ana.traits)) == ("Ana Reyes", "she", {"eyes": "blue"})
+    assert ana.role.lower().startswith("a ferry pilot") and "she" not in ana.role
+    assert (bo.name, bo.role, bo.pronoun) == ("Bo", "her brother", "he")
+
+
+def test_a_cast_line_with_no_name_is_refused():
+    with pytest.raises(InputError, match="cannot tell whose name"):
+        read_cast(lines_of("somebody who runs the ferry and drinks too much"))
+
+
+def plan(cli, tmp_path, *options, words=1500, expect=0):
+    cli("plan", "A coat.", "--out", tmp_path / "r", "--words", words, *options, expect=expect)
+    return Run(tmp_path / "r").book.plan if not expect else None
+
+
+def test_what_the_author_supplies_is_kept_and_reaches_the_brief(cli, server, tmp_path):
+    outline = tmp_path / "outline.md"
+    outline.write_bytes(TYPED["chapters"].replace("\n", "\r\n").encode("utf-16"))
+    sample = "The river kept its own counsel, and so did I."
+    made = plan(
+        cli, tmp_path, "--outline", outline, "--cast", "Ana Reyes (she): a pilot",
+        "--pov", "First person", "--tense", "present", "--ban", "suddenly", "--sample", sample,
+        "--ending", "Ana leaves the river.", "--notes", "No magic.", "--title", "Ebb",
+    )  # fmt: skip
+    assert [(spec.summary, spec.locked) for spec in made.scenes] == [
+        (s, True) for s in (ONE, TWO, THREE)
+    ]
+    assert sum(spec.words for spec in made.scenes) == 1500
+    assert (made.story.title, made.story.voice.person, made.story.voice.tense) == (
+        "Ebb",
+        "first",
+        "present",
+    )
+    assert not any(thread.secret for thread in made.story.threads)
+    brief = cli("brief", tmp_path / "r", "--scene", 3).out
+    assert all(
+        said in brief for said in (THREE, sample, "suddenly", "No magic.", "Ana leaves the river.")
+    )
+
+
+def test_people_named_only_in_the_outline_join_the_cast_and_places_do_not(cli, server, tmp_path):
+    made = plan(cli, tmp_path, "--outline", "- Ana meets Bo in Leeds.\n- Bo follows Ana to Leeds.")
+    assert {character.name for character in made.story.cast} == {"Ana", "Bo"}
+
+
+def test_a_thin_outline_is_led_up_to_and_not_replaced(cli, server, tmp_path):
+    made = plan(cli, tmp_path, "--outline", TYPED["bullets"], words=9000)
+    assert [spec.summary for spec in made.scenes if spec.locked] == [ONE, TWO, THREE]
+    assert len(made.scenes) == 9 and all(spec.beats for spec in made.scenes)
+    assert sum(spec.words for spec in made.scenes) == 9000
+
+
+def test_an_outline_that_reads_like_prose_is_warned_of_and_still_written(cli, server, tmp_path):
+    plan(
+        cli,
+        tmp_path,
+        "--outline",
+        '- Ana tells Bo, "You will never set foot in this boat again."',
+        words=300,
+    )
+    assert "minor beat_is_prose" in cli("audit", tmp_path / "r").out
+
+
+@pytest.mark.parametrize(
+    ("options", "said"),
+    [
+        (["--outline", "# Only a title\n## Notes\nNone."], "no scenes"),
+        (["--outline", "outline.md"], "there is no file"),
+        (["--outline", "- One. (1500 words)\n- Two."], "would have 0 words"),
+        (["--pov", "second"], "--pov cannot be"),
+        (["--language", "Klingon"], "--language cannot be"),
+    ],
+)
+def test_bad_wishes_are_refused_before_a_run_is_made(cli, tmp_path, options, said):
+    assert (
+        said
+        in cli("plan", "A coat.", "--out", tmp_path / "r", "--words", 1500, *options, expect=2).err
+    )
+    assert not (tmp_path / "r").exists()
