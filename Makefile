@@ -12,7 +12,7 @@ $(BIN)/python:
 	touch $@
 
 .venv/installed-dev: .venv/installed
-	$(BIN)/python -m pip install --quiet --editable ".[embedded,dev]"
+	$(BIN)/python -m pip install --quiet --editable ".[embedded,studies,dev]"
 	touch $@
 
 demo: .venv/installed

@@ -38,13 +38,13 @@ def open_studio(run: Run, options: ModelOptions, notify: Callable[[str], None]) 
     budget = Budget(options.caps, read_config().prices, run.calls)
     with ExitStack() as stack:
 
-        def metered(name: str) -> Metered:
+        def metered(name: str, url: str = "") -> Metered:
             budget.require_price(name)
-            model = connect(name, registry, notify, settings.context, settings.stall_seconds)
+            model = connect(name, registry, notify, settings.context, settings.stall_seconds, url)
             return stack.enter_context(closing(Metered(model, run.calls, notify, budget)))
 
         choice = choose_writer(options.model, registry, settings.model)
-        writer = critic = metered(choice.name)
+        writer = critic = metered(choice.name, options.endpoint)
         notify(f"model: {writer.name} ({choice.reason})")
         critic_name = options.critic or settings.critic
         if critic_name and critic_name != writer.name:

@@ -84,6 +84,8 @@ class Desk:
     runner: Runner
     writer: Model | None = None
     observer: Observer = field(factory=Observer)
+    #: Whether MINOR findings that ask for a repair get one.
+    best_effort: bool = True
 
     def attempt(self, number: int, drafter: Drafter) -> Committed | Candidate:
         """Commit the scene, or give back the candidate that the gate refused."""
@@ -136,7 +138,7 @@ class Desk:
         for lap in range(RETURNS_TO_LADDER + 1):
             if repair:
                 steps_before, before = len(ladder.steps), state
-                state = ladder.climb(state)
+                state = ladder.climb(state, self.best_effort)
                 if len(ladder.steps) > steps_before:
                     observer.stage(Stage.REPAIR, state.verdict)
                 if lap and state.scene.text == before.scene.text:

@@ -68,13 +68,13 @@ class Ladder:
         self._best_effort_calls: Counter[str] = Counter()
         self._vetted: Judged | None = None  # a rung that vets its edit need not pay twice
 
-    def climb(self, start: Judged) -> Judged:
+    def climb(self, start: Judged, best_effort: bool = True) -> Judged:
         """Repair until nothing is left to try. The result never has a new blocking finding."""
         current = safe = start
         self._vetted = None
         self._seen.add(start.scene.text.hash)
         while len(self.steps) < MAX_STEPS and not current.verdict.failed:
-            proposal = next(self._candidates(current, safe), None)
+            proposal = next(self._candidates(current, best_effort and current is safe), None)
             if proposal is None:
                 if current is safe:
                     break
@@ -90,11 +90,11 @@ class Ladder:
                 safe = current
         return safe
 
-    def _candidates(self, current: Judged, safe: Judged) -> Iterator[tuple[Rung, Finding]]:
+    def _candidates(self, current: Judged, best_effort: bool) -> Iterator[tuple[Rung, Finding]]:
         """Blocking findings first; within those, the cheapest rung first."""
         kinds = self._registry.kinds
         wished = [f for f in current.verdict.findings if not f.blocks and kinds[f.kind].best_effort]
-        if current is not safe or current.verdict.blocking:
+        if not best_effort or current.verdict.blocking:
             wished = []
         for finding_group in (current.verdict.blocking, wished):
             for rung in self._registry.rungs:

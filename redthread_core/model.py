@@ -132,3 +132,5 @@ class Provider:
     scheme: str
     connect: Callable[[Connection], Model]
     installed: Callable[[Connection], Sequence[Installed]] | None = None
+    #: A vector for each text, from the model that the connection names.
+    embed: Callable[[Connection, Sequence[str]], Sequence[Sequence[float]]] | None = None

@@ -14,8 +14,23 @@ def _lazy(module: str, function: str) -> Callable[..., Any]:
 @hookimpl
 def redthread_providers() -> list[Provider]:
     return [
-        Provider("embedded", _lazy("embedded", "connect"), _lazy("embedded.store", "installed")),
-        Provider("ollama", _lazy("ollama", "connect"), _lazy("ollama", "installed")),
+        Provider(
+            "embedded",
+            _lazy("embedded", "connect"),
+            _lazy("embedded.store", "installed"),
+            _lazy("embedded", "embed"),
+        ),
+        Provider(
+            "ollama",
+            _lazy("ollama", "connect"),
+            _lazy("ollama", "installed"),
+            _lazy("ollama", "embed"),
+        ),
         Provider("anthropic", _lazy("anthropic", "connect")),
-        Provider("openai", _lazy("openai", "connect"), _lazy("openai", "installed")),
+        Provider(
+            "openai",
+            _lazy("openai", "connect"),
+            _lazy("openai", "installed"),
+            _lazy("openai", "embed"),
+        ),
     ]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Sequence
+from contextlib import closing
 from typing import Any
 
 from attrs import evolve
@@ -208,3 +209,13 @@ def installed(connection: Connection) -> Sequence[Installed]:
             )
         )
     return found
+
+
+def embed(connection: Connection, texts: Sequence[str]) -> Sequence[Sequence[float]]:
+    with closing(_server(connection)) as server:
+        return list(
+            server.ask(
+                "/api/embed", {"model": connection.name, "input": texts}, connection.stall
+            ).get("embeddings")
+            or ()
+        )

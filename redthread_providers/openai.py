@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping, Sequence
+from contextlib import closing
 from typing import Any
 
 from attrs import evolve, field, frozen
@@ -246,3 +247,19 @@ def installed(connection: Connection) -> Sequence[Installed]:
         Installed(model["id"], embedding_only="embed" in model["id"])
         for model in _listing(_server(connection))
     ]
+
+
+def embed(connection: Connection, texts: Sequence[str]) -> Sequence[Sequence[float]]:
+    with closing(_server(connection)) as server:
+        return embeddings(server, connection, texts)
+
+
+def embeddings(
+    server: Server, connection: Connection, texts: Sequence[str]
+) -> list[Sequence[float]]:
+    """A text at a time, since servers limit a batch in ways that they do not publish."""
+    answers = (
+        server.ask("/embeddings", {"model": connection.name, "input": text}, connection.stall)
+        for text in texts
+    )
+    return [item.get("embedding") or () for answer in answers for item in answer.get("data") or ()]

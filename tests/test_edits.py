@@ -241,3 +241,18 @@ def test_the_users_command_is_told_how_the_run_ended(cli, server, tmp_path, monk
     assert (tmp_path / "told").read_text() == "ok paused\nheld\n" and not (
         tmp_path / "hacked"
     ).exists()
+
+
+def test_a_file_that_the_author_adds_among_the_scenes_is_left_there(cli, written):
+    (mine := written / "scenes" / "0011-epilogue.md").write_text("Years passed.")
+    assert "redthread import" in cli("sync", written).out
+    cli("write", written, "--until", 4)
+    assert mine.read_text() == "Years passed."
+
+
+def test_an_export_keeps_what_it_replaces_unless_that_was_an_export(cli, written, tmp_path):
+    (target := tmp_path / "novel.md").write_text("Ten years of work.")
+    kept = cli("manuscript", written, "--out", target).out.partition("kept in ")[2].split("\n")[0]
+    assert (written / kept).read_text() == "Ten years of work."
+    assert "kept in" not in cli("manuscript", written, "--out", target).out
+    cli("manuscript", written, "--out", scene_file(written, 1), expect=2)

@@ -20,6 +20,7 @@ TYPED = {
     "scene headings": f"## Scene 1\n{ONE}\n## Scene 2: The lie\n{TWO}\n##Scene 3\n{THREE}",
     "acts": f"# Act I\n## 1. The coat\n{ONE}\n## 2. The lie\n{TWO}\n# Act II\n## 3\n{THREE}",
     "underlined": f"Coat\n====\n\nDay\n---\n- {ONE}\n- {TWO}\n\nNight\n-----\n- {THREE}",
+    "asides": f"THE COAT\n\n1. {ONE} ~250 words\n2. {TWO} (Bo's POV)\n3. {THREE} (POV Ana)",
     "commented": f"<!-- draft two -->\n1. {ONE} (400 words)\n2. {TWO} [POV: Bo]\n3. {THREE}",
 }
 
@@ -60,6 +61,15 @@ def test_a_cast_is_read_however_it_is_typed(typed):
     assert (ana.name, ana.pronoun, dict(ana.traits)) == ("Ana Reyes", "she", {"eyes": "blue"})
     assert ana.role.lower().startswith("a ferry pilot") and "she" not in ana.role
     assert (bo.name, bo.role, bo.pronoun) == ("Bo", "her brother", "he")
+
+
+def test_what_a_description_says_of_looks_moves_to_the_cast_sheet():
+    typed = (
+        "Will Lund - her brother (38), fisherman, scar on his chin. Green eyes; Ida, sixty, a cook"
+    )
+    will, ida = read_cast(lines_of(typed))
+    assert (will.role, ida.role, ida.traits["age"]) == ("her brother, fisherman", "a cook", "sixty")
+    assert will.traits == {"age": "38", "scar": "chin", "eyes": "green"}
 
 
 def test_a_cast_line_with_no_name_is_refused():

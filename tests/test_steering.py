@@ -95,18 +95,19 @@ CAST = Story(
             "Ana Reyes, Bo Reyes, Reyes and Ana.",
             "Eva Lind, Bo Reyes, Reyes and Eva.",
         ),
+        ("Reyes", "Lind", "Ana Reyes, Bo Reyes.", "Ana Lind, Bo Lind."),
+        ("Hans", "Per", "Old Hans slept.", "Old Per slept."),
         ("James", "Tom", "James' coat. 'Go, James,' he said.", "Tom's coat. 'Go, Tom,' he said."),
         ("Will", "Łucja", "“Will you go?” Will will not.", "“Will you go?” Łucja will not."),
     ],
 )
 def test_a_rename_takes_whole_words_and_possessives_only(old, new, before, after):
-    assert renaming(CAST, old, new).text(before) == after
+    assert renaming(CAST, old, new, before).text(before) == after
 
 
 @pytest.mark.parametrize(
     ("old", "new", "said"),
     [
-        ("Reyes", "Lind", "could be"),
         ("Ana", "Bo", "already"),
         ("Anna", "Eva", "did you mean"),
         ("Ana", "\\1", "not a name"),
@@ -183,3 +184,21 @@ def test_a_sequel_starts_from_the_cast_and_the_ledger(cli, novel, example, serve
     cli("import", tmp_path / "ghost.md", "--out", second)
     waived = cli("check", second, "--json").json["waived"]
     assert "continuity_death" in {finding["kind"] for finding in waived}
+
+
+def test_a_pin_goes_by_the_name_that_the_checks_know_or_says_that_none_does(cli, example):
+    assert (
+        "Ottilie Garrow, eyes: blue"
+        in cli("fact", "pin", example, "Ottilie", "eye colour", "blue").out
+    )
+    assert "no check knows 'hat'" in cli("fact", "pin", example, "Ottilie", "hat", "felt").out
+
+
+def test_writing_stops_where_the_authors_scene_needs_somebody_dead(cli, written):
+    cli("scene", "insert", written, 4, "Dunstan confesses.")
+    add_to_scene(written, 3, "Dunstan died that night.")
+    cli("sync", written)
+    said = cli("write", written, expect=1).err
+    assert "Dunstan died that night." in said and Run(written).book.gap() == 4
+    cli(*said.split("`")[1].split()[1:])
+    cli("write", written, "--until", 4)

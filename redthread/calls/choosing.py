@@ -10,7 +10,7 @@ from attrs import frozen
 from redthread.calls.inventory import card_gigabytes, gigabytes_needed, shelf
 from redthread.calls.patience import persevere
 from redthread.run.toml_files import did_you_mean
-from redthread_core import Connection, InputError, Model, ProviderError, UnreachableError
+from redthread_core import Connection, InputError, Model, Provider, ProviderError, UnreachableError
 from redthread_core.registry import Registry
 
 STARTER = "embedded:"
@@ -40,13 +40,8 @@ def choose_writer(named: str | None, registry: Registry, in_run: str = "") -> Ch
     return Choice(STARTER, "the starter, since no model was named")
 
 
-def connect(
-    name: str,
-    registry: Registry,
-    notify: Callable[[str], None],
-    context: int = 8192,
-    stall: float = 180,
-) -> Model:
+def provider_of(name: str, registry: Registry) -> tuple[Provider, str]:
+    """The provider that `SCHEME:NAME` means, and its own name for the model."""
     scheme, colon, model = name.partition(":")
     if not colon or scheme not in registry.providers:
         raise InputError(
@@ -55,11 +50,23 @@ def connect(
         )
     if not model and name != STARTER:
         raise InputError(f"{name!r} names no model. `redthread models` lists what is installed.")
-    connection = Connection(model, "", context, stall, notify)
+    return registry.providers[scheme], model
+
+
+def connect(
+    name: str,
+    registry: Registry,
+    notify: Callable[[str], None],
+    context: int = 8192,
+    stall: float = 180,
+    url: str = "",
+) -> Model:
+    provider, model = provider_of(name, registry)
+    connection = Connection(model, url, context, stall, notify)
 
     def attempt() -> Model:
         try:
-            return registry.providers[scheme].connect(connection)
+            return provider.connect(connection)
         except UnreachableError as error:
             if "loading" in str(error).lower():
                 raise

@@ -2,6 +2,8 @@
 
 from attrs import field, frozen
 
+from redthread_core import InputError
+
 
 @frozen
 class Caps:
@@ -18,3 +20,11 @@ class ModelOptions:
     critic: str | None = None
     accept_plugins: bool = False
     caps: Caps = field(factory=Caps)
+    #: The address of the writer's server, in place of its provider's default.
+    endpoints: tuple[str, ...] = ()
+
+    @property
+    def endpoint(self) -> str:
+        if len(self.endpoints) > 1:
+            raise InputError("only `replicate` takes more than one --endpoint.")
+        return "".join(self.endpoints)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import gc
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -59,21 +59,9 @@ def _with_critic(
     notify: Callable[[str], None],
     stack: ExitStack,
 ) -> Runner:
-    """The call log makes a deep read resumable, and a recheck pay only for what has changed."""
-    from redthread.calls.budget import Budget
-    from redthread.calls.choosing import connect
     from redthread.calls.exams import Examiner
-    from redthread.calls.log import CallLog
-    from redthread.calls.metered import Metered
-    from redthread.config import cache_folder, read_config
-    from redthread_core.text import content_hash
+    from redthread.calls.standalone import open_model
 
     name = models.critic or models.model or ""
-    log = CallLog(cache_folder() / "readings" / f"{content_hash(str(path.resolve()))[:16]}.jsonl")
-    budget = Budget(models.caps, read_config().prices, log)
-    budget.require_price(name)
-    critic = stack.enter_context(
-        closing(Metered(connect(name, registry, notify), log, notify, budget))
-    )
-    notify(f"model: {critic.name}")
+    critic = stack.enter_context(open_model(name, registry, models, notify, path))
     return Examiner(registry, critic, notify).runner()

@@ -17,6 +17,7 @@ from redthread.cli.output import prepare_streams, warn
 
 BLOCKED, BAD_INPUT, PROVIDER_FAILED, INTERRUPTED = 1, 2, 3, 130
 
+STUDIES = "Studies"
 COMMANDS = {
     "Write a book": {
         "book": "Plan, write and export in one; run it again to resume.",
@@ -53,6 +54,16 @@ COMMANDS = {
         "doctor": "Check servers, context size, GPU spill and plugins.",
         "plugins": "List, start and verify plugins.",
     },
+    STUDIES: {
+        "replicate": "Write one plan several times, with mechanisms ablated or not.",
+        "measures": "Measure books beside novels, or two groups against their noise.",
+        "forecast": "See whether a model foresees the next scene.",
+        "depends": "Show which scenes build on which.",
+        "sample": "Make a blind rating sheet.",
+        "rate": "Analyse a rating sheet, or have a model fill it in.",
+        "walk": "See whether readers take the same instructions from a brief.",
+        "predict": "Save a study's prediction before it runs.",
+    },
 }
 
 
@@ -64,7 +75,8 @@ class _LazyGroup(click.Group):
         if cmd_name not in self.list_commands(ctx):
             return None
         module = cmd_name + "_" * iskeyword(cmd_name)
-        command: click.Command = import_module(f"{__name__}.{module}").command
+        package = "redthread.studies.cli" if cmd_name in COMMANDS[STUDIES] else __name__
+        command: click.Command = import_module(f"{package}.{module}").command
         command.name = cmd_name
         return command
 

@@ -6,13 +6,14 @@ import click
 
 from redthread.calls.options import ModelOptions
 from redthread.cli.afterwards import Afterwards, afterwards_options
+from redthread.cli.findings import show_kept
 from redthread.cli.options import drafts_option, model_options
 from redthread.cli.output import log, say
 from redthread.cli.plan import plan_run, planning_options, start_or_resume
 from redthread.cli.write import write_run
-from redthread.manuscript.export import export
 from redthread.planning.wishes import Wishes
 from redthread.plugin_sets import hold_to_pin
+from redthread.run.exports import export_run
 from redthread.studio import open_studio
 
 
@@ -44,6 +45,6 @@ def command(
                 if code := write_run(studio):
                     return code
         run.copy.refresh()
-        export(run.book, folder / "manuscript.md")
+        show_kept([export_run(run, folder / "manuscript.md")])
         say(f"The book is in {folder / 'manuscript.md'}")
     return 0

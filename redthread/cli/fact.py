@@ -8,6 +8,7 @@ from redthread.cli.findings import show_conflicts
 from redthread.cli.options import run_argument
 from redthread.cli.output import say
 from redthread.plugin_sets import load_registry
+from redthread.resources import data
 from redthread.run.folder import Run
 from redthread.steering import corrections
 from redthread_core.runner import Runner
@@ -29,15 +30,25 @@ def command() -> None:
 @click.argument("value")
 @click.option("--scene", type=click.IntRange(0), metavar="N", help="True from the end of scene N.")
 def pin(folder: Path, subject: str, predicate: str, value: str, scene: int | None) -> None:
-    """State a fact that outranks the prose, such as: Ana eyes brown"""
+    """State a fact that outranks the prose, such as: Ana eyes brown
+
+    Use the predicate that `ledger` shows, such as eyes, hair, age, scar or status.
+    """
     run = Run(folder)
     with run.changing(f"fact pin {subject} {predicate} {value}"):
         known = {*run.book.ledger().subjects(), *(c.name for c in run.book.plan.story.cast)}
+        compared = data("traits")["compared"]
+        usual = {*compared, *(fact.predicate for fact in run.book.ledger())}
         fact = corrections.pin(run.book, subject, predicate, value, scene)
         when = f"from the end of scene {fact.scene}" if fact.scene else "for the whole book"
         say(f"Pinned {fact.id}, {when}: {fact.subject}, {fact.predicate}: {fact.object}")
         if fact.subject.partition("'s ")[0] not in known:
             say(f"{fact.subject} is new to the ledger. If that is a slip: redthread undo {folder}")
+        if fact.predicate not in usual:
+            say(
+                f"Briefs will carry it, but no check knows {fact.predicate!r}. They know: "
+                f"{', '.join(compared)}."
+            )
         _show_effects(run)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -28,17 +29,16 @@ def show_refusal(verdict: Verdict) -> None:
         say(f"  {status.id} failed: {status.reason}")
 
 
-def show_authorship(verdict: Verdict) -> None:
+def show_authorship(run: Run, verdict: Verdict) -> None:
     """The grave findings in the author's own words, and a count of the rest."""
     own = [waived.finding for waived in verdict.waived if waived.reason == AUTHORSHIP]
     grave = [finding for finding in own if finding.blocks or finding.kind.startswith("continuity_")]
     for finding in grave:
         show_finding(finding, "waived by authorship:")
-    if any(finding.kind.startswith("continuity_") for finding in grave):
-        say(
-            "  The earlier statement still stands. To make yours stand, see `redthread fact pin "
-            "-h`."
-        )
+    clashing = {f.quote for f in grave if f.kind.startswith("continuity_")}
+    for fact in (fact for fact in verdict.facts if fact.quote in clashing):
+        pin = shlex.join(("fact", "pin", str(run.path), fact.subject, fact.predicate, fact.object))
+        say(f"  The earlier statement still stands. To make yours stand: redthread {pin}")
     if minor := len(own) - len(grave):
         say(f"  {counted(minor, 'minor finding')} waived by authorship.")
 

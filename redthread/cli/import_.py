@@ -49,6 +49,11 @@ def command(
         if not run.planned:
             run.lay_down(importing.plan_of(manuscript.title, sections, about))
         run.copy.require_synced()
+        if about and run.book.plan.story.premise != about:
+            raise InputError(
+                f"{folder} is already planned, and its story is yours. Set `premise` in "
+                f"{folder / 'story.toml'}."
+            )
         with (
             open_desk(run, models if models.model or models.critic else None, log) as desk,
             run.journal.acting("import"),

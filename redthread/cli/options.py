@@ -48,6 +48,7 @@ def model_options(function: Command) -> Command:
         ),
         click.option("--local", metavar="NAME", help="Short for --model ollama:NAME."),
         click.option("--local-critic", metavar="NAME", help="Short for --critic ollama:NAME."),
+        click.option("--endpoint", metavar="URL", multiple=True, help="Where --model is served."),
         click.option("--accept-plugins", is_flag=True, help="Go on although a plugin has changed."),
         click.option("--max-tokens", type=click.IntRange(0), help="A cap on the run's tokens."),
         click.option(
@@ -67,6 +68,7 @@ def model_options(function: Command) -> Command:
             one_of(take("critic"), take("local_critic"), "--critic and --local-critic"),
             take("accept_plugins"),
             Caps(take("max_tokens"), take("max_minutes"), take("max_cost")),
+            take("endpoint"),
         )
         return function(models=models, **arguments)
 

@@ -42,11 +42,15 @@ def say_json(data: object) -> None:
     click.echo(json.dumps(data, indent=2))
 
 
-def say_table(rows: Iterable[Sequence[object]], indent: str = "") -> None:
+def table(rows: Iterable[Sequence[object]], indent: str = "") -> list[str]:
     cells = [[str(cell) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    for row in cells:
-        say(indent + "  ".join(map(str.ljust, row, widths)).rstrip())
+    return [indent + "  ".join(map(str.ljust, row, widths)).rstrip() for row in cells]
+
+
+def say_table(rows: Iterable[Sequence[object]], indent: str = "") -> None:
+    for line in table(rows, indent):
+        say(line)
 
 
 def shortened(text: str, limit: int = 160) -> str:

@@ -12,6 +12,7 @@ from redthread.cli.given import wishes_options
 from redthread.cli.options import PATH, model_options, stacked
 from redthread.cli.output import log, say
 from redthread.planning.asking import Planner
+from redthread.planning.outline import story_lines
 from redthread.planning.outlined import require_room
 from redthread.planning.planner import make_plan
 from redthread.planning.wishes import Wishes
@@ -77,7 +78,16 @@ def command(
     with run.locked(), open_studio(run, models, log) as studio:
         plan_run(studio, wishes)
         verdict = studio.runner.audit(run.book.plan)
+        say("\n".join(story_lines(run.book.plan.story)).strip() + "\n")
         show_audit(verdict, studio.runner.registry)
-    say(f"Planned {len(run.book.plan.scenes)} scenes in {folder}.")
+    say(
+        f"Planned {len(run.book.plan.scenes)} scenes in {folder}. Correct the cast or the notes in "
+        "story.toml."
+    )
+    if wishes.facts:
+        say(
+            "Facts carry over from the earlier book. Look for stale ones: redthread ledger "
+            f"{folder}"
+        )
     say(f"Read them with `redthread outline {folder}`, then: redthread write {folder}")
     return 0 if verdict.passes else 1

@@ -33,6 +33,7 @@ def _preview(run: Run, change: Renaming) -> None:
                 text[max(0, found.start() - AROUND) : found.start()],
                 text[found.end() :][:AROUND],
             )
+            before, after = change.text(before), change.text(after)
             what = "left, as an ordinary word" if new is None else counted(len(changed), "change")
             say(f"  {where}, {what}: …{shortened(f'{before}[{new or found[0]}]{after}')}…")
     facts = sum(change.value(fact) != fact for fact in run.book.ledger())
@@ -48,7 +49,8 @@ def command(folder: Path, old: str, new: str, yes: bool) -> None:
     """Rename a character in the story, the plan, the ledger and the prose, after a preview."""
     run = Run(folder)
     with run.changing(f"rename {old} {new}"):
-        change = renaming(run.book.plan.story, old, new)
+        prose = "\n".join(run.book.text(commit).raw for _, commit in run.book.committed())
+        change = renaming(run.book.plan.story, old, new, prose)
         _preview(run, change)
         if not (yes or (sys.stdin.isatty() and click.confirm("Rename?", err=True))):
             say("That was a preview, and nothing has changed. Add --yes to rename.")

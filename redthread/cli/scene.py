@@ -136,6 +136,12 @@ def extend(
     require_room(given.scenes, words)
     wishes = Wishes("", notes=(*notes, *given.notes), ending=ending, outline=given.scenes)
     with run.changing("scene extend"):
+        if not run.book.plan.story.premise:
+            log(f"{folder / 'story.toml'} has no premise; the writer does better with one")
         with open_studio(run, models, log) as studio:
             plan = replanning.extended(studio, wishes, words)
-        return _put_in_force(run, plan, f"Planned {words:,} more words.")
+        return _put_in_force(
+            run,
+            plan,
+            f"Planned {words:,} more words. The last scene is planned as the book's ending.",
+        )

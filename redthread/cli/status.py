@@ -55,7 +55,8 @@ def show_progress(run: Run) -> None:
 def warn_of_edits(run: Run) -> None:
     for edit in run.copy.edits():
         warn(
-            f"Warning: {edit.path} has been edited. Your changes count once you run `redthread "
+            f"Warning: {edit.path} has been edited. The ledger and exports lack your changes until "
+            "you run `redthread "
             f"sync {run.path}`."
         )
 
@@ -72,8 +73,9 @@ def show_hold(run: Run) -> None:
     rows = [
         ("try again, with new seeds", f"redthread write {run.path}"),
         ("edit that file, then", f"redthread sync {run.path}"),
-        ("plan it afresh", f"redthread scene replan {run.path} {number}"),
     ]
+    if not run.book.plan.scenes[number - 1].locked:
+        rows.append(("plan it afresh", f"redthread scene replan {run.path} {number}"))
     if hold.best.draft.text and not verdict.failed:
         rows.append(("let it through as it is", f"redthread waive {run.path} --reason TEXT"))
     for other in (

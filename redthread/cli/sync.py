@@ -52,7 +52,7 @@ def _take_in(run: Run, desk: Desk, edit: HandEdit) -> bool:
             say(f"  {sign} {statement}")
     if old.keys() == new.keys():
         say("  No fact was read differently. If you changed one, `redthread fact pin` records it.")
-    show_authorship(commit.verdict)
+    show_authorship(run, commit.verdict)
     return True
 
 
@@ -66,7 +66,7 @@ def release(run: Run, desk: Desk, number: int, hold: Hold) -> bool:
             f"Scene {number} is committed ({candidate.verdict.tally}). Go on with: redthread write "
             f"{run.path}"
         )
-        show_authorship(candidate.verdict)
+        show_authorship(run, candidate.verdict)
     else:
         run.holds.keep(evolve(hold, best=candidate))
         show_hold(run)
@@ -83,6 +83,11 @@ def command(folder: Path, models: ModelOptions | None) -> int:
         edits, held = run.copy.edits(), run.hold()
         if held and held_draft(run, held[1]) is held[1].best.draft:
             held = None
+        for stray in run.copy.strays():
+            say(
+                f"{stray} is no scene of the book. To add it, move it out of that folder, then: "
+                f"redthread import FILE --out {folder}"
+            )
         if not edits and not held:
             run.copy.refresh()
             say("Nothing has been edited.")

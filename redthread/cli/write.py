@@ -42,6 +42,8 @@ def write_run(studio: Studio, until: int | None = None, review: bool = False) ->
         show_conflicts(run, studio.runner, gap)
     if hold:
         show_hold(run)
+    elif not run.book.gap():
+        say(f"To export it: redthread manuscript {run.path} --out book.docx")
     return 1 if hold else 0
 
 
@@ -70,7 +72,12 @@ def _offer(run: Run, number: int, file: Path, models: ModelOptions) -> int:
 @click.option("--until", type=click.IntRange(1), metavar="N", help="Stop after scene N.")
 @click.option("--review", is_flag=True, help="Show each scene's drafts, and wait for your choice.")
 @click.option("--estimate", "only_estimate", is_flag=True, help="Say what it would cost, and stop.")
-@click.option("--draft", type=PATH, metavar="FILE", help="Take the next scene's draft from FILE.")
+@click.option(
+    "--draft",
+    type=PATH,
+    metavar="FILE",
+    help="Treat FILE as the model's next draft, to be repaired. Your own prose goes by `import`.",
+)
 @drafts_option
 @afterwards_options
 @model_options

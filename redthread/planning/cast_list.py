@@ -6,6 +6,8 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from attrs import evolve
+
 from redthread.planning.typed import Line, pattern
 from redthread.resources import data
 from redthread_core import Character, InputError
@@ -15,6 +17,10 @@ NAME_WORDS = 5
 
 def read_cast(lines: Sequence[Line]) -> tuple[Character, ...]:
     """One character for each line or, where there are headings, for each heading."""
+    if len(lines) == 1:
+        lines = [
+            evolve(lines[0], text=part) for part in pattern("cast", "another").split(lines[0].text)
+        ]
     lines = [line for line in lines if not pattern("sections", "cast").fullmatch(line.text)]
     headed = any(line.sort == "heading" for line in lines)
     known = data("outlines")["cast"]["known"].split()
@@ -51,7 +57,9 @@ def _character(line: str, details: Sequence[str]) -> Character:
     described, fields = [entry["rest"] or ""], {}
     for detail in details:
         if field := pattern("cast", "field").fullmatch(detail):
-            fields[field[1].lower()] = field[2].rstrip(".")
+            fields[data("traits")["same"].get(field[1].lower(), field[1].lower())] = field[
+                2
+            ].rstrip(".")
         else:
             described.append(detail)
     described += [
@@ -81,12 +89,10 @@ def _pronoun(description: str) -> Any:
 
 
 def _role(description: str) -> str:
-    role = pattern("cast", "stated_pronoun").sub("", description).replace("|", ",")
-    role = re.sub(
-        r"\(\W*\)",
-        "",
-        re.sub(r"\(\s*[,;]\s*|\s*[,;]\s*(?=\))", lambda m: "(" * ("(" in m[0]), role),
-    )
-    return " ".join(
-        re.sub(r"^[\s:,;–—-]*(?:(?:is|was) )?|(?:\s*[,;])+(?=\s*(?:[,;]|$))", "", role).split()
-    )
+    role = description.replace("|", ",")
+    for trait in data("outlines")["cast"]["traits"]:
+        role = pattern("cast", "traits", trait).sub("", role)
+    role = pattern("cast", "stated_pronoun").sub("", role)
+    role = re.sub(r"\s*\(\W*\)|(?<=\()[\s,;]+|[\s,;]+(?=\))", "", role)
+    role = re.sub(r"\s*[,;.](?:\s*[,;.])+", ",", role)
+    return re.sub(r"^(?:is|was) ", "", " ".join(role.split()).strip(" :,;.–—-"))

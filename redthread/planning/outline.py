@@ -10,7 +10,7 @@ from attrs import evolve, frozen
 from redthread.manuscript.structure import chapter_title
 from redthread.planning.typed import Line, lines_of, pattern
 from redthread.resources import as_sentence, data
-from redthread_core import Beat, SceneSpec, count_words
+from redthread_core import Beat, SceneSpec, Story, count_words
 from redthread_core.book import Book
 
 #: A chapter's heading with more words than this says what happens, and is no title.
@@ -48,9 +48,14 @@ def read_outline(source: str) -> Outline:
 
 def _titled(lines: list[Line]) -> tuple[str, list[Line]]:
     """A first heading is the book's title if it has no peer and is not a chapter's."""
-    if not lines[1:] or lines[0].sort != "heading":
+    if not lines[1:]:
         return "", lines
     head, *rest = lines
+    named = (head.text.isupper() or head.text.istitle()) and head.text[-1].isalnum()
+    if head.sort != "heading" and not (
+        head.sort == "text" and named and count_words(head.text) <= TITLE_WORDS
+    ):
+        return "", lines
     peers = any(line.sort == "heading" and line.depth <= head.depth for line in rest)
     structural = chapter_title(head.text) != head.text or pattern("part").fullmatch(head.text)
     if peers or structural or pattern("sections", "cast").fullmatch(head.text):
@@ -129,11 +134,18 @@ def _scene(head: Line, under: Sequence[Line]) -> SceneSpec:
     fields: dict[str, str] = {}
     summary, beats = [], []
     for line in texts:
-        stated = [found.groups() for found in pattern("aside").finditer(line.text)]
-        stated += [("words", found[1]) for found in pattern("length").finditer(line.text)]
-        text = pattern("length").sub("", pattern("aside").sub("", line.text)).strip(" :")
+        asides = pattern("aside").finditer(line.text)
+        stated = [
+            (key.strip("_"), said)
+            for found in asides
+            for key, said in found.groupdict().items()
+            if said
+        ]
+        text = pattern("aside").sub("", line.text)
+        stated += [("words", found[1] or found[2]) for found in pattern("length").finditer(text)]
+        text = pattern("length").sub("", text).strip(" :")
         if field := pattern("field").fullmatch(text):
-            stated.append(field.groups())
+            stated.append((field[1], field[2]))
         elif text and (line is texts[0] or line.sort == "text"):
             summary.append(text)
         elif text:
@@ -161,6 +173,7 @@ def _scene(head: Line, under: Sequence[Line]) -> SceneSpec:
 def outline_lines(book: Book) -> Iterator[str]:
     plan, chapter = book.plan, None
     yield f"# {plan.story.title or 'Untitled'}"
+    yield from story_lines(plan.story)
     for number, spec in enumerate(plan.scenes, 1):
         if spec.chapter != chapter:
             chapter = spec.chapter
@@ -168,6 +181,23 @@ def outline_lines(book: Book) -> Iterator[str]:
         marks = ["written"] * (spec.id in book.commits) + ["locked"] * spec.locked
         yield f"\n### Scene {number}" + f" ({', '.join(marks)})" * bool(marks) + "\n"
         yield from scene_lines(spec)
+
+
+def story_lines(story: Story) -> Iterator[str]:
+    """What the briefs will say of the people and the world."""
+    yield "\n## Cast\n"
+    for character in story.cast:
+        traits = "".join(f"; {trait}: {value}" for trait, value in character.traits.items())
+        pronoun = f" ({character.pronoun})" * bool(character.pronoun)
+        yield f"- {character.name}{pronoun}: {character.role or 'no description'}{traits}"
+    told = (
+        f"Told in the {story.voice.person} person and the {story.voice.tense} tense.",
+        story.setting and f"Setting: {story.setting}",
+        *story.rules,
+        *story.notes,
+    )
+    yield "\n## Notes\n"
+    yield from (f"- {line}" for line in told if line)
 
 
 def scene_lines(spec: SceneSpec) -> list[str]:

@@ -12,6 +12,7 @@ from redthread.planning import scenes
 from redthread.planning.asking import gist, tidy
 from redthread.planning.bible import with_short_names
 from redthread.planning.schedule import DORMANT, OPENED, RESOLVED, SCENE_WORDS, SCENES_PER_CHAPTER
+from redthread.planning.typed import pattern
 from redthread.resources import as_sentence
 from redthread.run import plan_files
 from redthread_core import (
@@ -48,10 +49,12 @@ def with_named_people(story: Story, outline: Sequence[SceneSpec]) -> Story:
     return evolve(story, cast=with_short_names(cast))
 
 
-def authored_scene(spec: SceneSpec, story: Story, usual: str = "") -> SceneSpec:
-    """The author's scene, locked, with its people and beats read off the author's own words."""
+def authored_scene(spec: SceneSpec, story: Story, before: Sequence[str]) -> SceneSpec:
+    """The author's scene, locked. Where it says "they" or names nobody, `before` are meant."""
     intents = [beat.intent for beat in spec.beats] or [s.text for s in Text(spec.summary).sentences]
     named = scenes.mentioned(" ".join((*spec.cast, spec.summary, *intents)), story)
+    if not named or (not named[1:] and pattern("plural").search(" ".join(intents))):
+        named = list(dict.fromkeys((*named, *before)))[:2]
     parts = {
         part.casefold(): c.name
         for c in reversed(story.cast)
@@ -61,7 +64,7 @@ def authored_scene(spec: SceneSpec, story: Story, usual: str = "") -> SceneSpec:
         spec,
         locked=True,
         viewpoint=parts.get(spec.viewpoint.casefold(), ""),
-        cast=tuple(named or filter(None, [usual])),
+        cast=tuple(named),
         summary=spec.summary or "".join(intents[-1:]),
     )
     spec = scenes.with_people(spec, story)
@@ -75,19 +78,19 @@ def outlined_plan(story: Story, outline: Sequence[SceneSpec], words: int) -> Pla
     specs = [spec for sized in _sized(outline, words) for spec in _spread(sized)]
     chaptered = outline[-1].chapter > 1 or bool(outline[0].chapter_title)
     turns = {1: OPENED, len(specs) // 2 + 1: "complicated", len(specs): RESOLVED}
-    lead = story.cast[0].name if story.cast else ""
     thread = Thread(
         "main",
-        tidy(gist(story.premise)),
+        tidy(gist(story.premise) or outline[0].summary),
         (DORMANT, *turns.values()),
         main=True,
         cast=tuple(character.name for character in story.cast[:2]),
         payoff=story.ending or outline[-1].summary,
     )
     story = evolve(story, threads=(thread,), own_schedule=True)
-    placed = []
+    placed: list[SceneSpec] = []
     for number, spec in enumerate(specs, 1):
-        spec = authored_scene(spec, story, lead) if spec.locked else spec
+        before = (*(placed[-1].cast if placed else ()), *thread.cast)
+        spec = authored_scene(spec, story, before) if spec.locked else spec
         owed = (spec.summary, story.ending if number == len(specs) else "")
         placed.append(
             evolve(

@@ -21,6 +21,8 @@ Notify = Callable[[str], None]
 
 def make_plan(planner: Planner, wishes: Wishes, words: int, runner: Runner, notify: Notify) -> Plan:
     story = bible.with_world(planner, wishes.story(), frozenset(wishes.chosen))
+    if wishes.outline:  # the author's world needs no laws of the model's
+        story = evolve(story, rules=wishes.rules, setting=wishes.setting)
     plan = plotted(planner, story, wishes.outline, words, notify)
     plan = Plan(evolve(plan.story, cast=(*plan.story.cast, *wishes.departed)), plan.scenes)
     plan, steps = mend(plan, runner, uncertain=False)  # a mere warning is about the author's choice

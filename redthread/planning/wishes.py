@@ -78,6 +78,7 @@ def as_sequel(wishes: Wishes, earlier: Book) -> Wishes:
         if fact
         and fact.certain
         and (subject, predicate) not in given
+        and predicate != "age"
         and (fact.kind in (FactKind.DETAIL, FactKind.KNOWLEDGE) or predicate in _LASTING)
     ]
     return evolve(

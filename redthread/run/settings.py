@@ -16,6 +16,20 @@ from redthread_core.records import to_data
 from redthread_core.storage import write_atomically
 
 FORMAT = 1
+#: What a study can switch off. The gate is not among them.
+Mechanism = Literal[
+    "facts",
+    "tail",
+    "avoid_list",
+    "length_make_up",
+    "amendments",
+    "sampler",
+    "streaming_checks",
+    "continuation",
+    "minor_repairs",
+    "repairs",
+    "escalation",
+]
 
 
 @frozen
@@ -34,6 +48,7 @@ class Settings:
     stall_seconds: float = field(default=180.0, validator=ge(0.1))
     #: The third-party plugins that apply; None for all that are installed.
     plugins: tuple[str, ...] | None = None
+    without: tuple[Mechanism, ...] = ()
     sampler: Mapping[str, float] = field(factory=dict, hash=False)
     options: Mapping[str, Mapping[str, Any]] = field(factory=dict, hash=False)
 

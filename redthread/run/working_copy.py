@@ -67,6 +67,12 @@ class WorkingCopy:
                 found.append(HandEdit(number, path, text))
         return found
 
+    def strays(self) -> list[Path]:
+        """Files that the author has put in the folder, and that are no scene of the book."""
+        ours = {path for scene_id, path in self._files().items() if scene_id in self._written}
+        ours |= {self.path(number) for number, _ in self._book.committed()}
+        return sorted(path for path in self.folder.glob("[!.]*.md") if path not in ours)
+
     def require_synced(self) -> None:
         """Refuse to go on from a memory that the author's edits have outdated."""
         if self._looked_at and not self._touched_since(self._looked_at - CLOCK_GRAIN):
@@ -88,9 +94,10 @@ class WorkingCopy:
                 path = path.replace(self.path(number))
             if path is None or self._edited(commit.scene, path) is None:
                 displaced.append(self._write(number))
-        for path in files.values():
-            displaced.append(self.set_aside(path))
-            path.unlink()
+        for scene_id, path in files.items():
+            if self._written.pop(scene_id, None) or scene_id in self._book.commits:
+                displaced.append(self.set_aside(path))
+                path.unlink()
         self._save_manifest()
         return list(filter(None, displaced))
 
@@ -106,7 +113,8 @@ class WorkingCopy:
     def set_aside(self, path: Path) -> Path:
         """Keep a copy of a file that is about to be replaced, under a name of its own."""
         content = path.read_bytes()
-        name = f"{path.stem}-{hashlib.sha256(content).hexdigest()[:8]}{path.suffix}"
+        mark = hashlib.sha256(content).hexdigest()[:6]
+        name = f"{path.stem}-until-{time.strftime('%Y-%m-%d-%H%M%S')}-{mark}{path.suffix}"
         write_atomically(kept := self.folder.parent / "set-aside" / name, content)
         return kept
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from attrs import evolve
 
+from redthread.resources import data
 from redthread.run.toml_files import did_you_mean
 from redthread_core import Fact, FactKind, InputError, Source
 from redthread_core.book import ALIAS, PIN, RETRACT, Book
@@ -29,7 +30,7 @@ def pin(book: Book, subject: str, predicate: str, value: str, scene: int | None)
         raise InputError(
             "a fact needs a subject, a predicate and a value, such as: Ana eyes brown."
         )
-    ledger = book.ledger()
+    ledger, predicate = book.ledger(), data("traits")["same"].get(predicate, predicate)
     alike = (fact.kind for fact in ledger if fact.predicate == predicate)
     kind = next(alike, FactKind.DETAIL if scene is None else FactKind.STATE)
     if scene is None:
@@ -56,7 +57,10 @@ def retract(book: Book, fact_id: str) -> Fact:
         if not retracted and evolve(fact, subject=ledger.entity(fact.subject)).id == fact_id.lower()
     }
     if not found:
-        raise InputError(f"the ledger has no fact {fact_id!r}. `redthread ledger` shows their ids.")
+        raise InputError(
+            f"the ledger has no fact {fact_id!r}. `redthread ledger` shows the ids of facts; an id "
+            "in brackets is a finding's, for `waive`."
+        )
     for stated_id in found:
         book.record(RETRACT, {"fact": stated_id})
     return next(iter(found.values()))

@@ -83,11 +83,14 @@ def _is_ordinary(found: re.Match[str]) -> bool:
     )
 
 
-def renaming(story: Story, old: str, new: str) -> Renaming:
+def renaming(story: Story, old: str, new: str, prose: str = "") -> Renaming:
     old, new = " ".join(old.split()), " ".join(new.split())
     if not re.fullmatch(r"[^\W\d_][\w'’. -]{0,59}", new):
         raise InputError(f"{new!r} is not a name: use letters, spaces, hyphens and apostrophes.")
-    character, old = _bearer(story, old)
+    bearers = _bearers(story, old)
+    if len(bearers) != 1:  # a family's name, or somebody whom only the prose knows
+        return _of_a_word(story, next(iter(bearers.values()), old), new, prose)
+    ((character, old),) = bearers.items()
     if " " in new and " " not in old:
         old = character.name
     was, now = old.split(), new.split()
@@ -108,23 +111,31 @@ def renaming(story: Story, old: str, new: str) -> Renaming:
     return Renaming(forms, tuple(name for name in rest if name not in forms))
 
 
-def _bearer(story: Story, name: str) -> tuple[Character, str]:
-    """The character that a name means, and the name as the story spells it."""
-    for by_part in (False, True):
-        found = {
-            c: form
-            for c in story.cast
-            for form in (c.name.split() if by_part else (c.name, *c.aliases))
-            if form.casefold() == name.casefold()
-        }
-        if len(found) > 1:
-            raise InputError(
-                f"{name!r} could be {' or '.join(c.name for c in found)}. Give the full name."
-            )
-        if found:
-            return next(iter(found.items()))
-    known = [form for c in story.cast for form in (c.name, *c.aliases)]
-    raise InputError(f"the cast has no {name!r}; {did_you_mean(name, known)}")
+def _bearers(story: Story, name: str) -> dict[Character, str]:
+    """The characters whom a name may mean, each with the name as the story spells it."""
+    whole, part = (
+        {c: form for c, forms in called for form in forms if form.casefold() == name.casefold()}
+        for called in (
+            [(c, (c.name, *c.aliases)) for c in story.cast],
+            [(c, tuple(c.name.split())) for c in story.cast],
+        )
+    )
+    return whole or part
+
+
+def _of_a_word(story: Story, old: str, new: str, prose: str) -> Renaming:
+    change, known = (
+        Renaming({old: new}),
+        [form for c in story.cast for form in (c.name, *c.aliases)],
+    )
+    if not old[:1].isupper() or not any(change.sightings(" ".join((*known, prose)))):
+        raise InputError(
+            f"neither the cast nor the prose has a name {old!r}; {did_you_mean(old, known)}"
+        )
+    renamed = [change.text(character.name) for character in story.cast]
+    if len(set(renamed)) < len(renamed):
+        raise InputError("two of the cast would then have the same name.")
+    return change
 
 
 def rename(run: Run, desk: Desk, change: Renaming) -> None:

@@ -10,6 +10,7 @@ from redthread.planning.scenes import is_dead
 from redthread.run import revisions
 from redthread.run.folder import Run
 from redthread_core import Scene, SceneSpec, Source, Text
+from redthread_core.errors import GateError
 
 
 def amended(scene: Scene) -> tuple[SceneSpec, list[str]]:
@@ -52,9 +53,28 @@ def amend(run: Run, number: int, notify: Callable[[str], None]) -> None:
         return
     why = "; ".join(dict.fromkeys(reasons))
     if spec.locked:
+        _require_actors_alive(run, number)
         notify(f"  the plan conflicts with the prose ({why}), but the scene is locked")
         return
     notify(f"  amended the plan: {why}")
     revisions.revise(
         run, run.book.plan.replacing(number, spec), f"scene {number} amended: {why}", amendment=True
     )
+
+
+def _require_actors_alive(run: Run, number: int) -> None:
+    """The ladder would cut a dead person's part out of the scene, so the author must decide."""
+    scene = run.book.scene(number, Text(""))
+    for character in (c for c in scene.cast if is_dead(c.name, scene.past.ledger)):
+        names = tuple(f"{name} " for name in (character.name, *character.aliases))
+        acts = any(beat.intent.startswith(names) for beat in scene.spec.beats)
+        if (acts or character.name == scene.spec.viewpoint) and (
+            death := scene.past.ledger.current(character.name, "status")
+        ):
+            raise GateError(
+                f"your scene {number} needs {character.name}, whom scene {death.scene} leaves "
+                "dead: "
+                f"{death.quote or 'a pinned fact'!r}. If that is misread, or this is a flashback: "
+                "`redthread fact "
+                f"retract {run.path} {death.id}`. Otherwise edit or rewrite one of the two scenes."
+            )

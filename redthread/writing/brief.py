@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from attrs import evolve, frozen
 
 from redthread.planning.asking import gist
 from redthread.resources import prompt
+from redthread.run.settings import Mechanism
 from redthread.writing import recall
 from redthread_core import (
     InputError,
@@ -52,11 +53,12 @@ def make_brief(
     room: int,
     avoid: Sequence[str] = (),
     note: str = "",
+    without: Collection[Mechanism] = (),
 ) -> Brief:
     """Shed the least needed parts to come within `budget` tokens, and refuse above `room`."""
     spec, story = scene.spec, scene.story
     events = [beat.intent for beat in spec.beats] or list(filter(None, [spec.summary]))
-    outline = [spec.summary] if spec.summary not in " ".join(events) else []
+    outline = [spec.summary] if spec.summary else []
     due = dict.fromkeys((*outline, *(event for _, event in scene.owed)))
     owed = [line for line in due if line not in " ".join(events)]
     previous = scene.plan.scenes[scene.number - 2] if scene.number > 1 else None
@@ -65,7 +67,7 @@ def make_brief(
         "story": story,
         "voice": story.voice,
         "premise": gist(story.premise),
-        "rules": _keeping_secrets(story.rules, scene),
+        "rules": keeping_secrets(story.rules, scene),
         "samples": list(story.voice.samples),
         "spec": spec,
         "number": scene.number,
@@ -79,15 +81,17 @@ def make_brief(
         "carried": [story.short_name(n) for n in spec.cast if previous and n in previous.cast],
         "viewpoint": story.short_name(spec.viewpoint),
         "present": [story.short_name(name) for name in spec.cast],
-        "following": _keeping_secrets(_opening(following), scene) if following else [],
+        "following": keeping_secrets(_opening(following), scene) if following else [],
         "avoid": list(avoid),
         "events": events,
         "obligations": owed,
-        "prohibitions": _keeping_secrets(
+        "prohibitions": keeping_secrets(
             [p for t in spec.transitions for p in t.prohibitions], scene
         ),
         "note": note,
     }
+    ablated = {"facts": ("facts", "knowledge"), "tail": ("tail",), "avoid_list": ("avoid",)}
+    parts |= {name: [] for mechanism in without for name in ablated.get(mechanism, ())}
 
     def render() -> Brief:
         system, task = prompt("brief_system", **parts), prompt("brief_scene", **parts)
@@ -127,7 +131,7 @@ def tail(previous: Text) -> str:
     return " ".join(kept)
 
 
-def _keeping_secrets(lines: Sequence[str], scene: Scene) -> list[str]:
+def keeping_secrets(lines: Sequence[str], scene: Scene) -> list[str]:
     """Leave out whatever spells out a secret that is not yet due; the checks still hold to it."""
     plan = scene.plan
     names = {word for character in plan.story.cast for word in words_in(character.name)}

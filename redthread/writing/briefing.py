@@ -4,9 +4,15 @@ from __future__ import annotations
 
 from collections import Counter
 
+from attrs import evolve
+
+from redthread.plugin_sets import load_registry
+from redthread.run.folder import Run
+from redthread.writing.amendments import amended
 from redthread.writing.brief import Brief, make_brief
-from redthread.writing.tuning import Tuning
-from redthread_core import Scene
+from redthread.writing.drafter import pieces
+from redthread.writing.tuning import Tuning, tune
+from redthread_core import Scene, Text
 from redthread_core.book import Book
 from redthread_core.registry import Registry
 
@@ -22,6 +28,7 @@ def brief_for(
     planned = sum(spec.words for spec in scene.plan.scenes[: scene.number - 1])
     target = scene.spec.words
     owing = planned - scene.past.words if book.commit_at(scene.number - 1) else 0
+    owing *= "length_make_up" not in tuning.without
     words = int(round(min(max(target + owing, target * MAKE_UP[0]), target * MAKE_UP[1]), -1))
     return make_brief(
         scene,
@@ -30,7 +37,18 @@ def brief_for(
         room=tuning.room(words),
         avoid=worn_phrases(book, scene.number, registry),
         note=note,
+        without=tuning.without,
     )
+
+
+def preview(run: Run, number: int) -> tuple[Scene, Brief]:
+    """The first request that `write` would send for a scene. Nothing is changed."""
+    scene = run.book.scene(run.scene_number(number), Text(""))
+    if not scene.spec.locked and "amendments" not in run.settings.without:
+        scene = evolve(scene, planned=scene.plan.replacing(number, amended(scene)[0]))
+    tuning = tune(run.settings)
+    brief = brief_for(run.book, scene, tuning, load_registry(run))
+    return scene, evolve(brief, prompt=pieces(brief, tuning)[0].prompt)
 
 
 def worn_phrases(book: Book, number: int, registry: Registry) -> list[str]:

@@ -75,7 +75,8 @@ class Drafting:
         aim, events = self._brief.words, self._brief.events
         for piece in pieces(self._brief, self._tuning):
             self._write_turn(piece)
-        while self._words() < aim * ENOUGH and not self._given_up():
+        continued = "continuation" not in self._tuning.without
+        while continued and self._words() < aim * ENOUGH and not self._given_up():
             # The last event is the scene's point, and the likeliest to have been left out.
             event = events[-1] if events and len(self._turns) == 1 else ""
             more = prompt("continue", words=_rounded(aim - self._words()), event=event)
@@ -148,6 +149,8 @@ class Drafting:
 
     def _stops_for(self, finding: Finding) -> bool:
         """A MINOR fault is worth a stop only while stops are cheap and are getting somewhere."""
+        if "streaming_checks" in self._tuning.without:
+            return False
         if finding.blocks:
             return True
         wished = self._has_tag(finding, "repetition")

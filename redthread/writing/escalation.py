@@ -75,6 +75,8 @@ class Escalation:
     def _manners(self, lap: int, replanned: list[Entry]) -> Iterator[tuple[str, Tuning]]:
         by_beats = evolve(self.tuning, by_beats=True)
         yield "first draft", self.tuning
+        if "escalation" in self.tuning.without:
+            return
         yield "a fresh draft", self.tuning
         yield "drafting beat by beat", by_beats
         if entry := self._replan(lap):
@@ -117,4 +119,5 @@ class Escalation:
 
         step = 1 if self.every_draft else tuning.drafts
         groups = (range(first, first + step) for first in range(0, tuning.drafts, step))
-        return [self.desk.prepare(self.number, best_of(group)) for group in groups]
+        repair = "repairs" not in tuning.without
+        return [self.desk.prepare(self.number, best_of(group), repair=repair) for group in groups]

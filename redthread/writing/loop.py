@@ -26,13 +26,16 @@ def write_book(studio: Studio, until: int | None = None, choose: Chooser = best)
     """Returns the hold that stopped it, if one did."""
     run, book = studio.run, studio.run.book
     progress = Progress(book, studio.notify)
-    desk = Desk(book, studio.runner, studio.writer, progress)
+    desk = Desk(
+        book, studio.runner, studio.writer, progress, "minor_repairs" not in run.settings.without
+    )
     tuning = tune(run.settings, studio.writer.capabilities)
     while (number := book.gap()) and number <= (until or number):
         run.copy.require_synced()
         progress.begin(number)
         with run.journal.acting(f"write scene {number}"):
-            amend(run, number, studio.notify)
+            if "amendments" not in tuning.without:
+                amend(run, number, studio.notify)
             outcome = _second_chance(studio, number) or choose(
                 Escalation(studio, desk, number, tuning)
             )

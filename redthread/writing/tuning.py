@@ -8,7 +8,7 @@ from attrs import field, frozen
 
 from redthread.profiles.profile import Profile, load_profile
 from redthread.resources import data
-from redthread.run.settings import Settings
+from redthread.run.settings import Mechanism, Settings
 from redthread_core import Capabilities
 
 DEFAULT_BRIEF_TOKENS = 1500
@@ -24,6 +24,7 @@ class Tuning:
     drafts: int
     temperature: float
     sampler: Mapping[str, float] = field(hash=False)
+    without: tuple[Mechanism, ...] = ()
 
     def room(self, words: int) -> int:
         """The tokens left for a brief beside a scene of this length."""
@@ -41,6 +42,8 @@ def tune(settings: Settings, capabilities: Capabilities | None = None) -> Tuning
         **profile.sampler,
         **settings.sampler,
     }
+    if "sampler" in settings.without:
+        sampler = {"temperature": sampler["temperature"], **defaults["plain"]}
     return Tuning(
         min(settings.context, capabilities.context) if capabilities else settings.context,
         settings.brief_tokens or followed or DEFAULT_BRIEF_TOKENS,
@@ -48,4 +51,5 @@ def tune(settings: Settings, capabilities: Capabilities | None = None) -> Tuning
         settings.drafts,
         sampler.pop("temperature"),
         {name: int(value) if value == int(value) else value for name, value in sampler.items()},
+        settings.without,
     )

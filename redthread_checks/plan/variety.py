@@ -47,7 +47,7 @@ def thread_substance(plan: Plan) -> Iterator[Finding]:
     by_scene = [{transition.thread for transition in spec.transitions} for spec in plan.scenes]
     for thread in plan.story.threads:
         beside_main = [bool(main & threads) for threads in by_scene if thread.id in threads]
-        if not thread.payoff or (thread.main and not thread.secret):
+        if not thread.payoff or (thread.main and not thread.secret and not plan.story.own_schedule):
             lacks = "secret" if thread.payoff else "payoff"
             yield Finding(
                 "thin_thread", None, f"Thread {thread.id} has no {lacks}.", about=thread.id

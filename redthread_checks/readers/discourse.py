@@ -159,6 +159,8 @@ class Discourse:
         if text.is_spoken(offset):
             doubted = has_cue(self.folded(paragraph), "lying") or "?" in sentence.text
             return None if doubted else Source.SPEAKER
+        if text.narration[sentence.end - 1] == "?":
+            return None
         before = text.paragraph_at(max(0, paragraph.start - 3))
         dreaming = lexicon.pattern("reading.dreaming")
         if has_cue(self.folded(paragraph), "dream") or dreaming.search(self.folded(before)):

@@ -22,7 +22,8 @@ LOGS_KEPT = 10
 
 
 class EmbeddedModel(ChatModel):
-    def __init__(self, name: str, path: Path, connection: Connection) -> None:
+    def __init__(self, name: str, path: Path, connection: Connection, for_embedding: bool) -> None:
+        self._for_embedding = for_embedding
         self._path = path
         self._connection = connection
         server = self._start()
@@ -59,6 +60,7 @@ class EmbeddedModel(ChatModel):
             "port": port,
             "key": key,
             "context": self._connection.context,
+            "embedding": self._for_embedding,
             "threads": int(threads) if threads.isdigit() else 0,
         }
         assert self.process.stdin is not None

@@ -33,6 +33,10 @@ def main() -> None:
         # On a processor, flash attention generates a third slower at 1,300 tokens of context.
         off = xllamacpp.llama_flash_attn_type.LLAMA_FLASH_ATTN_TYPE_DISABLED
         parameters.flash_attn_type = off
+    if settings["embedding"]:
+        parameters.embedding = True
+        parameters.pooling_type = xllamacpp.llama_pooling_type.LLAMA_POOLING_TYPE_MEAN
+        parameters.n_batch = parameters.n_ubatch = settings["context"]
     if threads := settings["threads"]:
         parameters.cpuparams.n_threads = parameters.cpuparams_batch.n_threads = threads
     server = xllamacpp.Server(parameters)
