@@ -104,10 +104,11 @@ class Book:
 
     def thread_states(self, before: int | None = None) -> dict[str, str]:
         states = {thread.id: thread.states[0] for thread in self.plan.story.threads}
-        for spec in self.plan.scenes[: None if before is None else before - 1]:
-            if spec.id in self.commits:
-                for transition in spec.transitions:
-                    states[transition.thread] = transition.to or states[transition.thread]
+        for thread in self.plan.story.threads:
+            for number, state in reversed(self.plan.turns(thread)):
+                if (before is None or number < before) and self.commit_at(number):
+                    states[thread.id] = state
+                    break
         return states
 
     def debts(self, thread: str, before: int) -> tuple[int, list[str]]:

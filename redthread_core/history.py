@@ -5,6 +5,7 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Mapping
+from threading import RLock
 
 from attrs import frozen
 
@@ -49,6 +50,7 @@ class History:
         self._facts.extend(seed)
         self._indexes: dict[Digest, dict[Hashable, tuple[int, ...]]] = {}
         self._indexed: Counter[Digest] = Counter()
+        self._folding = RLock()
         self.words = 0
 
     def __len__(self) -> int:
@@ -64,6 +66,10 @@ class History:
         return Past(tuple(self._texts), self.words, Ledger(self._facts, before), self._fold)
 
     def _fold(self, digest: Digest) -> Mapping[Hashable, tuple[int, ...]]:
+        with self._folding:  # drafts and probes may run side by side
+            return self._caught_up(digest)
+
+    def _caught_up(self, digest: Digest) -> Mapping[Hashable, tuple[int, ...]]:
         index = self._indexes.setdefault(digest, {})
         for number in range(self._indexed[digest] + 1, len(self._texts) + 1):
             keys = self._texts[number - 1].derive(digest)

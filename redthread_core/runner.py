@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import TypeVar
+from functools import partial
+from typing import Any, TypeVar
 
 from attrs import evolve, frozen
 
@@ -27,6 +28,8 @@ class Runner:
     critic: Model | None = None
     #: Why the critic's answers do not count for a probe, or None once it has passed the exam.
     barred: Callable[[Check | Reader], str | None] = lambda probe: None
+    #: Does independent jobs, perhaps at once, and gives their results in order.
+    together: Callable[[Sequence[Callable[[], Any]]], list[Any]] = lambda jobs: [j() for j in jobs]
 
     def judge(
         self,
@@ -49,13 +52,20 @@ class Runner:
         informed = bool(facts) or any(status.status == "ran" for status in statuses)
         scene = evolve(scene, facts=tuple(sorted(facts, key=lambda fact: fact.start)))
         findings, waived = [], []
+        probes = [
+            c
+            for c in self.registry.checks
+            if deep and informed and Need.MODEL in c.needs and not c.judges_plan
+        ]
+        answers = self.together([partial(self.run, probe, scene, deep) for probe in probes])
+        probed = {probe.id: answer for probe, answer in zip(probes, answers, strict=True)}
         for check in self.registry.checks:
             if check.judges_plan:
                 continue
             if Need.FACTS in check.needs and not informed:
                 statuses.append(Status(check.id, "skipped", "no reader could read this text"))
                 continue
-            status, found = self.run(check, scene, deep=deep)
+            status, found = probed.get(check.id) or self.run(check, scene, deep=deep)
             statuses.append(status)
             for finding in found:
                 if reason := author.excuse(finding, scene.text):

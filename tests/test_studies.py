@@ -64,7 +64,7 @@ def sheet(cli, tmp_path):
     for name in ("Berit", "Ivo"):
         text = scripted.prose(2500, name, (name,))
         (tmp_path / f"by-{name}.md").write_text(
-            text if name == "Ivo" else re.sub("[“”]", '"', text), "utf-8"
+            text if name == "Ivo" else text.translate(str.maketrans("“”", "‘’")), "utf-8"
         )
     cli(
         "sample",
@@ -90,7 +90,9 @@ def berit_is(item):
 
 def test_a_sheet_is_blind_balanced_and_analysed_with_an_interval(cli, sheet):
     head, *items = sheet.read_text("utf-8").split("## Item")
-    assert not re.search("by-|“", "".join(items)) and all(item.count("\n> ") == 2 for item in items)
+    assert not re.search("by-|“|'", "".join(items)) and all(
+        item.count("\n> ") == 2 for item in items
+    )
     assert sorted(map(berit_is, items)) == [*"AAAAABBBBB"]
     assert "no item" in cli("rate", sheet, expect=2).err
     ways = ["Better: {}", "Better:{}.", "**Better:** {} (livelier)", "Better:\n{}"] * 2 + [

@@ -1,8 +1,13 @@
 import pytest
+from attrs import evolve
 
 from redthread.run.folder import Run
+from redthread.writing.pressure import pressure_for
+from redthread_core import Text
+from redthread_core.verdict import Verdict
 from tests.support import edit, snapshot
 from trials import scripted
+from trials.loopback import Response
 
 
 def drafts_of(server):
@@ -98,3 +103,33 @@ def test_a_plan_that_fails_its_audit_is_not_written(cli, example, server):
 def test_bad_input_names_its_cause(cli, tmp_path, monkeypatch, arguments, said):
     monkeypatch.chdir(tmp_path)
     assert said in cli(*arguments, expect=2).err
+
+
+def test_the_sampler_is_pressed_as_the_book_repeats_itself(cli, example, server):
+    listing = Response({"data": [{"id": "novelist", "owned_by": "llamacpp"}]})
+    server.handler = lambda received: listing if received.path == "/v1/models" else None
+    cli("write", example, "--until", 4)  # the script has few words, and soon repeats its phrases
+    first, *_, last = (call["xtc_probability"] for call in drafts_of(server))
+    assert first == 0 < last
+
+
+def test_the_pressure_eases_after_a_fresh_scene(written):
+    book = Run(written).book
+    fresh = Text(" ".join(f"word{n}" for n in range(500)))
+    pressed = evolve(book.commit_at(3), provenance={"pressure": 0.5})
+    book.commits[pressed.scene] = pressed
+    assert pressure_for(book, book.scene(4, Text(""))) > 0.5
+    book.commits[pressed.scene] = evolve(pressed, verdict=Verdict(book.journal.store(fresh.raw)))
+    book.scene(1, Text(""))  # so that its history is built again
+    assert pressure_for(book, book.scene(4, Text(""))) == 0.2
+
+
+def test_the_shell_completes_commands_and_their_options(cli, monkeypatch, capsys):
+    assert "_REDTHREAD_COMPLETE=bash_complete" in cli("completion", "bash").out
+    monkeypatch.setenv("_REDTHREAD_COMPLETE", "bash_complete")
+    for typed, offered in (("redthread rew", "rewrite"), ("redthread write run --rev", "--review")):
+        monkeypatch.setenv("COMP_WORDS", typed)
+        monkeypatch.setenv("COMP_CWORD", str(typed.count(" ")))
+        with pytest.raises(SystemExit):
+            cli()
+        assert capsys.readouterr().out == f"plain,{offered}\n"

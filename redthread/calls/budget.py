@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import threading
 import time
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 
 from redthread.calls.log import Call, CallLog
 from redthread.calls.options import Caps
@@ -25,6 +27,8 @@ class Budget:
         self._began = time.monotonic()
         self._counted = self._tokens = self._output_tokens = 0
         self._cost = self._seconds = 0.0
+        self._claims: list[tuple[int, float]] = []
+        self._lock = threading.Lock()
 
     def require_price(self, model: str) -> None:
         free = model.startswith(("embedded:", "ollama:"))
@@ -33,14 +37,25 @@ class Budget:
                 f'a cap on cost needs a price: add [prices."{model}"] to {config_path()}.'
             )
 
-    def permit(self, model: str, prompt_tokens: int, output_tokens: int) -> None:
-        """Raise unless the call would fit at its very worst."""
+    @contextmanager
+    def permit(self, model: str, prompt_tokens: int, output_tokens: int) -> Iterator[None]:
+        """Raise unless the call would fit at its very worst, beside those that are under way."""
+        price, worst = self._prices.get(model), Reply("", "stop", prompt_tokens, output_tokens)
+        claim = (prompt_tokens + output_tokens, price.of(worst) if price else 0.0)
+        with self._lock:
+            self._require_room([*self._claims, claim], output_tokens)
+            self._claims.append(claim)
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._claims.remove(claim)
+
+    def _require_room(self, claims: list[tuple[int, float]], output_tokens: int) -> None:
         self._catch_up()
-        caps, price = self._caps, self._prices.get(model)
-        tokens = self._tokens + prompt_tokens + output_tokens
-        cost = self._cost + (
-            price.of(Reply("", "stop", prompt_tokens, output_tokens)) if price else 0
-        )
+        caps = self._caps
+        tokens = self._tokens + sum(tokens for tokens, _ in claims)
+        cost = self._cost + sum(cost for _, cost in claims)
         pace = self._seconds / self._output_tokens if self._output_tokens else 0.0
         minutes = (time.monotonic() - self._began + pace * output_tokens) / 60
         for name, reached, cap in (
@@ -57,9 +72,9 @@ class Budget:
 
     def _catch_up(self) -> None:
         for call in self._log.calls[self._counted :]:
+            self._counted += 1
             self._tokens += call.reply.prompt_tokens + call.reply.output_tokens
             self._cost += cost_of(call, self._prices)
             if not call.error:
                 self._output_tokens += call.reply.output_tokens
                 self._seconds += call.seconds
-        self._counted = len(self._log.calls)

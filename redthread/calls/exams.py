@@ -5,10 +5,12 @@ from __future__ import annotations
 import contextlib
 import json
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from attrs import evolve
 
+from redthread.calls.together import together
 from redthread.config import cache_folder
 from redthread.testkit.staging import staged_scene
 from redthread.testkit.trial import misread
@@ -28,7 +30,7 @@ class Examiner:
         self._results: dict[str, str | None] = {}
 
     def runner(self) -> Runner:
-        return Runner(self._registry, self._critic, self.barred)
+        return Runner(self._registry, self._critic, self.barred, partial(together, self._critic))
 
     def probes(self) -> list[Check | Reader]:
         everything: list[Check | Reader] = [*self._registry.readers, *self._registry.checks]

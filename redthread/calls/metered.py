@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import json
+import threading
 import time
 from collections.abc import Callable
+from contextlib import nullcontext
 from datetime import UTC, datetime
 
 from attrs import asdict
@@ -39,6 +41,8 @@ class Metered:
         self.scene = ""
         #: Calls that reached the model, as against those answered from the log.
         self.live_calls = 0
+        #: Set to break off the calls that other threads are making.
+        self.stopping = threading.Event()
         self._notify = notify
         self._budget = budget
         self._proven = False
@@ -67,15 +71,24 @@ class Metered:
         return persevere(lambda: self._once(request, watch, identity), self._proven, self._notify)
 
     def _once(self, request: Request, watch: Watcher | None, identity: str) -> Reply:
-        if self._budget:
-            most = request.max_tokens + self.capabilities.thinking_tokens
-            self._budget.permit(self.name, request.estimated_tokens, most)
+        self._require_wanted()
+        most = request.max_tokens + self.capabilities.thinking_tokens
+        budget = self._budget
+        with budget.permit(self.name, request.estimated_tokens, most) if budget else nullcontext():
+            return self._call(request, watch, identity)
+
+    def _require_wanted(self) -> None:
+        if self.stopping.is_set():
+            raise ProviderError("it was stopped with the calls beside it.")
+
+    def _call(self, request: Request, watch: Watcher | None, identity: str) -> Reply:
         began, seen = time.monotonic(), ""
         self.live_calls += 1
 
         def watching(so_far: str) -> bool:
             nonlocal seen
             seen = so_far
+            self._require_wanted()
             return watch is None or watch(so_far)
 
         def record(reply: Reply, error: str = "") -> None:

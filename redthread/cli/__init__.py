@@ -9,11 +9,14 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 from keyword import iskeyword
-from typing import NoReturn
+from typing import TYPE_CHECKING, NoReturn
 
 import click
 
 from redthread.cli.output import prepare_streams, warn
+
+if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
 
 BLOCKED, BAD_INPUT, PROVIDER_FAILED, INTERRUPTED = 1, 2, 3, 130
 
@@ -48,11 +51,12 @@ COMMANDS = {
         "waive": "Dismiss a finding, or let a held scene through, with a reason.",
         "explain": "Say what a kind of finding means.",
     },
-    "Models and plugins": {
+    "Set up": {
         "models": "List the installed models, and which fit your card.",
         "bench": "Measure a model, and save the profile that `write` goes by.",
         "doctor": "Check servers, context size, GPU spill and plugins.",
         "plugins": "List, start and verify plugins.",
+        "completion": "Print the script for tab completion in your shell.",
     },
     STUDIES: {
         "replicate": "Write one plan several times, with mechanisms ablated or not.",
@@ -79,6 +83,18 @@ class _LazyGroup(click.Group):
         command: click.Command = import_module(f"{package}.{module}").command
         command.name = cmd_name
         return command
+
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> list[CompletionItem]:
+        """From the table, since importing every command would make the Tab key slow."""
+        from click.shell_completion import CompletionItem
+
+        listed = (entry for section in COMMANDS.values() for entry in section.items())
+        named = [
+            CompletionItem(name, help=about)
+            for name, about in listed
+            if name.startswith(incomplete)
+        ]
+        return named or click.Command.shell_complete(self, ctx, incomplete)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for title, section in COMMANDS.items():

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 import zlib
-from collections.abc import Callable, Iterable, Mapping
-from itertools import count
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import count, pairwise
 from typing import Any
 
 from attrs import frozen
@@ -13,12 +13,14 @@ from attrs import frozen
 from redthread.calls.log import PLANNING
 from redthread.calls.metered import Metered
 from redthread.resources import data, prompt
-from redthread_core import ProviderError, Request, Story, ask_json, object_schema
+from redthread_core import ProviderError, Request, Story, ask_json, object_schema, words_in
 from redthread_core.errors import UnreadableReply
 
 LONGEST_SENTENCE = 170
 LONGEST_PHRASE = 70
 ATTEMPTS = 5
+#: An answer that takes over this share of its pairs of words from one line is an echo of it.
+ECHO = 0.6
 
 Objection = Callable[[dict[str, Any]], str | None]
 
@@ -52,19 +54,27 @@ def opening(story: Story, subjects: Iterable[str], verbs: str = "", then: str = 
     return f"{either(subjects)} ({verb}) " + (f"{either([then])} " if then else "")
 
 
-def in_tense(story: Story) -> Objection:
-    """Object to the wrong tense, but only twice: it is not worth stopping the plan for."""
+def misgivings(story: Story, stale: Sequence[str] = ()) -> Objection:
+    """Object to the wrong tense or a `stale` event, but only twice: they need not stop a plan."""
     subjects = either([character.short_name for character in story.cast])
     wrong = re.compile(rf"{subjects} ({data('planning')['verbs'][story.voice.tense]['wrong']})\b")
     objections = count(1)
 
     def objection(answer: dict[str, Any]) -> str | None:
-        slipped = story.voice.language.startswith("en") and any(
-            map(wrong.match, map(str, answer.values()))
-        )
-        return "the wrong tense" if slipped and next(objections) <= 2 else None
+        lines = [str(line) for field, line in answer.items() if field != "place"]
+        slipped = story.voice.language.startswith("en") and any(map(wrong.match, lines))
+        faulty = slipped or any(echoes(line, stale) for line in lines)
+        return "the wrong tense, or an old event" if faulty and next(objections) <= 2 else None
 
     return objection
+
+
+def echoes(answer: str, shown: Iterable[str]) -> bool:
+    """Whether an answer mostly hands back one of the lines that the model was shown."""
+    said = set(pairwise(words_in(answer)))
+    return any(
+        len(said.intersection(pairwise(words_in(line)))) > ECHO * len(said) for line in shown
+    )
 
 
 def phrase(start: str = "") -> dict[str, str]:

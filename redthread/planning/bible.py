@@ -14,7 +14,8 @@ from redthread.planning.asking import (
     LONGEST_SENTENCE,
     Objection,
     Planner,
-    in_tense,
+    echoes,
+    misgivings,
     opening,
     phrase,
     sentence,
@@ -39,7 +40,8 @@ def with_world(planner: Planner, story: Story, fixed: frozenset[str] = frozenset
     question = prompt("plan_world", count=RULES, persons=persons, tenses=tenses)
     answer = planner.ask(story, question, fields, "the world")
     voice = {part: answer[part] for part in ("person", "tense") if part not in fixed}
-    rules = dict.fromkeys(filter(None, (tidy(rule, LONGEST_SENTENCE) for rule in answer["rules"])))
+    given = dict.fromkeys(tidy(rule, LONGEST_SENTENCE) for rule in answer["rules"])
+    rules = [rule for rule in given if rule and not echoes(rule, [question])]
     return evolve(
         story,
         title=story.title or tidy(answer["title"], LONGEST_PHRASE),
@@ -122,7 +124,7 @@ def with_threads(planner: Planner, story: Story, scheduled: Sequence[Thread]) ->
             "payoff": sentence(opening(story, people[:1])),
         }
         question = prompt("plan_thread", thread=thread, people=people)
-        answer = planner.ask(story, question, fields, f"thread {thread.id}", in_tense(story))
+        answer = planner.ask(story, question, fields, f"thread {thread.id}", misgivings(story))
         goal, secret, payoff = (tidy(answer[field], LONGEST_SENTENCE) for field in fields)
         payoff = story.ending if thread.main and story.ending else payoff
         filled = evolve(thread, name=goal, secret=secret, payoff=payoff)

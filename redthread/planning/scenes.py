@@ -11,7 +11,7 @@ from redthread.planning.asking import (
     LONGEST_PHRASE,
     LONGEST_SENTENCE,
     Planner,
-    in_tense,
+    misgivings,
     opening,
     phrase,
     sentence,
@@ -63,7 +63,8 @@ def filled(
         notes=notes,
     )
     fields = {"place": phrase(), **{field: sentence(start) for field, (_, start) in shapes.items()}}
-    answer = planner.ask(story, question, fields, f"scene {spec.id}{key}", in_tense(story))
+    stale = [beat.intent for scene in earlier for beat in scene.beats]
+    answer = planner.ask(story, question, fields, f"scene {spec.id}{key}", misgivings(story, stale))
     intents = dict.fromkeys(tidy(answer[field], LONGEST_SENTENCE) for field in shapes)
     beats = tuple(beat_from(intent, spec.cast, story) for intent in intents)
     summary = beats[-1].intent

@@ -24,6 +24,7 @@ Mechanism = Literal[
     "length_make_up",
     "amendments",
     "sampler",
+    "pressure",
     "streaming_checks",
     "continuation",
     "minor_repairs",

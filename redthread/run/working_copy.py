@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import hashlib
-import json
 import os
 import re
 import time
@@ -47,11 +46,14 @@ class WorkingCopy:
         self._looked_at = 0.0
         self._saved: dict[str, float] = {}
         # What we last wrote to each file tells a stale copy from the author's edit.
-        self._manifest_path = folder.parent / ".copies.json"
-        try:
-            self._written: dict[str, str] = dict(json.loads(self._manifest_path.read_bytes()))
-        except (OSError, ValueError, TypeError):
-            self._written = {}
+        # It is only added to, and not synced: without it, a stale copy passes for an edit.
+        self._manifest = folder.parent / ".copies"
+        lines = (
+            self._manifest.read_text("ascii", "replace").split("\n")
+            if self._manifest.exists()
+            else []
+        )
+        self._written = {name: mark for name, _, mark in (line.partition(" ") for line in lines)}
 
     def path(self, number: int) -> Path:
         return self.folder / f"{number:04}-{self._book.plan.scenes[number - 1].id}.md"
@@ -69,7 +71,7 @@ class WorkingCopy:
 
     def strays(self) -> list[Path]:
         """Files that the author has put in the folder, and that are no scene of the book."""
-        ours = {path for scene_id, path in self._files().items() if scene_id in self._written}
+        ours = {path for scene_id, path in self._files().items() if self._written.get(scene_id)}
         ours |= {self.path(number) for number, _ in self._book.committed()}
         return sorted(path for path in self.folder.glob("[!.]*.md") if path not in ours)
 
@@ -95,10 +97,10 @@ class WorkingCopy:
             if path is None or self._edited(commit.scene, path) is None:
                 displaced.append(self._write(number))
         for scene_id, path in files.items():
-            if self._written.pop(scene_id, None) or scene_id in self._book.commits:
+            if self._written.get(scene_id) or scene_id in self._book.commits:
                 displaced.append(self.set_aside(path))
                 path.unlink()
-        self._save_manifest()
+                self._note(scene_id, "")
         return list(filter(None, displaced))
 
     def put(self, number: int) -> Path | None:
@@ -106,9 +108,7 @@ class WorkingCopy:
         path = self.path(number)
         if path.exists() and self._edited(path.stem.partition("-")[2], path) is not None:
             return None
-        displaced = self._write(number)
-        self._save_manifest()
-        return displaced
+        return self._write(number)
 
     def set_aside(self, path: Path) -> Path:
         """Keep a copy of a file that is about to be replaced, under a name of its own."""
@@ -135,12 +135,15 @@ class WorkingCopy:
         if not path.exists() or not same_prose(read_text(path), raw):
             displaced = self.set_aside(path) if path.exists() else None
             write_atomically(path, raw + "\n")
-        self._written[commit.scene] = _essence(raw)
+        self._note(commit.scene, _essence(raw))
         self._saved[commit.scene] = path.stat().st_mtime
         return displaced
 
-    def _save_manifest(self) -> None:
-        write_atomically(self._manifest_path, json.dumps(self._written))
+    def _note(self, scene_id: str, mark: str) -> None:
+        if self._written.get(scene_id, "") != mark:
+            self._written[scene_id] = mark
+            with self._manifest.open("a", encoding="ascii") as file:
+                file.write(f"\n{scene_id} {mark}")
 
     def _edited(self, scene_id: str, path: Path) -> str | None:
         commit = self._book.commits.get(scene_id)

@@ -13,7 +13,7 @@ from attrs import frozen
 
 from redthread.resources import data
 from redthread.studies.specimens import Specimen
-from redthread_core import InputError, Span, count_words
+from redthread_core import InputError, Span, Text, count_words
 from redthread_core.records import from_data
 from redthread_core.text import content_hash
 
@@ -89,7 +89,7 @@ def _shuffled(group: Sequence[Specimen], dice: random.Random) -> Iterator[Passag
 def _passages(book: Specimen) -> Iterator[Passage]:
     """Stretches that do not overlap, and that neither begin nor end inside a speech."""
     for number, scene in enumerate(book.scenes, 1):
-        start, context = 0, ""
+        scene, start, context = _double_quoted(scene), 0, ""
         for sentence in scene.sentences:
             stretch = scene.span(start, sentence.end)
             in_speech = any(s.start < sentence.end < s.end for s in scene.dialogue)
@@ -100,6 +100,13 @@ def _passages(book: Specimen) -> Iterator[Passage]:
             if context:
                 yield Passage(str(book.path), number, context, _plain(stretch))
             start, context = sentence.end, "" if context else " ".join(_plain(stretch).split())
+
+
+def _double_quoted(scene: Text) -> Text:
+    marks = {at for speech in scene.dialogue for at in (speech.start, speech.end - 1)}
+    return Text(
+        "".join('"' if at in marks and c in "'‘’«»„" else c for at, c in enumerate(scene.raw))
+    )
 
 
 def _plain(stretch: Span) -> str:

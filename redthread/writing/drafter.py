@@ -138,7 +138,7 @@ class Drafting:
             system=self._brief.system,
             history=tuple(self._turns),
             prefill=written,
-            temperature=min(1.1, self._tuning.temperature + 0.1 * self._fruitless),
+            temperature=self._tuning.temperature + 0.1 * min(2, self._fruitless),
             seed=_seed(self._key, self._calls),
             sampler=self._tuning.sampler,
             names=self._brief.names,

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from attrs import evolve, frozen
 
+from redthread.calls.together import together
 from redthread.planning import scenes
 from redthread.planning.asking import Planner, PlanningError
 from redthread.run import revisions
@@ -13,9 +14,10 @@ from redthread.run.holds import Hold
 from redthread.studio import Studio
 from redthread.writing.briefing import brief_for
 from redthread.writing.drafter import Drafting
+from redthread.writing.pressure import pressure_for
 from redthread.writing.tuning import Tuning
 from redthread_core import Scene, Text
-from redthread_core.attempt import Candidate, Desk, Draft, Drafter
+from redthread_core.attempt import Candidate, Desk, Draft
 from redthread_core.journal import Entry
 from redthread_core.ladder import Step
 from redthread_core.records import to_data
@@ -100,24 +102,24 @@ class Escalation:
         return revisions.revise(run, plan.replacing(self.number, spec), reason, amendment=True)
 
     def _attempt(self, tuning: Tuning, key: str, manner: str, spent: list[Step]) -> list[Candidate]:
-        studio, history = self.studio, {"escalation": manner, "discarded_steps": to_data(spent)}
+        studio, desk = self.studio, self.desk
+        history: dict[str, object] = {"escalation": manner, "discarded_steps": to_data(spent)}
+        drafts: list[Draft] = []
 
-        def best_of(indexes: range) -> Drafter:
-            def drafter(scene: Scene) -> Draft:
-                brief = brief_for(self.desk.book, scene, tuning, studio.runner.registry, self.note)
-                drafts = [
-                    Drafting(
-                        scene, brief, studio.writer, studio.runner, tuning, f"{key} draft {n}"
-                    ).write()
-                    for n in indexes
+        def next_best(scene: Scene) -> Draft:
+            if not drafts:
+                brief = brief_for(desk.book, scene, tuning, studio.runner.registry, self.note)
+                history["pressure"] = pressure = pressure_for(desk.book, scene)
+                pressed = tuning.under(pressure)
+                keys = (f"{key} draft {n}" for n in range(tuning.drafts))
+                jobs = [
+                    Drafting(scene, brief, studio.writer, studio.runner, pressed, k) for k in keys
                 ]
+                drafts.extend(together(studio.writer, [job.write for job in jobs]))
                 if len(drafts) > 1:
                     drafts.sort(key=lambda draft: rank(draft, scene, studio.runner))
-                return evolve(drafts[0], provenance={**drafts[0].provenance, **history})
+            draft = drafts.pop(0)
+            return evolve(draft, provenance={**draft.provenance, **history})
 
-            return drafter
-
-        step = 1 if self.every_draft else tuning.drafts
-        groups = (range(first, first + step) for first in range(0, tuning.drafts, step))
-        repair = "repairs" not in tuning.without
-        return [self.desk.prepare(self.number, best_of(group), repair=repair) for group in groups]
+        repair, wanted = "repairs" not in tuning.without, tuning.drafts if self.every_draft else 1
+        return [desk.prepare(self.number, next_best, repair=repair) for _ in range(wanted)]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from attrs import field, frozen
+from attrs import evolve, field, frozen
 
 from redthread.profiles.profile import Profile, load_profile
 from redthread.resources import data
@@ -25,6 +25,14 @@ class Tuning:
     temperature: float
     sampler: Mapping[str, float] = field(hash=False)
     without: tuple[Mechanism, ...] = ()
+    #: Where settings of the sampler go under full pressure.
+    pressed: Mapping[str, float] = field(factory=dict, hash=False)
+
+    def under(self, pressure: float) -> Tuning:
+        sampler = {"temperature": self.temperature, **self.sampler}
+        for name, most in self.pressed.items() if pressure else ():
+            sampler[name] = round(sampler[name] + pressure * (most - sampler[name]), 3)
+        return evolve(self, temperature=sampler.pop("temperature"), sampler=sampler)
 
     def room(self, words: int) -> int:
         """The tokens left for a brief beside a scene of this length."""
@@ -35,12 +43,21 @@ def tune(settings: Settings, capabilities: Capabilities | None = None) -> Tuning
     defaults, profile = data("sampler"), load_profile(settings.model) or Profile(settings.model)
     followed = profile.sound_up_to or (profile.degrades_at or 0) // 2
     known = capabilities.samplers if capabilities else frozenset()
+    family = (
+        "with_dry"
+        if "dry_multiplier" in known
+        else "with_repeat_penalty"
+        if "repeat_penalty" in known
+        else ""
+    )
     sampler = {
         "temperature": defaults["temperature"],
-        **(defaults["with_repeat_penalty"] if "repeat_penalty" in known else {}),
-        **(defaults["with_dry"] if "dry_multiplier" in known else {}),
+        **defaults.get(family, {}),
         **profile.sampler,
         **settings.sampler,
+    }
+    pressed = {
+        k: v for k, v in defaults["pressed"].get(family, {}).items() if k not in settings.sampler
     }
     if "sampler" in settings.without:
         sampler = {"temperature": sampler["temperature"], **defaults["plain"]}
@@ -52,4 +69,5 @@ def tune(settings: Settings, capabilities: Capabilities | None = None) -> Tuning
         sampler.pop("temperature"),
         {name: int(value) if value == int(value) else value for name, value in sampler.items()},
         settings.without,
+        {} if {"sampler", "pressure"}.intersection(settings.without) else pressed,
     )

@@ -48,7 +48,9 @@ def _stating(text: Text, proposition: set[str], scene: Scene) -> Iterator[tuple[
     needed = max(FEWEST, SHARE * len(proposition))
     if sum(stem in text.folded for stem in proposition) >= needed:
         for sentence in text.sentences:
-            if (shared := len(proposition & stems(sentence.text, scene))) >= needed:
+            folded = text.folded[sentence.start : sentence.end]
+            likely = sum(map(folded.__contains__, proposition)) >= needed
+            if likely and (shared := len(proposition & stems(sentence.text, scene))) >= needed:
                 yield sentence, shared
 
 

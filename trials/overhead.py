@@ -1,0 +1,87 @@
+"""redthread's own time for a scene as a book grows: python -m trials.overhead [SCENES]
+
+The model is scripted, and the time spent in it is taken off. Files are really written and synced.
+"""
+
+from __future__ import annotations
+
+import sys
+import tempfile
+import time
+from itertools import pairwise
+from pathlib import Path
+from statistics import fmean, median
+
+from redthread.calls.exams import Examiner
+from redthread.calls.metered import Metered
+from redthread.planning.asking import Planner
+from redthread.planning.planner import make_plan
+from redthread.planning.schedule import SCENE_WORDS
+from redthread.planning.wishes import Wishes
+from redthread.plugin_sets import load_registry
+from redthread.run.folder import Run
+from redthread.run.settings import FORMAT, Settings
+from redthread.studio import Studio
+from redthread.writing.loop import write_book
+from redthread_core import Reply, Request, Watcher
+from trials.scripted import ScriptedModel, answer
+
+#: A figure "at" a scene is over this many scenes that end with it.
+WINDOW = 20
+
+
+class Timed(ScriptedModel):
+    """Counts the time taken to make up its replies, but not the time spent watching them."""
+
+    def __init__(self) -> None:
+        super().__init__(self._answer, prefill=True)
+        self.seconds, self.brief_tokens = 0.0, 0
+
+    def _answer(self, request: Request) -> str:
+        began = time.perf_counter()
+        text = answer(request)
+        self.seconds += time.perf_counter() - began
+        return text
+
+    def complete(self, request: Request, watch: Watcher | None = None) -> Reply:
+        if request.role == "draft" and not (request.prefill or request.history):
+            self.brief_tokens = request.estimated_tokens
+        self.requests.clear()
+        return super().complete(request, watch)
+
+
+def measure(folder: Path, scenes: int) -> tuple[list[float], list[int]]:
+    """For each scene, the milliseconds that it took and the tokens in its brief."""
+    run, model, registry = Run.create(folder, Settings(FORMAT)), Timed(), load_registry()
+    marks, briefs = [], []
+
+    def notify(line: str) -> None:
+        if line.startswith("  commit"):
+            marks.append(time.perf_counter() - model.seconds)
+            briefs.append(model.brief_tokens)
+
+    with run.locked():
+        metered = Metered(model, run.calls, notify)
+        runner = Examiner(registry, metered, notify).runner()
+        wishes = Wishes("A ferryman finds a coat.")
+        run.lay_down(make_plan(Planner(metered), wishes, scenes * SCENE_WORDS, runner, notify))
+        marks.append(time.perf_counter() - model.seconds)
+        if write_book(Studio(run, runner, metered, metered, notify)):
+            raise SystemExit(f"scene {run.book.gap()} was held")
+    return [1000 * (end - start) for start, end in pairwise(marks)], briefs
+
+
+def main(scenes: int = 700) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        times, briefs = measure(Path(folder) / "run", scenes)
+    for number in (scenes // 10, scenes):
+        near = slice(max(0, number - WINDOW), number)
+        print(
+            f"at scene {number}: mean {fmean(times[near]):.1f} ms, median "
+            f"{median(times[near]):.1f} ms, brief {fmean(briefs[near]):.0f} tokens"
+        )
+    print(f"over all {scenes}: mean {fmean(times):.1f} ms")
+
+
+if __name__ == "__main__":
+    main(*map(int, sys.argv[1:]))
