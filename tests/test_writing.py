@@ -5,7 +5,7 @@ from redthread.run.folder import Run
 from redthread.writing.pressure import pressure_for
 from redthread_core import Text
 from redthread_core.verdict import Verdict
-from tests.support import edit, snapshot
+from tests.support import edit, scene_file, snapshot
 from trials import scripted
 from trials.loopback import Response
 
@@ -133,3 +133,21 @@ def test_the_shell_completes_commands_and_their_options(cli, monkeypatch, capsys
         with pytest.raises(SystemExit):
             cli()
         assert capsys.readouterr().out == f"plain,{offered}\n"
+
+
+def test_the_book_ends_on_its_payoff_and_not_where_the_words_ran_out(cli, example, server):
+    def rambling(request):
+        ending = "Now write the last" in request.prompt
+        return (
+            scripted.answer(request) + " So it was done."
+            if ending
+            else scripted.prose(3000, request.seed, ("Ottilie", "Dunstan"))
+        )
+
+    server.script = rambling
+    cli("write", example)
+    assert scene_file(example, 10).read_text("utf-8").endswith("So it was done.\n")
+    assert (
+        Run(example).book.plan.scenes[-1].transitions[-1].obligations[-1]
+        in drafts_of(server)[-1]["messages"][-1]["content"]
+    )

@@ -35,7 +35,7 @@ def answer(request: Request) -> str:
         return json.dumps(_instance(request.schema, random.Random(repr(seed))))
     brief = request.history[0][0] if request.history else request.prompt
     names = tuple(re.findall(r"(?m)^([A-Z]\w+(?: [A-Z]\w+)?) is in this scene", brief)[:4])
-    asked = re.findall(r"about (\d+) (?:more )?words", request.prompt)
+    asked = re.findall(r"(?:about|last) (\d+) (?:more )?words", request.prompt)
     if not asked:
         return prose(1, seed).partition(". ")[0].rstrip(".") + "."
     return " " * bool(request.prefill) + prose(int(asked[-1]) - 15, seed, names or ("Berit",))

@@ -39,6 +39,8 @@ class Brief:
     names: tuple[str, ...] = ()
     #: The brief without what it quotes from the book, which a scene may well say again.
     instructions: str = ""
+    #: In the book's last scene, the event that it ends with; None in any other.
+    finale: str | None = None
 
     @property
     def tokens(self) -> int:
@@ -92,10 +94,11 @@ def make_brief(
     }
     ablated = {"facts": ("facts", "knowledge"), "tail": ("tail",), "avoid_list": ("avoid",)}
     parts |= {name: [] for mechanism in without for name in ablated.get(mechanism, ())}
+    finale = "".join((*events, *owed)[-1:]) if scene.last else None
 
     def render() -> Brief:
         system, task = prompt("brief_system", **parts), prompt("brief_scene", **parts)
-        return Brief(system, task, (*events, *owed), words, spec.cast)
+        return Brief(system, task, (*events, *owed), words, spec.cast, finale=finale)
 
     brief = render()
     for name, keep in (("facts", 4), ("samples", 1), ("knowledge", 1), ("avoid", 0), ("facts", 0)):

@@ -23,6 +23,8 @@ FRUITLESS_CALLS = 4
 #: Words asked for, as a multiple of the aim, before the draft is given up.
 PATIENCE = 3.0
 WORDS_FOR_EACH_MINOR_STOP = 100
+#: The book's close is asked for in a turn of its own, of about this many words.
+CLOSING_WORDS = 150
 
 
 @frozen
@@ -31,12 +33,20 @@ class Piece:
 
     prompt: str
     until: int
+    #: It runs to the model's own ending, unless that is over twice as far off as was asked.
+    closing: bool = False
+
+
+def closing_words(brief: Brief) -> int:
+    """A scene is cut off when it is long enough, which is no way to end a book."""
+    return min(CLOSING_WORDS, brief.words // 5) if brief.finale is not None else 0
 
 
 def pieces(brief: Brief, tuning: Tuning) -> list[Piece]:
+    body = brief.words - closing_words(brief)
     if not tuning.by_beats or len(brief.events) < 2:
-        return [Piece(brief.prompt, brief.words)]
-    share = brief.words / len(brief.events)
+        return [Piece(brief.prompt, body)]
+    share = body / len(brief.events)
     return [
         Piece(
             prompt(
@@ -72,7 +82,7 @@ class Drafting:
         self._rejected = ""
 
     def write(self) -> Draft:
-        aim, events = self._brief.words, self._brief.events
+        aim, events = self._brief.words - closing_words(self._brief), self._brief.events
         for piece in pieces(self._brief, self._tuning):
             self._write_turn(piece)
         continued = "continuation" not in self._tuning.without
@@ -81,6 +91,9 @@ class Drafting:
             event = events[-1] if events and len(self._turns) == 1 else ""
             more = prompt("continue", words=_rounded(aim - self._words()), event=event)
             self._write_turn(Piece(more if self._turns else self._brief.prompt, aim))
+        if (closing := closing_words(self._brief)) and self._turns:
+            finish = prompt("finish", words=_rounded(closing), event=self._brief.finale)
+            self._write_turn(Piece(finish, self._words() + closing, closing=True))
         provenance = {
             "model": self._model.name,
             "seed": _seed(self._key, 0),
@@ -95,7 +108,8 @@ class Drafting:
     def _write_turn(self, piece: Piece) -> None:
         """After a fault, go on from the last sound sentence if the model can be made to."""
         written = ""
-        while not self._given_up() and self._words(written) < piece.until * ENOUGH:
+        wanted = piece.until if piece.closing else piece.until * ENOUGH
+        while not self._given_up() and self._words(written) < wanted:
             added, interrupted = self._call(piece, written)
             written += added
             if written and not (interrupted and self._model.capabilities.prefill):
@@ -112,6 +126,8 @@ class Drafting:
         natural = not self._turns and piece.until == self._brief.words
         enough = round(piece.until * (1.1 if natural else 0.97))
         most = round(piece.until * (OVERRUN if natural else 1.1))
+        if piece.closing:
+            enough = most = piece.until + closing_words(self._brief)
         watch = Watch(self._screen, kept, enough, most)
         reply = self._model.complete(self._request(piece, written, most - count_words(kept)), watch)
         self._calls += 1
