@@ -6,7 +6,7 @@ from hypothesis import example as also
 from hypothesis import given
 from hypothesis import strategies as st
 
-from redthread.planning.asking import gist
+from redthread.planning.asking import gist, tidy
 from redthread.planning.schedule import schedule
 from redthread.run.folder import Run
 from redthread_core import Plan, Story
@@ -181,3 +181,18 @@ def test_a_second_character_cannot_take_the_firsts_initial(cli, server, tmp_path
     schemas = [as_request(call).schema["properties"] for call in server.calls]
     second = [fields["name"]["pattern"] for fields in schemas if "name" in fields][1]
     assert not re.match(second, Run(tmp_path / "run").book.plan.story.cast[0].name)
+
+
+@pytest.mark.parametrize(
+    ("answer", "kept"),
+    [
+        (
+            "Ana sank the boat of the rich, and in the end, she went awa",
+            "Ana sank the boat of the rich",
+        ),
+        ("Ana read the diary, which told of love between Bo and Lady", "Ana read the diary"),
+        ("Bo whispered, 'It's alive, ma'am.", "Bo whispered, 'It's alive, ma'am.'"),
+    ],
+)
+def test_a_planned_sentence_is_never_left_half_finished(answer, kept):
+    assert tidy(answer, 52) == kept

@@ -57,7 +57,9 @@ def opening(story: Story, subjects: Iterable[str], verbs: str = "", then: str = 
 def misgivings(story: Story, stale: Sequence[str] = ()) -> Objection:
     """Object to the wrong tense or a `stale` event, but only twice: they need not stop a plan."""
     subjects = either([character.short_name for character in story.cast])
-    wrong = re.compile(rf"{subjects} ({data('planning')['verbs'][story.voice.tense]['wrong']})\b")
+    wrong = re.compile(
+        rf"{subjects}(?: \w+ly)? ({data('planning')['verbs'][story.voice.tense]['wrong']})\b"
+    )
     objections = count(1)
 
     def objection(answer: dict[str, Any]) -> str | None:
@@ -88,13 +90,20 @@ def sentence(start: str = "") -> dict[str, str]:
 
 
 def tidy(answer: str, longest: int = LONGEST_SENTENCE + 60) -> str:
-    """One line of plain text, cut at a clause if the model ran on to its limit."""
+    """One line of plain text, cut back to a whole clause if the model ran on to its limit."""
     line = " ".join("".join(c if c.isprintable() else " " for c in answer).split())
     if len(line) >= longest:
         head = line[:longest]
-        clause = max(head.rfind(mark) for mark in (", ", " and ", " but ", " while ", "; "))
-        line = head[:clause] if clause > longest // 3 else head.rpartition(" ")[0] or head
-    return line.strip(" ,;*#")
+        for joint in data("planning")["joints"]:
+            clauses = [found.start() for found in re.finditer(joint, head)]
+            if clauses and clauses[-1] > longest // 3:
+                line = head[: clauses[-1]]
+                break
+        else:
+            line = head.rpartition(" ")[0] or head
+        line = re.sub(data("planning")["dangling"], "", line)
+    # A sentence may hold one full stop, so any speech in it is left open.
+    return line.strip(" ,;*#") + "'" * bool(re.search(r"[,:] '(?:[^']|'(?=\w))*$", line))
 
 
 @frozen
