@@ -1,7 +1,7 @@
 """The built-in checks and fact readers."""
 
 from redthread_checks import copying, debris, leaks, length, overuse, presence, seams, voice
-from redthread_checks.continuity import bodies, knowledge, lives, names, things
+from redthread_checks.continuity import bodies, knowledge, lives, names, surnames, things
 from redthread_checks.plan import markers, rules, schedule, variety
 from redthread_checks.probes import contradiction, narrative, threads
 from redthread_checks.readers import attributes, extraction
@@ -12,7 +12,7 @@ _CHECK_MODULES = (
     *(debris, length, voice, presence),
     *(seams, copying, leaks),
     *(meaning, syntax, gestures, diction, overuse),
-    *(bodies, lives, things, names, knowledge),
+    *(bodies, lives, things, names, surnames, knowledge),
     *(threads, contradiction, narrative),
     *(markers, schedule, rules, variety),
 )

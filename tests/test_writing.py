@@ -2,6 +2,7 @@ import pytest
 from attrs import evolve
 
 from redthread.run.folder import Run
+from redthread.writing.briefing import preview
 from redthread.writing.pressure import pressure_for
 from redthread_core import Text
 from redthread_core.verdict import Verdict
@@ -151,3 +152,27 @@ def test_the_book_ends_on_its_payoff_and_not_where_the_words_ran_out(cli, exampl
         Run(example).book.plan.scenes[-1].transitions[-1].obligations[-1]
         in drafts_of(server)[-1]["messages"][-1]["content"]
     )
+
+
+@pytest.mark.parametrize("told", [False, True])
+def test_a_short_scene_is_asked_for_its_last_event_only_if_that_is_missing(
+    cli, example, server, told
+):
+    event = preview(Run(example), 1)[1].events[-1]
+    scrambled = " ".join(reversed(event.lower().strip(".").split())).capitalize() + "."
+    server.script = lambda request: (
+        scripted.prose(400, request.seed, ("Ottilie",))
+        + f" {scrambled}" * (told and not request.history)
+    )
+    cli("write", example, "--until", 1)
+    assert (event in drafts_of(server)[1]["messages"][-1]["content"]) != told
+
+
+def test_somebody_whom_a_beat_only_mentions_is_described(cli, example):
+    edit(
+        example / "plan.toml",
+        Run(example).book.plan.scenes[0].beats[0].intent,
+        "Ottilie waved to Hesper.",
+    )
+    brief = cli("brief", example, "--scene", 1).out
+    assert "Hesper Noakes is the island's printer" in brief and "Nobody else" not in brief

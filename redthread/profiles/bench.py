@@ -13,7 +13,7 @@ from redthread.calls.exams import Examiner
 from redthread.profiles.profile import Profile, profile_folder
 from redthread.run.plan_files import read_plan
 from redthread.run.settings import FORMAT, Settings
-from redthread.writing.brief import make_brief
+from redthread.writing.brief import is_told, make_brief
 from redthread.writing.tuning import TOKENS_PER_WORD, tune
 from redthread_core import (
     Model,
@@ -23,7 +23,6 @@ from redthread_core import (
     ask_json,
     estimate_tokens,
     object_schema,
-    words_in,
 )
 from redthread_core.errors import UnreadableReply
 from redthread_core.registry import Registry
@@ -31,8 +30,6 @@ from redthread_core.runner import Runner
 from redthread_core.storage import write_atomically
 
 BRIEF_SIZES = (1000, 2000, 4000)
-#: A beat is followed if this share of its longer words appear. This is lexical, and rough.
-BEAT_WORDS = 0.5
 #: A model has degraded when it follows under this share of the beats that it did at first.
 DEGRADED = 0.5
 
@@ -108,12 +105,7 @@ class Bench:
         verdict = Runner(self.registry).judge(
             evolve(scene, text=text, instructions=brief.instructions)
         )
-        wanted = [
-            {w[:5] for w in words_in(b.intent) if len(w) > 4 and w not in scene.names}
-            for b in scene.spec.beats
-        ]
-        written = {word[:5] for word in text.vocabulary}
-        followed = mean(len(words & written) >= BEAT_WORDS * len(words) for words in wanted)
+        followed = mean(is_told(beat.intent, text.raw) for beat in scene.spec.beats)
         return Sample(
             text.word_count / self.words,
             followed,

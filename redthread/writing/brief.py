@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Sequence
 from typing import Any
 
 from attrs import evolve, frozen
 
 from redthread.planning.asking import gist
+from redthread.planning.scenes import mentioned
 from redthread.resources import prompt
 from redthread.run.settings import Mechanism
 from redthread.writing import recall
@@ -25,6 +27,8 @@ from redthread_core import (
 TAIL_WORDS = 35
 #: A rule that shares this much of a secret's wording would give the secret away.
 GIVES_AWAY = 0.6
+#: An event is told if this share of its longer words appear.
+TOLD = 0.5
 
 
 @frozen
@@ -65,6 +69,7 @@ def make_brief(
     owed = [line for line in due if line not in " ".join(events)]
     previous = scene.plan.scenes[scene.number - 2] if scene.number > 1 else None
     following = scene.plan.scenes[scene.number] if scene.following else None
+    spoken_of = mentioned(" ".join((*events, *owed)), story)
     parts: dict[str, Any] = {
         "story": story,
         "voice": story.voice,
@@ -76,6 +81,7 @@ def make_brief(
         "last": scene.last,
         "words": words,
         "cast": [character for character in story.cast if character.name in spec.cast],
+        "mentioned": [c for c in story.cast if c.name in spoken_of and c.name not in spec.cast],
         "facts": recall.relevant_facts(scene),
         "knowledge": recall.viewpoint_knowledge(scene),
         "previous": previous,
@@ -118,6 +124,12 @@ def make_brief(
     parts |= {"tail": "", "facts": [], "knowledge": [], "samples": []}
     bare = render()
     return evolve(brief, instructions=f"{bare.system}\n{bare.prompt}")
+
+
+def is_told(event: str, prose: str) -> bool:
+    """Whether prose seems to tell an event, going by the stems of its longer words. It is rough."""
+    wanted = {word[:5].lower() for word in re.findall(r"(?<!\w)[^\W\dA-Z]\w{3,}", event)}
+    return len(wanted & {word[:5] for word in words_in(prose)}) >= TOLD * len(wanted)
 
 
 def _opening(spec: SceneSpec) -> list[str]:

@@ -7,7 +7,7 @@ import zlib
 from attrs import evolve, frozen
 
 from redthread.resources import prompt
-from redthread.writing.brief import Brief
+from redthread.writing.brief import Brief, is_told
 from redthread.writing.screening import Screen, Watch, finished
 from redthread.writing.tuning import TOKENS_PER_WORD, Tuning
 from redthread_core import Finding, Model, Request, Scene, Text, count_words
@@ -87,8 +87,9 @@ class Drafting:
             self._write_turn(piece)
         continued = "continuation" not in self._tuning.without
         while continued and self._words() < aim * ENOUGH and not self._given_up():
-            # The last event is the scene's point, and the likeliest to have been left out.
-            event = events[-1] if events and len(self._turns) == 1 else ""
+            # The last event is the scene's point. Asked for twice, it is made to happen twice.
+            wanted = events and len(self._turns) == 1 and not is_told(events[-1], self._so_far())
+            event = events[-1] if wanted else ""
             more = prompt("continue", words=_rounded(aim - self._words()), event=event)
             self._write_turn(Piece(more if self._turns else self._brief.prompt, aim))
         if (closing := closing_words(self._brief)) and self._turns:

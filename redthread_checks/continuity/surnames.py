@@ -1,0 +1,51 @@
+"""A character given a surname that the story file does not give them."""
+
+from collections.abc import Iterator
+
+from redthread_checks import lexicon
+from redthread_checks.continuity.names import full_names
+from redthread_checks.readers.discourse import discourse
+from redthread_core import Finding, Kind, Need, Scene, Scope, Severity, check, words_in
+
+WRONG_SURNAME = Kind(
+    "wrong_surname",
+    Severity.MINOR,
+    Scope.SENTENCE,
+    what="A character's first name is joined to a surname that is not theirs in the story file.",
+    why="A model swaps the names that it is shown, and so invents marriages and families.",
+    false_alarm="A married or an assumed name; add it to their aliases.",
+    tags=("correctable",),
+    best_effort=True,
+)
+
+
+@check(
+    WRONG_SURNAME,
+    needs=[Need.STORY],
+    languages=lexicon.ENGLISH,
+    cases=lexicon.cases("continuity.surnames"),
+)
+def surnames(scene: Scene) -> Iterator[Finding]:
+    text, titles = scene.text, lexicon.words("titles")
+    parts = {
+        c: [w for w in c.name.split() if w.lower().strip(".") not in titles]
+        for c in scene.story.cast
+    }
+    given = [names[0] for names in parts.values() if names]
+    known = set(words_in(" ".join((scene.story.premise, *(f"{c.name} {c.role}" for c in parts)))))
+    for found in text.derive(full_names):
+        if given.count(found.first) != 1 or found.last in given:
+            continue
+        character, own = next(pair for pair in parts.items() if pair[1][:1] == [found.first])
+        span = found.span(text)
+        # In "she told Ana Quill was late", the two are different people.
+        two_people = lexicon.pattern("continuity.indirect_object").search(
+            text.folded[max(0, span.start - 12) : span.start]
+        )
+        theirs = found.last in " ".join((character.name, *character.aliases)).split()
+        borrowed = bool(own[1:]) or found.last.lower() in known
+        if borrowed and not (
+            theirs or two_people or discourse(scene).explains(span.start, "name_changed")
+        ):
+            message = f"{span.text} here, but {character.name} in the story file."
+            yield Finding("wrong_surname", span, message, correction=" ".join(own))
