@@ -39,7 +39,7 @@ def hub(monkeypatch, tmp_path):
     loopback = Loopback(handler)
     monkeypatch.setenv("HF_ENDPOINT", loopback.url)
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path / "hub"))
-    monkeypatch.setattr(embedded, "EmbeddedModel", lambda name, path, connection: (name, path))
+    monkeypatch.setattr(embedded, "EmbeddedModel", lambda name, path, *_: (name, path))
     yield loopback
     loopback.close()
 

@@ -75,7 +75,9 @@ def test_overuse_feeds_the_next_brief(cli, example, server):
     def with_a_tic(request):
         text = scripted.answer(request)
         return (
-            text.replace(" it.", " it with great care.") if "novelist" in request.system else text
+            text.replace(" it.", " it with great care.", 6)
+            if "novelist" in request.system
+            else text
         )
 
     server.script = with_a_tic

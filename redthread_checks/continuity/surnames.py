@@ -32,20 +32,23 @@ def surnames(scene: Scene) -> Iterator[Finding]:
         for c in scene.story.cast
     }
     given = [names[0] for names in parts.values() if names]
+    ordinary = (lexicon.common_words() | titles) - lexicon.words("given_names")
     known = set(words_in(" ".join((scene.story.premise, *(f"{c.name} {c.role}" for c in parts)))))
     for found in text.derive(full_names):
         if given.count(found.first) != 1 or found.last in given:
             continue
+        if found.first.lower() in ordinary or found.last.lower() in ordinary - scene.names:
+            continue
         character, own = next(pair for pair in parts.items() if pair[1][:1] == [found.first])
         span = found.span(text)
-        # In "she told Ana Quill was late", the two are different people.
-        two_people = lexicon.pattern("continuity.indirect_object").search(
+        # As in "she told Ana Quill was late", or "the Chief Inspector".
+        no_name = lexicon.pattern("continuity.before_no_name").search(
             text.folded[max(0, span.start - 12) : span.start]
         )
         theirs = found.last in " ".join((character.name, *character.aliases)).split()
         borrowed = bool(own[1:]) or found.last.lower() in known
         if borrowed and not (
-            theirs or two_people or discourse(scene).explains(span.start, "name_changed")
+            theirs or no_name or discourse(scene).explains(span.start, "name_changed")
         ):
             message = f"{span.text} here, but {character.name} in the story file."
             yield Finding("wrong_surname", span, message, correction=" ".join(own))
