@@ -11,6 +11,10 @@ GROWTH = 3
 
 def reword(repair: Repair, old: Span, unit: str) -> Edit | None:
     text = repair.scene.text
+    in_speech = any(spoken.overlaps(old) for spoken in text.dialogue)
+    # Models put narration into a speaker's mouth, which is worse than any MINOR fault.
+    if in_speech and not repair.finding.blocks and repair.finding.certain:
+        return None
     opened_before, open_after = open_marks(text, old)
     # The model sees, and writes, speech with both its marks.
     shown = opened_before + old.text + closing(open_after)
@@ -27,8 +31,10 @@ def reword(repair: Repair, old: Span, unit: str) -> Edit | None:
     )
     new = whole(reply)
     new = finished_part(new if "\n" in old.text else new.partition("\n")[0])
-    if not any(spoken.overlaps(old) for spoken in text.dialogue):
+    if not in_speech:
         new = _unquoted(new)
+    elif _unquoted(new) != new and _unquoted(shown) == shown:
+        return None  # its narration has gone inside the quotation marks
     comments = set(data()["craft_words"].split()) & set(words_in(new)) - set(words_in(old.text))
     if not new or comments or count_words(new) > limit:
         return None

@@ -176,3 +176,17 @@ def test_somebody_whom_a_beat_only_mentions_is_described(cli, example):
     )
     brief = cli("brief", example, "--scene", 1).out
     assert "Hesper Noakes is the island's printer" in brief and "Nobody else" not in brief
+
+
+def test_a_continuation_that_begins_by_saying_the_last_lines_again_loses_them(cli, example, server):
+    said = "As the words on the page dissolved, the study around her seemed to expand into a vast, dark room."
+    again = "As the words on the page began to dissolve, the study around her shimmered, expanding into a dark hall."
+
+    def script(request):
+        text = scripted.prose(400, request.seed, ("Ottilie",))
+        return f"{again} {text}" if request.history else f"{text} {said}"
+
+    server.script = script
+    cli("write", example, "--until", 1)
+    scene = scene_file(example, 1).read_text("utf-8")
+    assert said in scene and again not in scene

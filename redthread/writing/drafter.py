@@ -25,6 +25,8 @@ PATIENCE = 3.0
 WORDS_FOR_EACH_MINOR_STOP = 100
 #: The book's close is asked for in a turn of its own, of about this many words.
 CLOSING_WORDS = 150
+#: A sentence of this many words is a recap if it tells what the last so many did.
+RECAP_WORDS, RECAP_REACH = 12, 100
 
 
 @frozen
@@ -138,6 +140,7 @@ class Drafting:
         new = " " * (not new[:1].isspace()) + new if written else new.lstrip()
         if reply.finish != "stop":
             new = finished(written + new)[len(written) :]
+        new = new if written or not kept else _past_the_recap(new, kept)
         screened = self._screen(kept, new.rstrip())
         added = _within(screened.text, enough - count_words(kept), most - count_words(kept))
         added = finished(written + added)[len(written) :]
@@ -187,6 +190,15 @@ class Drafting:
 
     def _given_up(self) -> bool:
         return self._fruitless >= FRUITLESS_CALLS or self._generated > self._brief.words * PATIENCE
+
+
+def _past_the_recap(new: str, kept: str) -> str:
+    """Asked to go on, a model first says its last lines again in other words."""
+    ending = " ".join(kept.split()[-RECAP_REACH:])
+    for sentence in Text(new).sentences:
+        if count_words(sentence.text) < RECAP_WORDS or not is_told(sentence.text, ending):
+            return new[sentence.start :]
+    return ""
 
 
 def _within(new: str, enough: int, most: int) -> str:
