@@ -2,7 +2,7 @@ import attrs
 import pytest
 
 from redthread.testkit.staging import staged_plan
-from redthread_core import Case, Edit, ProviderError, Reply, Scene, Scope, Text, rung
+from redthread_core import Case, Edit, ProviderError, Reply, Scene, Scope, Severity, Text, rung
 from redthread_core.ladder import Judged, Ladder
 from redthread_core.registry import Registry
 from redthread_core.runner import Runner
@@ -117,3 +117,13 @@ def test_a_reply_that_echoes_the_request_is_not_used(builtin):
         "It rained. Night fell.",
         "the model handed the request back",
     )
+
+
+@pytest.mark.parametrize("severity", [Severity.MAJOR, Severity.MINOR])
+def test_a_repair_never_puts_narration_into_a_speakers_mouth(builtin, severity):
+    objection = word_check("softly", severity=severity, best_effort=True)
+    surgical = [rung for rung in builtin.rungs if rung.id == "surgical"]
+    writer = ScriptedModel(lambda request: '"As he spoke, his eyes never left her face."')
+    said = 'He said softly, "It was taken in my youth."'
+    text, _ = climb(Registry([stranger(checks=[objection], rungs=surgical)]), said, writer)
+    assert text == said and bool(writer.requests) == severity.blocks

@@ -179,8 +179,8 @@ def test_somebody_whom_a_beat_only_mentions_is_described(cli, example):
 
 
 def test_a_continuation_that_begins_by_saying_the_last_lines_again_loses_them(cli, example, server):
-    said = "As the words on the page dissolved, the study around her seemed to expand into a vast, dark room."
-    again = "As the words on the page began to dissolve, the study around her shimmered, expanding into a dark hall."
+    said = "As the words on the page dissolved, the study around her seemed to expand and darken."
+    again = "As the words on the page began to dissolve, the study around her shimmered, expanding."
 
     def script(request):
         text = scripted.prose(400, request.seed, ("Ottilie",))
