@@ -1,6 +1,7 @@
 """A character given a surname that the story file does not give them."""
 
 from collections.abc import Iterator
+from functools import cache
 
 from redthread_checks import lexicon
 from redthread_checks.continuity.names import full_names
@@ -19,6 +20,11 @@ WRONG_SURNAME = Kind(
 )
 
 
+@cache
+def _ordinary() -> frozenset[str]:
+    return (lexicon.common_words() | lexicon.words("titles")) - lexicon.words("given_names")
+
+
 @check(
     WRONG_SURNAME,
     needs=[Need.STORY],
@@ -32,12 +38,12 @@ def surnames(scene: Scene) -> Iterator[Finding]:
         for c in scene.story.cast
     }
     given = [names[0] for names in parts.values() if names]
-    ordinary = (lexicon.common_words() | titles) - lexicon.words("given_names")
     known = set(words_in(" ".join((scene.story.premise, *(f"{c.name} {c.role}" for c in parts)))))
     for found in text.derive(full_names):
         if given.count(found.first) != 1 or found.last in given:
             continue
-        if found.first.lower() in ordinary or found.last.lower() in ordinary - scene.names:
+        first, last = found.first.lower(), found.last.lower()
+        if first in _ordinary() or (last in _ordinary() and last not in scene.names):
             continue
         character, own = next(pair for pair in parts.items() if pair[1][:1] == [found.first])
         span = found.span(text)
