@@ -57,6 +57,8 @@ class Authorship:
     edited: bool = False
 
     def spans(self, text: Text) -> tuple[Span, ...]:
+        if not self.sentences:
+            return ()  # without splitting the text, which every commit would pay for
         return tuple(s for s in text.sentences if s.text in self.sentences)
 
     def excuse(self, finding: Finding, text: Text) -> str | None:

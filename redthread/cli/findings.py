@@ -43,7 +43,7 @@ def show_authorship(run: Run, verdict: Verdict) -> None:
         say(f"  {counted(minor, 'minor finding')} waived by authorship.")
 
 
-def show_conflicts(run: Run, runner: Runner, after: int) -> list[Finding]:
+def show_conflicts(run: Run, runner: Runner, after: int) -> None:
     found = list(conflicts(run.book, runner, after))
     if found:
         scenes = sorted({finding.scene for finding in found})
@@ -56,7 +56,6 @@ def show_conflicts(run: Run, runner: Runner, after: int) -> list[Finding]:
         say(f"Edit and `sync` again, or: redthread rewrite {run.path} --scene {scenes[0]}")
     elif any(number > after for number, _ in run.book.committed()):
         say("No written scene is found to conflict with the change.")
-    return found
 
 
 def show_kept(paths: Iterable[Path | None]) -> None:
