@@ -67,7 +67,7 @@ class Candidate:
 
 
 class Observer:
-    """Told of progress. It can only watch."""
+    """Is told of progress, and cannot change the outcome."""
 
     def stage(self, stage: Stage, verdict: Verdict | None) -> None:
         """A stage has ended."""
@@ -77,8 +77,8 @@ class Observer:
 
 
 @frozen
-class Desk:
-    """Where scenes of one book are attempted."""
+class Pipeline:
+    """Takes one book's scenes through the stages."""
 
     book: Book
     runner: Runner
@@ -103,11 +103,12 @@ class Desk:
         self.observer.stage(Stage.GATE, verdict)
         return Candidate(evolve(draft, text=state.scene.text.raw), verdict, steps)
 
-    def weigh(self, number: int, draft: Draft) -> Candidate:
+    def judge(self, number: int, draft: Draft) -> Candidate:
         """Judge a finished text, and change nothing in it."""
         return self.prepare(number, lambda _: draft, repair=False)
 
-    def commit(self, number: int, candidate: Candidate) -> Committed:
+    def commit(self, number: int, candidate: Candidate, *, keep_turns: bool = False) -> Committed:
+        """`keep_turns` is for a change of wording, which must not move a thread."""
         draft = candidate.draft
         commit = gate.commit(
             self.book,
@@ -118,6 +119,7 @@ class Desk:
             steps=candidate.steps,
             author=draft.author,
             provenance=draft.provenance,
+            keep_turns=keep_turns,
         )
         self.observer.stage(Stage.COMMIT, candidate.verdict)
         return Committed(commit)

@@ -14,14 +14,14 @@ from redthread_core.journal import Entry, Journal
 from redthread_core.ladder import Step
 from redthread_core.records import from_data
 from redthread_core.scene import Scene
-from redthread_core.story import Plan, Story
+from redthread_core.story import Plan, SceneSpec, Story
 from redthread_core.text import Text
 from redthread_core.verdict import Authorship, Verdict, Waiver
 
 COMMIT, WAIVER, PIN, RETRACT, ALIAS = "commit", "waiver", "pin", "retract", "alias"
 
 
-#: A thread carries at most this many debts, the newest, so that briefs cannot silt up.
+#: A thread carries at most this many debts, the newest, so that briefs stay short.
 DEBTS_CARRIED = 2
 
 
@@ -53,6 +53,10 @@ def cast_sheet(story: Story) -> Iterator[Fact]:
     for character in story.cast:
         for trait, value in character.traits.items():
             yield Fact(character.name, trait, value, FactKind.DETAIL, source=Source.AUTHOR)
+
+
+def planned_turns(spec: SceneSpec) -> dict[str, str]:
+    return {transition.thread: transition.to for transition in spec.transitions if transition.to}
 
 
 class Book:
@@ -103,13 +107,23 @@ class Book:
         return self._texts[name]
 
     def thread_states(self, before: int | None = None) -> dict[str, str]:
-        states = {thread.id: thread.states[0] for thread in self.plan.story.threads}
-        for thread in self.plan.story.threads:
-            for number, state in reversed(self.plan.turns(thread)):
-                if (before is None or number < before) and self.commit_at(number):
-                    states[thread.id] = state
-                    break
+        """The furthest state to which the committed scenes have brought each thread."""
+        threads = {thread.id: thread for thread in self.plan.story.threads}
+        states = {name: thread.states[0] for name, thread in threads.items()}
+        for spec in self.plan.scenes[: before and before - 1]:
+            for name, state in self.turns_made(spec).items():
+                states[name] = max(states[name], state, key=threads[name].rank)
         return states
+
+    def turns_made(self, spec: SceneSpec) -> Mapping[str, str]:
+        """The turns that a scene was committed with, whatever its spec says now."""
+        turns = self.commits[spec.id].turns if spec.id in self.commits else {}
+        threads = self.plan.story.threads
+        known = (
+            any(t.id == name and to in t.states for t in threads) for name, to in turns.items()
+        )
+        # If the author has since renamed a thread or a state, only the plan has the new name.
+        return turns if all(known) else planned_turns(spec)
 
     def debts(self, thread: str, before: int) -> tuple[int, list[str]]:
         """A thread's last committed scene before `before`, and what it left unmet."""

@@ -51,7 +51,7 @@ Cases = Sequence[Case] | Callable[[], Sequence[Case]]
 
 
 @frozen(kw_only=True)
-class Examiner:
+class Inspector:
     """What checks and readers share. The cases of one that needs a model are its exam."""
 
     id: str
@@ -68,7 +68,7 @@ class Examiner:
 
 
 @frozen(kw_only=True)
-class Check(Examiner):
+class Check(Inspector):
     kinds: tuple[Kind, ...]
     #: A generator of findings. It takes a `Scene`, or a `Plan` if its kinds' scope is the plan.
     run: Callable[[Any], Iterable[Finding]]
@@ -83,7 +83,7 @@ class Check(Examiner):
 
 
 @frozen(kw_only=True)
-class Reader(Examiner):
+class Reader(Inspector):
     run: Callable[[Scene], Iterable[Fact]]
 
 

@@ -18,7 +18,7 @@ class StorageError(RedthreadError):
 
 
 class GateError(RedthreadError):
-    """Something was offered for commit that has not earned it."""
+    """A scene or a plan has not passed what it must before writing can go on."""
 
 
 class ProviderError(RedthreadError):

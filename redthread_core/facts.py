@@ -59,6 +59,8 @@ class FactStore:
         self.aliases = {alias.casefold(): name for alias, name in aliases.items()}
         self.facts: list[Fact] = []
         self.by_subject: dict[str, dict[str, list[Fact]]] = {}
+        self.readers: set[str] = set()
+        self._parts: dict[frozenset[str], tuple[FactStore, int]] = {}
 
     def entity(self, name: str) -> str:
         return self.aliases.get(name.casefold(), name)
@@ -66,9 +68,23 @@ class FactStore:
     def extend(self, facts: Iterable[Fact]) -> None:
         for fact in facts:
             entity = self.entity(fact.subject)
-            filed = fact if entity == fact.subject else evolve(fact, subject=entity)
-            self.facts.append(filed)
-            self.by_subject.setdefault(entity, {}).setdefault(fact.predicate, []).append(filed)
+            self._file(fact if entity == fact.subject else evolve(fact, subject=entity))
+
+    def read_by(self, readers: frozenset[str]) -> FactStore:
+        """The store as it would be with only these readers. Each fact is sorted only once."""
+        if self.readers <= readers:
+            return self
+        part, sorted_so_far = self._parts.get(readers) or (FactStore(self.aliases), 0)
+        for fact in self.facts[sorted_so_far:]:
+            if fact.reader in readers:
+                part._file(fact)
+        self._parts[readers] = part, len(self.facts)
+        return part
+
+    def _file(self, fact: Fact) -> None:
+        self.facts.append(fact)
+        self.readers.add(fact.reader)
+        self.by_subject.setdefault(fact.subject, {}).setdefault(fact.predicate, []).append(fact)
 
 
 @frozen
@@ -105,3 +121,11 @@ class Ledger:
         """The newest fact that the narrator or the author vouches for: it supersedes the rest."""
         vouched = (Source.NARRATOR, Source.AUTHOR)
         return next((f for f in self.history(subject, predicate) if f.source in vouched), None)
+
+
+def readers_in(ledger: Ledger) -> frozenset[str]:
+    return frozenset(ledger._store.readers)
+
+
+def read_by(ledger: Ledger, readers: frozenset[str]) -> Ledger:
+    return Ledger(ledger._store.read_by(readers), ledger.before)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from redthread_core.book import COMMIT, Book, Commit, Owed
+from redthread_core.book import COMMIT, Book, Commit, Owed, planned_turns
 from redthread_core.errors import GateError
 from redthread_core.ladder import Step
 from redthread_core.records import to_data
@@ -13,6 +13,10 @@ from redthread_core.registry import Registry
 from redthread_core.scene import Scene
 from redthread_core.text import Text
 from redthread_core.verdict import NO_AUTHOR, Authorship, Verdict
+
+_MEND_THE_PLAN = (
+    "`redthread audit` checks the plan, and `redthread verify` sets it against what was written."
+)
 
 
 def basis(book: Book, number: int, registry: Registry) -> str:
@@ -33,13 +37,13 @@ def require_ready(book: Book, number: int) -> None:
             if thread.rank(states[thread_id]) < thread.rank(needed):
                 raise GateError(
                     f"scene {number} needs thread {thread_id} to have reached {needed!r}, "
-                    f"but it is at {states[thread_id]!r}. Run `redthread audit` on the plan."
+                    f"but it is at {states[thread_id]!r}. {_MEND_THE_PLAN}"
                 )
         thread = story.thread(transition.thread)
         if transition.to and thread.rank(transition.to) <= thread.rank(states[thread.id]):
             raise GateError(
                 f"scene {number} would turn thread {thread.id} to {transition.to!r}, but it is "
-                f"already at {states[thread.id]!r}. Run `redthread audit` on the plan."
+                f"already at {states[thread.id]!r}. {_MEND_THE_PLAN}"
             )
 
 
@@ -53,6 +57,7 @@ def commit(
     steps: tuple[Step, ...] = (),
     author: Authorship = NO_AUTHOR,
     provenance: Mapping[str, Any] | None = None,
+    keep_turns: bool = False,
 ) -> Commit:
     require_ready(book, number)
     if verdict.text_hash != text.hash:
@@ -65,9 +70,9 @@ def commit(
     if not verdict.passes or not text.words:
         raise GateError(f"scene {number} has not passed its checks.")
     spec = book.plan.scenes[number - 1]
-    turns = {transition.thread: transition.to for transition in spec.transitions if transition.to}
+    turns = book.turns_made(spec) if keep_turns else planned_turns(spec)
     origin = {**(provenance or {}), "plugins": registry.fingerprint}
-    owed = _settled(book.scene(number, text), verdict, registry)
+    owed = _obligation_outcomes(book.scene(number, text), verdict, registry)
     authored = tuple(span.text for span in author.spans(text))
     record = Commit(
         spec.id, text.word_count, verdict, turns, steps, authored, author.edited, origin, owed
@@ -77,7 +82,7 @@ def commit(
     return book.commits[spec.id]
 
 
-def _settled(scene: Scene, verdict: Verdict, registry: Registry) -> tuple[Owed, ...]:
+def _obligation_outcomes(scene: Scene, verdict: Verdict, registry: Registry) -> tuple[Owed, ...]:
     """What became of each obligation, by the word of the checks whose kinds are tagged "debt"."""
     judges = {c.id for c in registry.checks if any("debt" in kind.tags for kind in c.kinds)}
     judged = any(status.id in judges and status.status == "ran" for status in verdict.checks)

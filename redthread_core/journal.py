@@ -17,6 +17,8 @@ from redthread_core.storage import write_atomically
 from redthread_core.text import content_hash
 
 UNDO = "undo"
+#: Any other name, such as a sync service's "000002 2.json", is no entry.
+ENTRY_NAME = re.compile(r"[0-9]{6}\.json")
 
 
 @frozen
@@ -44,8 +46,9 @@ class Journal:
         self.folder = folder
         self.entries: list[Entry] = []
         self._act = ("", 0)
-        for path in sorted(folder.glob("[0-9]*.json")):
-            self.entries.append(self._read(path))
+        for path in sorted(folder.glob("*.json")):
+            if ENTRY_NAME.fullmatch(path.name):
+                self.entries.append(self._read(path))
 
     @property
     def head(self) -> str:
@@ -87,15 +90,20 @@ class Journal:
             write_atomically(self._text_path(name), text)
         return name
 
+    def has_stored(self, text: str) -> bool:
+        return self._text_path(content_hash(text)).exists()
+
     def fetch(self, name: str) -> str:
         path = self._text_path(name)
         try:
             text = path.read_bytes().decode("utf-8", "replace")
         except OSError as error:
             raise StorageError(f"{path} cannot be read; restore it from a backup.") from error
-        if content_hash(text) != name:
-            raise StorageError(f"{path} does not match its hash; restore it from a backup.")
-        return text
+        # git's autocrlf converts line ends on checkout.
+        for stored in (text, text.replace("\r\n", "\n")):
+            if content_hash(stored) == name:
+                return stored
+        raise StorageError(f"{path} does not match its hash; restore it from a backup.")
 
     def _text_path(self, name: str) -> Path:
         if not re.fullmatch(r"[0-9a-f]{64}", name):

@@ -66,7 +66,9 @@ class Ladder:
         self._tried: Counter[tuple[str, str, str]] = Counter()
         self._seen: set[str] = set()
         self._best_effort_calls: Counter[str] = Counter()
-        self._vetted: Judged | None = None  # a rung that vets its edit need not pay twice
+        self._vetted: Judged | None = (
+            None  # so that an edit which a rung vetted is not judged again
+        )
 
     def climb(self, start: Judged, best_effort: bool = True) -> Judged:
         """Repair until nothing is left to try. The result never has a new blocking finding."""
@@ -107,7 +109,7 @@ class Ladder:
             return False
         tries = self._tried[rung.id, finding.kind, finding.quote]
         if not rung.needs_model:
-            return tries == 0  # it would only propose the same again, and costs nothing elsewhere
+            return tries == 0  # without a model, it would propose the same edit again
         if not finding.blocks and not rung.covers(self._registry.kinds[finding.kind]):
             return False
         if not finding.blocks and (tries or self._best_effort_calls[rung.id] >= BEST_EFFORT_CALLS):
@@ -203,7 +205,8 @@ class Ladder:
                 return current, f"{finding.kind} remained"
             kind = self._registry.kinds[finding.kind]
             # Mending a MINOR fault is not worth even the suspicion of a grave one.
-            grave = finding.blocks or (kind.severity.blocks and not target.blocks)
+            serious = kind.severity.blocks or "contradiction" in kind.tags
+            grave = finding.blocks or (serious and not target.blocks)
             if grave and not kind.side_effect:
                 return current, f"it brought {finding.kind}"
         return edited, ""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Callable
 
 from redthread_core.declarations import PlanRepair, Rung
 from redthread_core.errors import PluginError
@@ -13,7 +14,12 @@ from redthread_core.story import Plan
 from redthread_core.verdict import Verdict
 
 
-def mend(plan: Plan, runner: Runner, uncertain: bool = True) -> tuple[Plan, list[Step]]:
+def mend(
+    plan: Plan,
+    runner: Runner,
+    uncertain: bool = True,
+    allowed: Callable[[Plan], bool] = lambda plan: True,
+) -> tuple[Plan, list[Step]]:
     """Make every repair that a rung finds unambiguous and that the audit then confirms."""
     steps: list[Step] = []
     verdict = runner.audit(plan)
@@ -33,7 +39,7 @@ def mend(plan: Plan, runner: Runner, uncertain: bool = True) -> tuple[Plan, list
         if (proposed := _propose(rung, PlanRepair(plan, finding), runner)) is None:
             continue
         after = runner.audit(proposed)
-        if _improves(verdict, after, finding):
+        if _improves(verdict, after, finding) and allowed(proposed):
             plan, verdict = proposed, after
             steps.append(Step(rung.id, finding.kind, "kept", finding.message))
     return plan, steps

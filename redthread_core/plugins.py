@@ -20,6 +20,9 @@ from redthread_core.model import Provider
 
 T = TypeVar("T")
 
+#: The distribution that ships the core. Its plugins are part of every plugin set.
+BUILT_IN = "redthread-fiction"
+
 
 @frozen
 class Plugin:

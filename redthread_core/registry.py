@@ -9,6 +9,7 @@ from functools import cached_property
 
 from redthread_core.declarations import Check, Reader, Rung
 from redthread_core.errors import PluginError
+from redthread_core.fact_views import reader_sets
 from redthread_core.findings import Kind, Scope, Severity
 from redthread_core.plugins import Plugin
 from redthread_core.text import content_hash
@@ -28,11 +29,15 @@ class Registry:
         self.kinds = {kind.id: kind for check in self.checks for kind in check.kinds}
         rungs = (rung for plugin in self.plugins for rung in plugin.rungs)
         self.rungs = tuple(sorted(rungs, key=lambda rung: (rung.cost, rung.id)))
+        self._reader_sets = {p.distribution: reader_sets(p, self.plugins) for p in self.plugins}
         for check in self.checks:
             self._vet(check)
 
     def owner(self, declared: Check | Reader | Rung) -> Plugin:
         return self._owners["rung" if isinstance(declared, Rung) else "check", declared.id]
+
+    def reader_sets(self, declared: Check | Reader) -> tuple[frozenset[str], ...]:
+        return self._reader_sets[self.owner(declared).distribution]
 
     def covering(self, kind: Kind) -> tuple[Rung, ...]:
         """The rungs that count as a kind's repair, cheapest first."""
@@ -51,7 +56,7 @@ class Registry:
 
     def _claim_ids(self, plugin: Plugin) -> None:
         claims = [
-            *(("check", examiner.id) for examiner in (*plugin.checks, *plugin.readers)),
+            *(("check", inspector.id) for inspector in (*plugin.checks, *plugin.readers)),
             *(("kind", kind.id) for check in plugin.checks for kind in check.kinds),
             *(("rung", rung.id) for rung in plugin.rungs),
             *(("provider", provider.scheme) for provider in plugin.providers),

@@ -10,6 +10,7 @@ from attrs import evolve, frozen
 
 from redthread_core.declarations import Check, Need, Reader
 from redthread_core.errors import PluginError, ProviderError, Skip, StorageError
+from redthread_core.fact_views import View, Views, seen_through
 from redthread_core.facts import Fact, Source
 from redthread_core.findings import Finding, Scope, Severity
 from redthread_core.model import Model
@@ -17,7 +18,7 @@ from redthread_core.registry import Registry
 from redthread_core.scene import Scene
 from redthread_core.story import Plan
 from redthread_core.text import Text
-from redthread_core.verdict import NO_AUTHOR, Authorship, Status, Verdict, Waived
+from redthread_core.verdict import NO_AUTHOR, Authorship, Status, Verdict, Waived, overall
 
 T = TypeVar("T")
 
@@ -49,23 +50,18 @@ class Runner:
             status, read = self.read(reader, scene, deep=deep)
             statuses.append(status)
             facts += read
-        informed = bool(facts) or any(status.status == "ran" for status in statuses)
         scene = evolve(scene, facts=tuple(sorted(facts, key=lambda fact: fact.start)))
+        views = Views(scene, (status.id for status in statuses if status.status == "ran"))
+        checks = [check for check in self.registry.checks if not check.judges_plan]
+        jobs = {
+            c.id: partial(self._run_on_all, c, [*views.through(self.registry.reader_sets(c))], deep)
+            for c in checks
+        }
+        probes = [check.id for check in checks if deep and Need.MODEL in check.needs]
+        probed = dict(zip(probes, self.together([jobs[probe] for probe in probes]), strict=True))
         findings, waived = [], []
-        probes = [
-            c
-            for c in self.registry.checks
-            if deep and informed and Need.MODEL in c.needs and not c.judges_plan
-        ]
-        answers = self.together([partial(self.run, probe, scene, deep) for probe in probes])
-        probed = {probe.id: answer for probe, answer in zip(probes, answers, strict=True)}
-        for check in self.registry.checks:
-            if check.judges_plan:
-                continue
-            if Need.FACTS in check.needs and not informed:
-                statuses.append(Status(check.id, "skipped", "no reader could read this text"))
-                continue
-            status, found = probed.get(check.id) or self.run(check, scene, deep=deep)
+        for check in checks:
+            status, found = probed.get(check.id) or jobs[check.id]()
             statuses.append(status)
             for finding in found:
                 if reason := author.excuse(finding, scene.text):
@@ -102,7 +98,8 @@ class Runner:
 
     def read(self, reader: Reader, scene: Scene, deep: bool = False) -> tuple[Status, list[Fact]]:
         def facts() -> Iterator[Fact]:
-            for fact in reader.run(self._prepared(reader, scene, deep)):
+            shown = seen_through(scene, self.registry.reader_sets(reader)[0])
+            for fact in reader.run(self._prepared(reader, shown, deep)):
                 _require_quote(scene.text, fact.start, fact.quote)
                 if fact.source is Source.AUTHOR:
                     raise PluginError("a reader cannot speak for the author")
@@ -110,41 +107,59 @@ class Runner:
 
         return self._guarded(reader, facts)
 
-    def _prepared(self, examiner: Check | Reader, scene: Scene, deep: bool) -> Scene:
-        _require_language(examiner, scene.language)
-        if scene.planned is None and examiner.needs & {Need.SPEC, Need.STORY}:
+    def _run_on_all(
+        self, check: Check, views: Sequence[View], deep: bool
+    ) -> tuple[Status, list[Finding]]:
+        """What a check finds in any view. It has failed if it failed in one."""
+        statuses: list[Status] = []
+        findings: list[Finding] = []
+        for view in views:
+            if Need.FACTS in check.needs and not view.informed:
+                continue
+            status, found = self.run(check, view.scene, deep)
+            statuses.append(status)
+            if not view.may_block:
+                new = (finding for finding in found if finding not in findings)
+                found = [evolve(f, certain=False, severity=Severity.MINOR) for f in new]
+            findings += [finding for finding in found if finding not in findings]
+        unread = Status(check.id, "skipped", "no reader could read this text")
+        return overall(statuses) if statuses else unread, findings
+
+    def _prepared(self, inspector: Check | Reader, scene: Scene, deep: bool) -> Scene:
+        _require_language(inspector, scene.language)
+        if scene.planned is None and inspector.needs & {Need.SPEC, Need.STORY}:
             raise Skip("needs a plan")
-        if Need.MODEL in examiner.needs:
+        if Need.MODEL in inspector.needs:
             if self.critic is None:
                 raise Skip("needs a model")
             if not deep:
                 raise Skip("waits for the code checks to pass")
-            if reason := self.barred(examiner):
+            if reason := self.barred(inspector):
                 raise Skip(reason)
             scene = evolve(scene, critic=self.critic)
-        options = self.registry.owner(examiner).options
+        options = self.registry.owner(inspector).options
         return scene if options is None else evolve(scene, options=options)
 
     def _guarded(
-        self, examiner: Check | Reader, work: Callable[[], Iterable[T]]
+        self, inspector: Check | Reader, work: Callable[[], Iterable[T]]
     ) -> tuple[Status, list[T]]:
         found: list[T] = []
         try:
             found.extend(work())
         except Skip as skip:
             # What it found before giving up still stands.
-            return Status(examiner.id, "skipped", str(skip) or "nothing to examine"), found
+            return Status(inspector.id, "skipped", str(skip) or "nothing to examine"), found
         except (ProviderError, StorageError):
             raise
         except (Exception, SystemExit) as error:
-            plugin = self.registry.owner(examiner).distribution
+            plugin = self.registry.owner(inspector).distribution
             cause = error if isinstance(error, PluginError) else f"{type(error).__name__}: {error}"
-            return Status(examiner.id, "failed", f"plugin {plugin}: {cause}"), []
-        return Status(examiner.id, "ran"), found
+            return Status(inspector.id, "failed", f"plugin {plugin}: {cause}"), []
+        return Status(inspector.id, "ran"), found
 
 
-def _require_language(examiner: Check | Reader, language: str) -> None:
-    known: Sequence[str] = examiner.languages
+def _require_language(inspector: Check | Reader, language: str) -> None:
+    known: Sequence[str] = inspector.languages
     if known and language.partition("-")[0].lower() not in known:
         raise Skip(f"knows only {', '.join(known)}, and the text's language is {language}")
 

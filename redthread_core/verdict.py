@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Literal
 
 from attrs import frozen
@@ -24,9 +25,14 @@ class Status:
     reason: str | None = None
 
 
+def overall(statuses: Sequence[Status]) -> Status:
+    """Over several runs, a check has failed if it failed in any, and has run if it ran in any."""
+    return min(reversed(statuses), key=lambda s: ("failed", "ran", "skipped").index(s.status))
+
+
 @frozen
 class Waiver:
-    """The author's leave for one finding. It is tied to the words, not to their offset."""
+    """The author's dismissal of one finding. It is tied to the words, not to their offset."""
 
     kind: str
     quote: str

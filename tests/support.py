@@ -1,6 +1,6 @@
-from redthread.run.folder import Run
+from redthread.store.run import Run
 from redthread_core import Finding, Kind, Scope, Severity, check
-from redthread_core.attempt import Desk, Draft
+from redthread_core.attempt import Draft, Pipeline
 from redthread_core.plugins import Plugin
 from redthread_core.registry import Registry
 from redthread_core.runner import Runner
@@ -30,8 +30,8 @@ def word_check(word, kind_id=None, scope=Scope.SENTENCE, severity=Severity.MAJOR
     return check(kind)(objects)
 
 
-def desk_for(folder, *plugins, writer=None, critic=None, **options):
-    return Desk(Run(folder).book, Runner(Registry(plugins), critic), writer, **options)
+def pipeline_for(folder, *plugins, writer=None, critic=None, **options):
+    return Pipeline(Run(folder).book, Runner(Registry(plugins), critic), writer, **options)
 
 
 def stranger(**declared):

@@ -11,8 +11,8 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
-from redthread.run.folder import Run
-from redthread.steering.undoing import acts
+from redthread.store.acts import acts
+from redthread.store.run import Run
 from redthread_core import Fact, Scene, Text
 from redthread_core.book import cast_sheet
 from redthread_core.history import History
@@ -96,11 +96,11 @@ def test_the_ledger_is_always_the_one_derived_from_scratch(
             )
 
         def do(self, *command):
-            before, done = self.state(), len(acts(Run(self.folder)))
+            before, done = self.state(), len(acts(Run(self.folder).journal))
             cli(*command, expect=None)
             if "book" in vars(opened[-1]):  # the command's own ledger, kept up step by step
                 assert list(opened[-1].book.ledger()) == list(self.book.ledger())
-            if len(acts(Run(self.folder))) > done:
+            if len(acts(Run(self.folder).journal)) > done:
                 self.earlier.append(before)
 
         def any_scene(self, n):

@@ -2,13 +2,15 @@ import threading
 
 import pytest
 
-from redthread.calls.budget import Budget
-from redthread.calls.exams import Examiner
-from redthread.calls.log import CallLog
-from redthread.calls.metered import Metered
-from redthread.calls.options import Caps
-from redthread.calls.together import together
-from redthread.run.folder import Run
+from redthread.checking.probes import runner_with_critic
+from redthread.models.budget import Budget
+from redthread.models.call_log import CallLog
+from redthread.models.exams import Exams
+from redthread.models.metered import MeteredModel
+from redthread.models.options import ModelOptions
+from redthread.models.parallel import run_parallel
+from redthread.monitor import Monitor
+from redthread.store.run import Run
 from redthread_core import Need, ProviderError, Request, Scene, Text, check
 from redthread_core.errors import BudgetError
 from redthread_core.registry import Registry
@@ -19,7 +21,7 @@ from trials.scripted import ScriptedModel
 
 
 def metered(script, budget=None, log=None):
-    return Metered(ScriptedModel(script, slots=4), log or CallLog(), print, budget)
+    return MeteredModel(ScriptedModel(script, slots=4), log or CallLog(), Monitor(), budget)
 
 
 def test_drafts_are_sent_together_where_the_server_has_slots(cli, example, server):
@@ -55,24 +57,23 @@ def test_a_scenes_probes_are_sent_together(builtin, monkeypatch):
         )
 
     registry = Registry([builtin, stranger(checks=[probe("one"), probe("two")])])
-    monkeypatch.setattr(
-        Examiner, "barred", lambda self, p: None if p.id in ("one", "two") else "no"
-    )
-    verdict = (
-        Examiner(registry, metered(script), print).runner().judge(Scene(Text("Rain.")), deep=True)
+    monkeypatch.setattr(Exams, "barred", lambda self, p: None if p.id in ("one", "two") else "no")
+    verdict = runner_with_critic(registry, metered(script), Monitor()).judge(
+        Scene(Text("Rain.")), deep=True
     )
     assert [s.status for s in verdict.checks if s.id in ("one", "two")] == ["ran", "ran"]
 
 
 def test_calls_under_way_count_against_a_cap():
-    budget = Budget(Caps(tokens=150), {}, CallLog())
+    budget = Budget(ModelOptions(max_tokens=150), {}, CallLog())
     with budget.permit("m", 50, 50), pytest.raises(BudgetError), budget.permit("m", 50, 50):
         pass
     with budget.permit("m", 50, 50):
         pass
 
 
-def test_when_one_call_fails_those_beside_it_are_broken_off_and_not_kept():
+@pytest.mark.parametrize("prompts", [("fails", "goes on"), ("goes on", "fails")])
+def test_when_one_call_fails_those_beside_it_are_broken_off_and_not_kept(prompts):
     started, log = threading.Event(), CallLog()
 
     def script(request):
@@ -85,8 +86,8 @@ def test_when_one_call_fails_those_beside_it_are_broken_off_and_not_kept():
 
     model = metered(script, log=log)
     with pytest.raises(ProviderError, match="no credit"):
-        together(
+        run_parallel(
             model,
-            [lambda p=p: model.complete(Request("draft", p, 9)) for p in ("fails", "goes on")],
+            [lambda p=p: model.complete(Request("draft", p, 9)) for p in prompts],
         )
     assert [bool(call.error) for call in log.calls] == [True, True]

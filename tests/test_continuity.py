@@ -3,11 +3,13 @@ import re
 
 import pytest
 
-from redthread.calls.exams import Examiner
-from redthread.checking.cast import infer_cast
-from redthread.run.folder import Run
+from redthread.checking.probes import probes, runner_with_critic
+from redthread.memory.cast import infer_cast
+from redthread.models.call_log import CallLog
+from redthread.monitor import Monitor
+from redthread.store.run import Run
 from redthread_core import Reply, Text
-from tests.support import desk_for, drafts, edit
+from tests.support import drafts, edit, pipeline_for
 from trials import scripted
 from trials.loopback import Response, delta, events
 
@@ -44,11 +46,11 @@ def test_a_planted_contradiction_is_repaired_and_never_reaches_the_ledger(cli, e
 
 
 def test_a_new_state_supersedes_and_the_past_can_be_read(cli, example, builtin):
-    desk = desk_for(example, builtin)
-    desk.attempt(
+    pipeline = pipeline_for(example, builtin)
+    pipeline.attempt(
         1, drafts("Ottilie entered the tide office. Ottilie learned that the clock was slow.")
     )
-    desk.attempt(2, drafts("Ottilie entered the print shop."))
+    pipeline.attempt(2, drafts("Ottilie entered the print shop."))
     ledger = Run(example).book.ledger()
     assert ledger.current("Ottilie", "location").object == "the print shop"
     assert ledger.as_of(1).current("Ottilie", "location").object == "the tide office"
@@ -76,11 +78,11 @@ def test_a_judge_with_one_answer_fails_every_exam(registry, verdict, logprobs):
         return json.dumps({"answer": verdict, "quote": quote, "facts": []})
 
     judge = scripted.ScriptedModel(stubborn, logprobs=logprobs)
-    examiner = Examiner(registry, judge, print)
-    assert all("failed its exam" in examiner.barred(probe) for probe in examiner.probes())
+    first = runner_with_critic(registry, judge, Monitor())
+    assert all("failed its exam" in first.barred(probe) for probe in probes(registry))
     calls = len(judge.requests)
-    again = Examiner(registry, judge, print)
-    assert all(again.barred(probe) for probe in again.probes())
+    again = runner_with_critic(registry, judge, Monitor())
+    assert all(again.barred(probe) for probe in probes(registry))
     assert len(judge.requests) == calls
 
 
@@ -88,7 +90,7 @@ def test_a_failed_probe_is_skipped_in_every_verdict_at_no_further_cost(written, 
     for _, commit in Run(written).book.committed():
         status = next(status for status in commit.verdict.checks if status.id == "obligations")
         assert status.status == "skipped" and "failed its exam" in status.reason
-    assert [call.scene for call in Run(written).calls.calls if call.role in ("probe", "read")][
+    assert [call.scene for call in CallLog.of_run(written).calls if call.role in ("probe", "read")][
         -1
     ] == "wrack"
 
@@ -138,7 +140,7 @@ def test_a_model_fact_with_no_sentence_is_dropped(example, builtin):
     claims = [("occupation", "cartographer"), ("occupation", "astronaut"), ("eyes", "violet")]
     facts = [{"who": "Ottilie Garrow", "attribute": a, "value": v} for a, v in claims]
     critic = scripted.ScriptedModel(lambda request: json.dumps({"facts": facts}))
-    outcome = desk_for(example, builtin, critic=critic).attempt(
+    outcome = pipeline_for(example, builtin, critic=critic).attempt(
         1, drafts("Ottilie was a cartographer.")
     )
     read = [(f.object, f.quote) for f in outcome.commit.verdict.facts if f.reader == "extraction"]

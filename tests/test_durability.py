@@ -9,8 +9,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from redthread.calls import patience
-from redthread.run.folder import Run
+from redthread.models import retrying
+from redthread.store.run import Run
 from tests.support import edit, snapshot
 from trials import scripted
 from trials.crashes import crash_trial
@@ -32,7 +32,7 @@ def clock(monkeypatch):
     fake = SimpleNamespace(pauses=[], on_sleep=lambda: None)
     fake.monotonic = lambda: sum(fake.pauses)
     fake.sleep = lambda seconds: (fake.pauses.append(seconds), fake.on_sleep())
-    monkeypatch.setattr(patience, "time", fake)
+    monkeypatch.setattr(retrying, "time", fake)
     return fake
 
 
@@ -43,9 +43,9 @@ def failing(share):
 
 def test_a_book_finishes_with_three_calls_in_ten_failing(cli, example, server, clock):
     server.handler = failing(0.3)
-    cli("write", example)
+    log = cli("write", example).err
     assert Run(example).book.gap() is None
-    assert 2 in clock.pauses
+    assert "Trying again in 2.0 s" in log and clock.monotonic() >= 2
 
 
 def test_with_every_call_failing_write_gives_up_and_says_why(cli, example, server, clock):
@@ -64,7 +64,9 @@ def test_a_server_that_restarts_is_waited_for(cli, example, server, clock):
         return scripted.answer(request)
 
     server.script = last_words
-    clock.on_sleep = lambda: clock.monotonic() > 120 and revived.append(Loopback(port=server.port))
+    clock.on_sleep = lambda: (
+        clock.monotonic() > 120 and not revived and revived.append(Loopback(port=server.port))
+    )
     cli("write", example, "--until", 3)
     revived[0].close()
 

@@ -4,7 +4,7 @@ import io
 
 import pytest
 
-from redthread.run.folder import Run
+from redthread.store.run import Run
 from tests.support import add_to_scene, edit, saying, scene_file, snapshot
 from trials import scripted
 

@@ -8,7 +8,7 @@ import time
 import httpx
 import pytest
 
-from redthread.run.folder import Run
+from redthread.store.run import Run
 from redthread_core import Connection, InputError, ProviderError
 from redthread_providers import embedded
 from redthread_providers.embedded import store

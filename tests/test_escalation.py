@@ -1,6 +1,6 @@
 import pytest
 
-from redthread.run.folder import Run
+from redthread.store.run import Run
 from tests.support import edit
 from trials import checks_table, scripted
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from redthread.run.folder import Run
+from redthread.store.run import Run
 
 FIXTURES = Path(__file__).parent / "fixtures"
 

@@ -10,8 +10,8 @@ import docx
 import pytest
 
 from redthread.manuscript.reading import read_manuscript
-from redthread.run.folder import Run
-from tests.support import desk_for, drafts, edit, snapshot
+from redthread.store.run import Run
+from tests.support import drafts, edit, pipeline_for, snapshot
 
 FIRST = "Łucja Brandt had green eyes. She was *very* late, & said “so”."
 SECOND, THIRD = "The ferry had gone TODO.", "Łucja Brandt had brown eyes."
@@ -159,7 +159,7 @@ def test_diff_prints_a_patch_and_changes_nothing(cli, tmp_path):
 
 
 def test_a_recheck_with_a_model_pays_only_for_what_changed(cli, tmp_path, server, monkeypatch):
-    monkeypatch.setattr("redthread.calls.exams.Examiner.barred", lambda self, probe: None)
+    monkeypatch.setattr("redthread.models.exams.Exams.barred", lambda self, probe: None)
     path = as_markdown(tmp_path / "book.md")
     cli("check", path, expect=1)
     assert server.calls == []
@@ -180,9 +180,9 @@ def test_control_characters_never_reach_the_terminal(cli, tmp_path):
 @pytest.fixture
 def two_scenes(example, builtin):
     edit(example / "plan.toml", "chapter = 1", 'chapter = 1\nchapter_title = "Wrack & <Ruin>"')
-    desk = desk_for(example, builtin)
-    desk.attempt(1, drafts("Ottilie was *quite* sure that 2 < 3 & said so."))
-    desk.attempt(2, drafts())
+    pipeline = pipeline_for(example, builtin)
+    pipeline.attempt(1, drafts("Ottilie was *quite* sure that 2 < 3 & said so."))
+    pipeline.attempt(2, drafts())
     return example
 
 

@@ -1,11 +1,11 @@
 import attrs
 import pytest
 
-from redthread.run.folder import Run
+from redthread.store.run import Run
 from redthread_core import Finding, Skip, Text, check, gate
 from redthread_core.attempt import Candidate, Committed, Draft, Observer
 from redthread_core.errors import GateError, StorageError
-from tests.support import desk_for, drafts, edit, sound_text, stranger, word_check
+from tests.support import drafts, edit, pipeline_for, sound_text, stranger, word_check
 from trials.scripted import ScriptedModel
 
 
@@ -16,13 +16,13 @@ def test_the_stages_run_in_order(example, builtin):
         def stage(self, stage, verdict):
             transcript.append(stage)
 
-    desk = desk_for(example, builtin, critic=ScriptedModel(), observer=Recorder())
-    assert isinstance(desk.attempt(1, drafts("Here is the scene:")), Committed)
+    pipeline = pipeline_for(example, builtin, critic=ScriptedModel(), observer=Recorder())
+    assert isinstance(pipeline.attempt(1, drafts("Here is the scene:")), Committed)
     assert transcript == ["draft", "check", "repair", "read", "gate", "commit"]
 
 
 def test_a_commit_moves_threads_and_files_located_facts(example, builtin):
-    desk_for(example, builtin).attempt(1, drafts("Ottilie entered the tide office."))
+    pipeline_for(example, builtin).attempt(1, drafts("Ottilie entered the tide office."))
     book = Run(example).book
     assert book.thread_states() == {"tables": "noticed", "cart": "dormant"}
     fact = book.ledger().current("Ottilie", "location")
@@ -31,7 +31,9 @@ def test_a_commit_moves_threads_and_files_located_facts(example, builtin):
 
 
 def test_a_refused_scene_leaves_nothing(example, builtin):
-    outcome = desk_for(example, builtin).attempt(1, lambda _: Draft("Ottilie entered the office."))
+    outcome = pipeline_for(example, builtin).attempt(
+        1, lambda _: Draft("Ottilie entered the office.")
+    )
     assert isinstance(outcome, Candidate)
     book = Run(example).book
     assert book.journal.entries == []
@@ -41,27 +43,27 @@ def test_a_refused_scene_leaves_nothing(example, builtin):
 
 def test_scenes_are_committed_in_order(example, builtin):
     with pytest.raises(GateError, match="before scene 1"):
-        desk_for(example, builtin).attempt(2, drafts())
+        pipeline_for(example, builtin).attempt(2, drafts())
 
 
 def test_an_unmet_precondition_is_refused_before_drafting(example, builtin):
     edit(example / "plan.toml", 'to = "noticed"', 'to = "noticed"\nrequires = { cart = "owing" }')
     with pytest.raises(GateError, match="needs thread cart to have reached 'owing'"):
-        desk_for(example, builtin).attempt(1, lambda scene: pytest.fail("it was drafted"))
+        pipeline_for(example, builtin).attempt(1, lambda scene: pytest.fail("it was drafted"))
 
 
 def test_a_verdict_is_bound_to_its_text_ledger_and_plugins(example, builtin):
-    desk = desk_for(example, builtin)
-    book, registry = desk.book, desk.runner.registry
+    pipeline = pipeline_for(example, builtin)
+    book, registry = pipeline.book, pipeline.runner.registry
     text = Text(sound_text(book.scene(1, Text(""))))
     verdict = attrs.evolve(
-        desk.runner.judge(book.scene(1, text)), basis=gate.basis(book, 1, registry)
+        pipeline.runner.judge(book.scene(1, text)), basis=gate.basis(book, 1, registry)
     )
     with pytest.raises(GateError, match="another text"):
         gate.commit(book, 1, Text(text.raw + " "), verdict, registry)
     with pytest.raises(GateError, match="every check"):
         gate.commit(book, 1, text, attrs.evolve(verdict, checks=verdict.checks[:-1]), registry)
-    more = desk_for(example, builtin, stranger(checks=[word_check("zebra")])).runner.registry
+    more = pipeline_for(example, builtin, stranger(checks=[word_check("zebra")])).runner.registry
     with pytest.raises(GateError, match="changed since"):
         gate.commit(book, 1, text, verdict, more)
     book.record("alias", {"alias": "Otti", "entity": "Ottilie Garrow"})
@@ -75,7 +77,7 @@ def test_a_check_that_gives_up_is_skipped_and_keeps_what_it_found(example, built
         yield Finding("zebra", scene.text.sentences[0], "Seen before giving up.")
         raise Skip("ran out of patience")
 
-    outcome = desk_for(example, builtin, stranger(checks=[half_done])).prepare(
+    outcome = pipeline_for(example, builtin, stranger(checks=[half_done])).prepare(
         1, drafts(), repair=False
     )
     assert ("half_done", "skipped", "ran out of patience") in map(

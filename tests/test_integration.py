@@ -10,7 +10,7 @@ from pathlib import Path
 import httpx
 import pytest
 
-from redthread.run.folder import Run
+from redthread.store.run import Run
 from redthread_providers.embedded import store
 
 pytestmark = pytest.mark.integration

@@ -1,7 +1,7 @@
 import attrs
 import pytest
 
-from redthread.testkit.staging import staged_plan
+from redthread.checking.cases import staged_plan
 from redthread_core import Case, Edit, ProviderError, Reply, Scene, Scope, Severity, Text, rung
 from redthread_core.ladder import Judged, Ladder
 from redthread_core.registry import Registry

@@ -2,7 +2,7 @@
 
 import pytest
 
-from redthread.run.folder import Run
+from redthread.store.run import Run
 from redthread.studies.noise import compare
 from tests.support import edit, saying
 from trials import scripted

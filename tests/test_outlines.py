@@ -3,7 +3,7 @@ import pytest
 from redthread.planning.cast_list import read_cast
 from redthread.planning.outline import read_outline
 from redthread.planning.typed import lines_of
-from redthread.run.folder import Run
+from redthread.store.run import Run
 from redthread_core import InputError
 
 ONE, TWO, THREE = "Ana finds a coat in her boat.", "Bo lies about it.", "Ana burns the coat."

@@ -4,7 +4,7 @@ import textwrap
 
 import pytest
 
-from redthread.language import guess_language
+from redthread.manuscript.language import guess_language
 from redthread.manuscript.reading import read_manuscript
 from redthread_core import InputError
 from trials.scripted import prose

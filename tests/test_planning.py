@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from redthread.planning.asking import gist, tidy
 from redthread.planning.schedule import schedule
-from redthread.run.folder import Run
+from redthread.store.run import Run
 from redthread_core import Plan, Story
 from tests.support import edit
 from trials import scripted

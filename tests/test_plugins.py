@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from redthread.run.folder import Run
+from redthread.store.run import Run
 from redthread.testkit import assert_verified, provider_problems
 from redthread_core import Connection, Provider, Reply
 from tests.support import edit

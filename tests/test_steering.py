@@ -2,8 +2,8 @@
 
 import pytest
 
-from redthread.run.folder import Run
-from redthread.steering.renaming import renaming
+from redthread.editing.name_change import name_change
+from redthread.store.run import Run
 from redthread_core import Character, InputError, Story
 from tests.support import add_to_scene, edit, scene_file
 from trials import scripted
@@ -102,7 +102,7 @@ CAST = Story(
     ],
 )
 def test_a_rename_takes_whole_words_and_possessives_only(old, new, before, after):
-    assert renaming(CAST, old, new, before).text(before) == after
+    assert name_change(CAST, old, new, before).text(before) == after
 
 
 @pytest.mark.parametrize(
@@ -115,7 +115,7 @@ def test_a_rename_takes_whole_words_and_possessives_only(old, new, before, after
 )
 def test_a_doubtful_rename_is_refused(old, new, said):
     with pytest.raises(InputError, match=said):
-        renaming(CAST, old, new)
+        name_change(CAST, old, new)
 
 
 def test_a_rename_is_previewed_and_then_reaches_everything(cli, written):

@@ -1,7 +1,7 @@
 import pytest
 from attrs import evolve
 
-from redthread.run.folder import Run
+from redthread.store.run import Run
 from redthread.writing.briefing import preview
 from redthread.writing.pressure import pressure_for
 from redthread_core import Text

@@ -20,17 +20,17 @@ from typing import Any
 
 import click
 
-from redthread.calls.choosing import connect
-from redthread.calls.log import CallLog
-from redthread.calls.metered import Metered
-from redthread.checking.opening import open_review
-from redthread.cli.output import log, say_table
+from redthread import Project, check
+from redthread.cli.output import say_table
+from redthread.cli.progress import logging_monitor
+from redthread.models.call_log import CallLog
+from redthread.models.choosing import connect
+from redthread.models.metered import MeteredModel
 from redthread.planning.asking import gist
 from redthread.planning.schedule import scene_count
-from redthread.plugin_sets import load_registry
 from redthread.resources import data
-from redthread.run.folder import Run
-from redthread.run.summary import summarise
+from redthread.store.plugin_sets import load_registry
+from redthread.store.run import Run
 from redthread.studies.panel import Prose, panel
 from redthread.studies.specimens import read_specimen
 from redthread.writing.tuning import TOKENS_PER_WORD
@@ -45,7 +45,8 @@ def baseline(name: str, premise: Path, folder: Path, words: int) -> None:
     count, scenes = scene_count(words), list[str]()
     summary = paragraph = PROMPTS["nothing"]
     calls = CallLog(folder / "calls.jsonl")
-    with closing(Metered(connect(name, load_registry(), log), calls, log)) as model:
+    monitor = logging_monitor()
+    with closing(MeteredModel(connect(name, load_registry(), monitor), calls, monitor)) as model:
 
         def ask(role: str, tokens: int, **fields: object) -> str:
             prompt, warmth = PROMPTS[role].format(**fields), data("sampler")["temperature"]
@@ -97,7 +98,7 @@ def figures(folder: Path, words: int, seconds: float) -> dict[str, Any]:
         return {"finished": False}
     specimen, calls = read_specimen(book), CallLog(folder / "calls.jsonl").calls
     kept, prose = specimen.words, Prose(specimen.scenes)
-    findings = open_review([book], log)[0].findings
+    findings = check(book).findings
     return {
         "finished": True,
         "words": kept,
@@ -117,10 +118,8 @@ def figures(folder: Path, words: int, seconds: float) -> dict[str, Any]:
 
 def unjudged(folder: Path) -> str:
     """A run that is cheap because its judge failed the exam must say so."""
-    status = summarise(Run(folder))
-    return (
-        f"obligations {json.dumps(status['obligations'])}; skipped: {', '.join(status['skipped'])}"
-    )
+    status = Project(folder).status()
+    return f"obligations {json.dumps(status.obligations)}; skipped: {', '.join(status.skipped)}"
 
 
 @click.command()

@@ -14,8 +14,8 @@ from pathlib import Path
 
 import click
 
-from redthread.checking.cast import infer_cast
 from redthread.checking.voice import infer_voice
+from redthread.memory.cast import infer_cast
 from redthread_core import Plan, Scene, SceneSpec, Story, Text, Voice
 from redthread_core.history import History
 from redthread_core.plugins import discover

@@ -17,11 +17,12 @@ from typing import Any
 
 import click
 
-from redthread.calls.choosing import connect
-from redthread.calls.exams import Examiner
+from redthread.checking.probes import runner_with_critic
 from redthread.checking.review import review_manuscript
 from redthread.manuscript.reading import read_manuscript
-from redthread.plugin_sets import load_registry
+from redthread.models.choosing import connect
+from redthread.monitor import Monitor
+from redthread.store.plugin_sets import load_registry
 from redthread_core import Finding
 from redthread_core.runner import Runner
 
@@ -30,7 +31,7 @@ def continuity_findings(book: str, runner: Runner) -> list[Finding]:
     with TemporaryDirectory() as folder:
         path = Path(folder) / "book.md"
         path.write_text(book, "utf-8")
-        review = review_manuscript(read_manuscript([path]), runner)
+        review = review_manuscript(read_manuscript([path]), runner, Monitor())
     if failed := [status for status in review.checks if status.status == "failed"]:
         raise SystemExit(str(failed))
     return [finding for finding in review.findings if finding.kind.startswith("continuity_")]
@@ -108,8 +109,8 @@ def main(corpus: Path, model: str | None, every: int, case_file: Path | None, sh
     with ExitStack() as stack:
         runner = Runner(registry)
         if model:
-            critic = stack.enter_context(closing(connect(model, registry, print)))
-            runner = Examiner(registry, critic, print).runner()
+            critic = stack.enter_context(closing(connect(model, registry, Monitor(print))))
+            runner = runner_with_critic(registry, critic, Monitor(print))
         planted(corpus, cases, runner, show)
     if not model and not case_file:
         constory(corpus, runner)

@@ -18,8 +18,9 @@ from typing import Any
 from unittest.mock import patch
 
 from redthread.cli import invoke
-from redthread.run.folder import Run
-from redthread.run.verification import problems
+from redthread.models.call_log import CallLog
+from redthread.store.run import Run
+from redthread.store.verification import problems
 from trials.loopback import Loopback
 
 
@@ -66,7 +67,7 @@ def _killed(folder: Path, *, point: int = 0, after: float = 0) -> bool:
 def _resumes(folder: Path, scenes: int) -> None:
     assert _quietly("write", folder, "--until", scenes) == 0
     assert len(list((folder / "scenes").glob("*.md"))) == scenes
-    paid = [call.request for call in Run(folder).calls.calls if not call.error]
+    paid = [call.request for call in CallLog.of_run(folder).calls if not call.error]
     assert len(paid) == len(set(paid)), "a finished call was paid for twice"
 
 

@@ -3,14 +3,15 @@
 import sys
 from contextlib import closing
 
-from redthread.calls.choosing import connect
-from redthread.calls.exams import Examiner
-from redthread.plugin_sets import load_registry
+from redthread.checking.probes import probes, runner_with_critic
+from redthread.models.choosing import connect
+from redthread.monitor import Monitor
+from redthread.store.plugin_sets import load_registry
 
 if __name__ == "__main__":
     registry = load_registry()
     for name in sys.argv[1:]:
-        with closing(connect(name, registry, print)) as model:
-            examiner = Examiner(registry, model, lambda message: None)
-            for probe in examiner.probes():
-                print(f"{probe.id:16}{examiner.barred(probe) or f'{name} passed'}", flush=True)
+        with closing(connect(name, registry, Monitor(print))) as model:
+            barred = runner_with_critic(registry, model, Monitor()).barred
+            for probe in probes(registry):
+                print(f"{probe.id:16}{barred(probe) or f'{name} passed'}", flush=True)

@@ -12,16 +12,19 @@ from itertools import pairwise
 from pathlib import Path
 from statistics import fmean, median
 
-from redthread.calls.exams import Examiner
-from redthread.calls.metered import Metered
+from redthread.checking.connected import ConnectedRun
+from redthread.checking.probes import runner_with_critic
+from redthread.events import Event, SceneCommitted
+from redthread.models.call_log import CallLog
+from redthread.models.metered import MeteredModel
+from redthread.monitor import Monitor
 from redthread.planning.asking import Planner
+from redthread.planning.author_input import AuthorInput
 from redthread.planning.planner import make_plan
 from redthread.planning.schedule import SCENE_WORDS
-from redthread.planning.wishes import Wishes
-from redthread.plugin_sets import load_registry
-from redthread.run.folder import Run
-from redthread.run.settings import FORMAT, Settings
-from redthread.studio import Studio
+from redthread.store.plugin_sets import load_registry
+from redthread.store.run import Run
+from redthread.store.settings import FORMAT, Settings
 from redthread.writing.loop import write_book
 from redthread_core import Reply, Request, Watcher
 from trials.scripted import ScriptedModel, answer
@@ -55,18 +58,22 @@ def measure(folder: Path, scenes: int) -> tuple[list[float], list[int]]:
     run, model, registry = Run.create(folder, Settings(FORMAT)), Timed(), load_registry()
     marks, briefs = [], []
 
-    def notify(line: str) -> None:
-        if line.startswith("  commit"):
+    def note_time(event: Event) -> None:
+        if isinstance(event, SceneCommitted):
             marks.append(time.perf_counter() - model.seconds)
             briefs.append(model.brief_tokens)
 
+    monitor = Monitor(note_time)
     with run.locked():
-        metered = Metered(model, run.calls, notify)
-        runner = Examiner(registry, metered, notify).runner()
-        wishes = Wishes("A ferryman finds a coat.")
-        run.lay_down(make_plan(Planner(metered), wishes, scenes * SCENE_WORDS, runner, notify))
+        metered = MeteredModel(model, CallLog.of_run(folder), monitor)
+        runner = runner_with_critic(registry, metered, monitor)
+        author_input = AuthorInput("A ferryman finds a coat.")
+        run.lay_down(
+            make_plan(Planner(metered), author_input, scenes * SCENE_WORDS, runner, monitor)
+        )
         marks.append(time.perf_counter() - model.seconds)
-        if write_book(Studio(run, runner, metered, metered, notify)):
+        write_book(ConnectedRun(run, runner, metered, metered, monitor))
+        if run.book.gap():
             raise SystemExit(f"scene {run.book.gap()} was held")
     return [1000 * (end - start) for start, end in pairwise(marks)], briefs
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from attrs import evolve
 
-from redthread.testkit.staging import staged_scene
+from redthread.checking.cases import staged_scene
 from redthread.testkit.trial import Trial, trials
 from redthread_core import Case, Model
 from redthread_core.registry import Registry

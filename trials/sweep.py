@@ -13,9 +13,10 @@ from pathlib import Path
 
 from attrs import evolve
 
-from redthread.calls.choosing import connect
-from redthread.plugin_sets import load_registry
-from redthread.run.folder import Run
+from redthread.models.choosing import connect
+from redthread.monitor import Monitor
+from redthread.store.plugin_sets import load_registry
+from redthread.store.run import Run
 from redthread.studies.panel import Prose, panel
 from redthread.writing.briefing import preview
 from redthread.writing.screening import finished
@@ -48,7 +49,7 @@ def main(folder: Path, name: str, listed: str, count: int = 4) -> None:
     earlier = set(Prose([book.text(commit) for _, commit in book.committed()]).grams(4))
     runner, blank = Runner(registry), book.scene(book.gap() or 1, Text(""))
     print("words, repeated 4-grams, vocabulary, blocking findings, sampler")
-    with closing(connect(name, registry, print)) as model:
+    with closing(connect(name, registry, Monitor(print))) as model:
         for changes in table[listed]["changes"]:
             texts = list(drafts(run, model, table[listed]["base"] | changes, count))
             prose = Prose(texts)

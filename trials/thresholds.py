@@ -8,7 +8,7 @@ from types import ModuleType
 
 from attrs import evolve
 
-from redthread.testkit.staging import staged_plan, staged_scene
+from redthread.checking.cases import staged_plan, staged_scene
 from redthread_core import Check
 from redthread_core.registry import Registry
 from redthread_core.runner import Runner

@@ -1,1 +1,1 @@
-"""Checking a whole manuscript, with the same runner and severities as the gate."""
+"""Checking a text or a plan, with the same runner and severities as the gate."""

@@ -1,67 +1,68 @@
-"""Review whatever the command line named: files, a folder or a run."""
+"""Review whatever was named: files, a folder or a run."""
 
 from __future__ import annotations
 
-import gc
-from collections.abc import Callable, Sequence
-from contextlib import ExitStack
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from redthread.checking.review import Review, review_manuscript, review_run
 from redthread.checking.waivers import read_waivers
 from redthread.manuscript.reading import read_manuscript
-from redthread.plugin_sets import BUILT_IN, load_registry
+from redthread.models.options import ModelOptions
+from redthread.monitor import Monitor
+from redthread.store.plugin_sets import load_registry
 from redthread_core import InputError
+from redthread_core.plugins import BUILT_IN
+from redthread_core.registry import Registry
 from redthread_core.runner import Runner
 from redthread_core.verdict import Authorship
 
 if TYPE_CHECKING:
-    from redthread.calls.options import ModelOptions
-    from redthread.run.folder import Run
-    from redthread_core.registry import Registry
+    from redthread.store.run import Run
 
 
-def open_review(
-    paths: Sequence[Path], notify: Callable[[str], None], models: ModelOptions | None = None
-) -> tuple[Review, Registry, Run | None]:
-    run = None
-    if any((path / "settings.toml").is_file() for path in paths):
-        from redthread.run.folder import Run
+def run_among(paths: Sequence[Path]) -> Run | None:
+    if not paths:
+        raise InputError("name a manuscript's files, its folder, or a run.")
+    if not any((path / "settings.toml").is_file() for path in paths):
+        return None
+    if len(paths) > 1:
+        raise InputError("a run is checked by itself; name no other path with it.")
+    from redthread.store.run import Run
 
-        if len(paths) > 1:
-            raise InputError("a run is checked by itself; name no other path with it.")
-        run = Run(paths[0])
+    return Run(paths[0])
+
+
+def review_paths(paths: Sequence[Path], options: ModelOptions, monitor: Monitor) -> Review:
+    """A model is used only if `options` names one."""
+    run = run_among(paths)
     registry = load_registry(run)
     for plugin in registry.plugins:
         if plugin.distribution != BUILT_IN and not plugin.validated:
-            notify(f"The plugin {plugin.distribution} is unvalidated: a check of its has no cases.")
-    with ExitStack() as stack:
-        # A review makes millions of small objects and frees none; collecting only wastes time.
-        gc.disable()
-        stack.callback(gc.enable)
-        stack.callback(gc.freeze)
-        manuscript = None if run else read_manuscript(paths)
-        runner = Runner(registry)
-        if models and (models.critic or models.model):
-            runner = _with_critic(registry, paths[0], models, notify, stack)
-        if run:
-            return review_run(run, runner), registry, run
-        assert manuscript is not None
-        author = Authorship(tuple(waiver for path in paths for waiver in read_waivers(path)))
-        return review_manuscript(manuscript, runner, author), registry, None
+            monitor.notice(
+                f"The plugin {plugin.distribution} is unvalidated: a check of its has no cases."
+            )
+    if run:
+        with _runner(registry, run.path, options, monitor) as runner:
+            return review_run(run, runner, monitor)
+    manuscript = read_manuscript(paths)
+    author = Authorship(tuple(waiver for path in paths for waiver in read_waivers(path)))
+    with _runner(registry, paths[0], options, monitor) as runner:
+        return review_manuscript(manuscript, runner, monitor, author)
 
 
-def _with_critic(
-    registry: Registry,
-    path: Path,
-    models: ModelOptions,
-    notify: Callable[[str], None],
-    stack: ExitStack,
-) -> Runner:
-    from redthread.calls.exams import Examiner
-    from redthread.calls.standalone import open_model
+@contextmanager
+def _runner(
+    registry: Registry, subject: Path, options: ModelOptions, monitor: Monitor
+) -> Iterator[Runner]:
+    if not (name := options.critic or options.model):
+        yield Runner(registry)
+        return
+    # Imported late, so that a check with no model starts quickly.
+    from redthread.checking.probes import runner_with_critic
+    from redthread.models.standalone import open_model
 
-    name = models.critic or models.model or ""
-    critic = stack.enter_context(open_model(name, registry, models, notify, path))
-    return Examiner(registry, critic, notify).runner()
+    with open_model(name, registry, options, monitor, subject) as critic:
+        yield runner_with_critic(registry, critic, monitor)

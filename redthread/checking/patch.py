@@ -7,7 +7,7 @@ from difflib import SequenceMatcher, unified_diff
 from itertools import groupby
 
 from redthread.checking.review import Review
-from redthread.manuscript.decoding import read_text
+from redthread.decoding import read_text
 from redthread.manuscript.structure import Section
 from redthread_core.ladder import Judged, Ladder
 from redthread_core.runner import Runner
@@ -16,7 +16,8 @@ from redthread_core.runner import Runner
 DEAREST_RUNG = 9
 
 
-def patch(review: Review, runner: Runner) -> Iterator[str]:
+def patch(review: Review) -> Iterator[str]:
+    runner = Runner(review.registry)
     cheap = runner.registry.only(lambda rung: rung.cost <= DEAREST_RUNG)
     repaired = []
     for scene, verdict in zip(review.scenes, review.verdicts, strict=True):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from itertools import groupby
 
 from attrs import frozen
@@ -33,8 +32,8 @@ class Ranking:
     groups: tuple[tuple[Kind, tuple[Finding, ...]], ...]
 
 
-def ranked(review: Review, kinds: Mapping[str, Kind]) -> Ranking:
-    gravity = list(Severity).index
+def ranked(review: Review) -> Ranking:
+    kinds, gravity = review.registry.kinds, list(Severity).index
     contradictions = [f for f in review.findings if f.kind.startswith("continuity_")]
     tics = [f for f in review.findings if "tic" in kinds[f.kind].tags and f.about]
     spaced = [f" {' '.join(section.text.words)} " for section in review.sections] if tics else []

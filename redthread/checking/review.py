@@ -6,21 +6,24 @@ from typing import TYPE_CHECKING, Any
 
 from attrs import evolve, field, frozen
 
-from redthread.checking.cast import infer_cast
 from redthread.checking.voice import infer_voice
 from redthread.checking.waivers import finding_id
-from redthread.language import guess_language
+from redthread.events import SceneChecked
 from redthread.manuscript.blocks import Block, runs_of
+from redthread.manuscript.language import guess_language
 from redthread.manuscript.reading import Manuscript
 from redthread.manuscript.structure import Section
+from redthread.memory.cast import infer_cast
+from redthread.monitor import Monitor
 from redthread_core import Character, Fact, Finding, InputError, Scene, Text
 from redthread_core.book import Book
 from redthread_core.history import History
+from redthread_core.registry import Registry
 from redthread_core.runner import Runner
-from redthread_core.verdict import Authorship, Status, Verdict, Waived
+from redthread_core.verdict import NO_AUTHOR, Authorship, Status, Verdict, Waived, overall
 
 if TYPE_CHECKING:
-    from redthread.run.folder import Run
+    from redthread.store.run import Run
 
 
 @frozen
@@ -31,6 +34,7 @@ class Review:
     #: One for each section.
     verdicts: tuple[Verdict, ...]
     scenes: tuple[Scene, ...]
+    registry: Registry
     author: Authorship = field(factory=Authorship)
 
     @property
@@ -55,13 +59,11 @@ class Review:
 
     @property
     def checks(self) -> list[Status]:
-        """A check has failed if it failed anywhere, and has run if it ran anywhere."""
         by_id: dict[str, list[Status]] = {}
         for verdict in self.verdicts:
             for status in verdict.checks:
                 by_id.setdefault(status.id, []).append(status)
-        order = ("failed", "ran", "skipped")
-        return [min(reversed(all_), key=lambda s: order.index(s.status)) for all_ in by_id.values()]
+        return list(map(overall, by_id.values()))
 
     def line(self, scene: int, offset: int) -> int:
         return self.sections[scene - 1].line_at(offset) if 0 < scene <= len(self.sections) else 0
@@ -110,14 +112,15 @@ class Review:
 
 
 def review_manuscript(
-    manuscript: Manuscript, runner: Runner, author: Authorship | None = None
+    manuscript: Manuscript, runner: Runner, monitor: Monitor, author: Authorship = NO_AUTHOR
 ) -> Review:
-    texts, author = [section.text for section in manuscript.sections], author or Authorship()
+    texts = [section.text for section in manuscript.sections]
     language = guess_language(" ".join(text.raw[:2000] for text in texts[:10]))
     cast, voice = infer_cast(texts), infer_voice(texts)
     history = History(aliases={alias: c.name for c in cast for alias in c.aliases})
     scenes, verdicts = [], []
-    for text in texts:
+    for number, text in enumerate(texts, 1):
+        monitor.stop_if_cancelled()
         scenes.append(
             Scene(
                 text, history.view(), cast, language=language, voice=voice, last=text is texts[-1]
@@ -125,14 +128,25 @@ def review_manuscript(
         )
         verdicts.append(runner.judge(scenes[-1], deep=True, author=author))
         history.append(text, verdicts[-1].facts)
+        monitor.emit(SceneChecked(number, len(texts)))
     return Review(
-        manuscript.title, manuscript.sections, cast, tuple(verdicts), tuple(scenes), author
+        manuscript.title,
+        manuscript.sections,
+        cast,
+        tuple(verdicts),
+        tuple(scenes),
+        runner.registry,
+        author,
     )
 
 
-def review_run(run: Run, runner: Runner) -> Review:
+def review_run(run: Run, runner: Runner, monitor: Monitor) -> Review:
     """Judge the scenes as they stand on disk, against their specs."""
     book, story = run.book, run.book.plan.story
+    if lost := run.copy.unrecorded().values():
+        monitor.notice(
+            f"Not checked, since the journal has no record of: {', '.join(map(str, lost))}"
+        )
     edits = {edit.number: Text(edit.text) for edit in run.copy.edits()}
     texts = {number: edits.get(number) or book.text(commit) for number, commit in book.committed()}
     if not texts:
@@ -141,6 +155,7 @@ def review_run(run: Run, runner: Runner) -> Review:
         )
     sections, scenes, verdicts = [], [], []
     for number, spec in enumerate(book.plan.scenes[: max(texts)], 1):
+        monitor.stop_if_cancelled()
         source = texts.get(number, Text(""))
         blocks = tuple(
             Block(p.text, source.raw.count("\n", 0, p.start) + 1) for p in source.paragraphs
@@ -152,8 +167,14 @@ def review_run(run: Run, runner: Runner) -> Review:
         )
         scenes.append(book.scene(number, text))
         verdicts.append(_judged_again(book, scenes[-1], runner) if blocks else Verdict())
+        monitor.emit(SceneChecked(number, max(texts)))
     return Review(
-        story.title or run.path.name, tuple(sections), story.cast, tuple(verdicts), tuple(scenes)
+        story.title or run.path.name,
+        tuple(sections),
+        story.cast,
+        tuple(verdicts),
+        tuple(scenes),
+        runner.registry,
     )
 
 

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from attrs import frozen
 
-from redthread.run import toml_files
+from redthread.config import toml_files
+from redthread.decoding import read_text
 from redthread_core import Finding, words_in
 from redthread_core.records import to_data
 from redthread_core.storage import write_atomically
@@ -43,8 +44,12 @@ def read_waivers(manuscript: Path) -> tuple[Waiver, ...]:
 
 
 def add_waiver(manuscript: Path, waiver: Waiver) -> None:
-    waivers = to_data(_WaiverFile((*read_waivers(manuscript), waiver)))
-    write_atomically(
-        waiver_path(manuscript),
-        toml_files.dumps(waivers, "Findings that the author has dismissed."),
-    )
+    """The author's comments and layout stay as they are."""
+    import tomlkit
+
+    path = waiver_path(manuscript)
+    source = read_text(path) if path.is_file() else "# Findings that the author has dismissed.\n"
+    document = tomlkit.parse(source.rstrip() + "\n\n")
+    listed = document.setdefault("waiver", tomlkit.aot())
+    listed.append(to_data(waiver))
+    write_atomically(path, tomlkit.dumps(document))

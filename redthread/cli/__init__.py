@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import gc
-import os
 import signal
 import sys
 from collections.abc import Sequence
@@ -79,7 +78,7 @@ class _LazyGroup(click.Group):
         if cmd_name not in self.list_commands(ctx):
             return None
         module = cmd_name + "_" * iskeyword(cmd_name)
-        package = "redthread.studies.cli" if cmd_name in COMMANDS[STUDIES] else __name__
+        package = f"{__name__}.studies" if cmd_name in COMMANDS[STUDIES] else __name__
         command: click.Command = import_module(f"{package}.{module}").command
         command.name = cmd_name
         return command
@@ -121,9 +120,6 @@ def invoke(arguments: Sequence[str]) -> int:
     except (KeyboardInterrupt, click.Abort):
         warn("Interrupted. Nothing finished is lost; run the same command to resume.")
         return INTERRUPTED
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
     except Exception as error:
         if debug:
             raise
@@ -133,6 +129,10 @@ def invoke(arguments: Sequence[str]) -> int:
 def _explain(error: Exception) -> int:
     from redthread_core.errors import GateError, ProviderError, RedthreadError
 
+    if isinstance(error, GateError):
+        from redthread.cli.showing.plans import show_failed_audit
+
+        show_failed_audit(error)
     if isinstance(error, RedthreadError | OSError):
         warn(f"Error: {error}")
     else:

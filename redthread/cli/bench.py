@@ -1,18 +1,13 @@
 from __future__ import annotations
 
-from contextlib import closing
-
 import click
 from attrs import asdict
 
-from redthread.calls.choosing import choose_writer, connect
-from redthread.calls.log import CallLog
-from redthread.calls.metered import Metered
 from redthread.cli.options import json_option
-from redthread.cli.output import log, say, say_json, say_table
-from redthread.plugin_sets import load_registry
-from redthread.profiles.bench import Bench
-from redthread.profiles.profile import Profile, profile_folder, save_profile
+from redthread.cli.output import say, say_json, say_table
+from redthread.cli.progress import logging_monitor
+from redthread.models.profile import Profile, profile_folder
+from redthread.writing.bench import bench_model
 
 
 def _show(profile: Profile) -> None:
@@ -52,14 +47,10 @@ def command(
     names: tuple[str, ...], local_names: tuple[str, ...], words: int, quick: bool, as_json: bool
 ) -> None:
     """Measure models on a real brief, and save the profiles that `write` goes by."""
-    registry, profiles = load_registry(), []
-    for name in [*names, *(f"ollama:{name}" for name in local_names)] or [
-        choose_writer(None, registry).name
-    ]:
-        with closing(Metered(connect(name, registry, log), CallLog(), log)) as model:
-            log(f"model: {model.name}")
-            profiles.append(Bench(model, registry, words, log).profile(quick))
-        save_profile(profiles[-1])
+    profiles = []
+    chosen: list[str | None] = [*names, *(f"ollama:{name}" for name in local_names)]
+    for name in chosen or [None]:
+        profiles.append(bench_model(name, words, quick, logging_monitor()))
         if not as_json:
             _show(profiles[-1])
     if as_json:

@@ -4,47 +4,46 @@ from pathlib import Path
 
 import click
 
-from redthread.calls.options import ModelOptions
-from redthread.cli.afterwards import Afterwards, afterwards_options
-from redthread.cli.findings import show_kept
+from redthread.api.project import Project
 from redthread.cli.options import drafts_option, model_options
-from redthread.cli.output import log, say
-from redthread.cli.plan import plan_run, planning_options, start_or_resume
-from redthread.cli.write import write_run
-from redthread.planning.wishes import Wishes
-from redthread.plugin_sets import hold_to_pin
-from redthread.run.exports import export_run
-from redthread.studio import open_studio
+from redthread.cli.output import say, say_kept
+from redthread.cli.planning_options import planning_options
+from redthread.cli.progress import logging_monitor
+from redthread.cli.shell_hooks import ShellHooks, shell_hook_options
+from redthread.cli.showing.runs import show_written
+from redthread.models.options import ModelOptions
+from redthread.planning.material import Material
 
 
 @click.command()
 @planning_options
 @drafts_option
-@afterwards_options
+@shell_hook_options
 @model_options
 def command(
-    wishes: Wishes,
+    premise: str | Path,
+    material: Material,
     folder: Path,
     words: int,
     seed: int | None,
     drafts: int | None,
-    afterwards: Afterwards,
+    hooks: ShellHooks,
     models: ModelOptions,
 ) -> int:
     """Plan, write and export a book from PREMISE, a text or a file. Run it again to resume."""
-    run = start_or_resume(folder, wishes, words, seed)
-    with afterwards.watching(run), run.locked():
-        run.configure(drafts=drafts or run.settings.drafts)
-        if run.planned:
-            run.copy.require_synced()
-        if not run.planned or run.book.gap():
-            with open_studio(run, models, log) as studio:
-                if not run.planned:
-                    plan_run(studio, wishes)
-                    hold_to_pin(run, studio.runner.registry, False, log)
-                if code := write_run(studio):
-                    return code
-        run.copy.refresh()
-        show_kept([export_run(run, folder / "manuscript.md")])
-        say(f"The book is in {folder / 'manuscript.md'}")
-    return 0
+    with hooks.on_failure(folder):
+        written = Project(folder).book(
+            premise,
+            words=words,
+            seed=seed,
+            drafts=drafts,
+            model=models,
+            monitor=logging_monitor(),
+            **material,
+        )
+    show_written(folder, written)
+    if written.export:
+        say_kept([written.export.kept])
+        say(f"The book is in {written.export.path}")
+    hooks.after(folder, written.status)
+    return 0 if written.export else 1

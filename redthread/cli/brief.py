@@ -4,10 +4,9 @@ from pathlib import Path
 
 import click
 
+from redthread.api.project import Project
 from redthread.cli.options import json_option, run_argument, scene_option
 from redthread.cli.output import say, say_json, warn
-from redthread.run.folder import Run
-from redthread.writing.briefing import preview
 
 
 @click.command()
@@ -16,11 +15,18 @@ from redthread.writing.briefing import preview
 @json_option
 def command(folder: Path, number: int, as_json: bool) -> None:
     """Print what `write` sends for a scene: the system prompt, then the request."""
-    run = Run(folder)
-    _, brief = preview(run, number)
-    if (gap := run.book.gap()) and gap < number:
-        warn(f"Scene {gap} is not written yet, so this brief lacks what it will establish.")
+    brief = Project(folder).brief(number)
+    if brief.waits_for:
+        warn(
+            f"Scene {brief.waits_for} is not written yet, so this brief lacks what it establishes."
+        )
     if as_json:
-        say_json({"system": brief.system, "prompt": brief.prompt, "estimated_tokens": brief.tokens})
+        say_json(
+            {
+                "system": brief.system,
+                "prompt": brief.prompt,
+                "estimated_tokens": brief.estimated_tokens,
+            }
+        )
     else:
         say(f"{brief.system}\n\n{brief.prompt}")

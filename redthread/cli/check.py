@@ -6,17 +6,19 @@ from typing import TYPE_CHECKING
 
 import click
 
-from redthread.checking.opening import open_review
+from redthread.api.manuscripts import check
 from redthread.checking.ranking import Ranking, ranked
 from redthread.checking.review import Review
 from redthread.checking.waivers import finding_id
+from redthread.cli.collector import collector_paused
 from redthread.cli.options import PATH, json_option, model_options
-from redthread.cli.output import counted, log, printable, say, say_json, say_table, shortened
+from redthread.cli.output import emit, printable, say, say_json, say_table
+from redthread.cli.progress import logging_monitor
+from redthread.phrasing import counted, shortened
 from redthread_core import Finding
-from redthread_core.runner import Runner
 
 if TYPE_CHECKING:
-    from redthread.calls.options import ModelOptions
+    from redthread.models.options import ModelOptions
 
 TICS_SHOWN, EACH_KIND_SHOWN = 10, 3
 
@@ -84,11 +86,12 @@ def command(
     paths: Sequence[Path], everything: bool, diff: bool, models: ModelOptions, as_json: bool
 ) -> int:
     """Check files, a folder or a run. A model is used only if one is named here."""
-    review, registry, _ = open_review(paths, log, models)
+    with collector_paused():
+        review = check(*paths, model=models, monitor=logging_monitor())
     if diff:
         from redthread.checking.patch import patch
 
-        click.echo(printable("".join(patch(review, Runner(registry)))), nl=False)
+        emit(printable("".join(patch(review))))
     elif as_json:
         say_json(review.as_json())
     else:
@@ -96,5 +99,5 @@ def command(
             f"{review.title}: {review.words:,} words in {counted(len(review.sections), 'scene')}",
             bold=True,
         )
-        _show(ranked(review, registry.kinds), review, everything)
+        _show(ranked(review), review, everything)
     return 0 if review.passes else 1

@@ -3,6 +3,8 @@ from __future__ import annotations
 import click
 from click.shell_completion import get_completion_class
 
+from redthread.cli.output import say
+
 
 @click.command()
 @click.argument("shell", type=click.Choice(["bash", "zsh", "fish"]))
@@ -14,6 +16,4 @@ def command(context: click.Context, shell: str) -> None:
     """
     completion = get_completion_class(shell)
     assert completion is not None
-    click.echo(
-        completion(context.find_root().command, {}, "redthread", "_REDTHREAD_COMPLETE").source()
-    )
+    say(completion(context.find_root().command, {}, "redthread", "_REDTHREAD_COMPLETE").source())

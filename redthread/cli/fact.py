@@ -4,18 +4,11 @@ from pathlib import Path
 
 import click
 
-from redthread.cli.findings import show_conflicts
+from redthread.api.project import Project
 from redthread.cli.options import run_argument
 from redthread.cli.output import say
-from redthread.plugin_sets import load_registry
-from redthread.resources import data
-from redthread.run.folder import Run
-from redthread.steering import corrections
-from redthread_core.runner import Runner
-
-
-def _show_effects(run: Run) -> None:
-    show_conflicts(run, Runner(load_registry(run)), 0)
+from redthread.cli.showing.findings import show_conflicts
+from redthread.editing.corrections import compared_predicates
 
 
 @click.group()
@@ -34,22 +27,16 @@ def pin(folder: Path, subject: str, predicate: str, value: str, scene: int | Non
 
     Use the predicate that `ledger` shows, such as eyes, hair, age, scar or status.
     """
-    run = Run(folder)
-    with run.changing(f"fact pin {subject} {predicate} {value}"):
-        known = {*run.book.ledger().subjects(), *(c.name for c in run.book.plan.story.cast)}
-        compared = data("traits")["compared"]
-        usual = {*compared, *(fact.predicate for fact in run.book.ledger())}
-        fact = corrections.pin(run.book, subject, predicate, value, scene)
-        when = f"from the end of scene {fact.scene}" if fact.scene else "for the whole book"
-        say(f"Pinned {fact.id}, {when}: {fact.subject}, {fact.predicate}: {fact.object}")
-        if fact.subject.partition("'s ")[0] not in known:
-            say(f"{fact.subject} is new to the ledger. If that is a slip: redthread undo {folder}")
-        if fact.predicate not in usual:
-            say(
-                f"Briefs will carry it, but no check knows {fact.predicate!r}. They know: "
-                f"{', '.join(compared)}."
-            )
-        _show_effects(run)
+    pinned = Project(folder).fact_pin(subject, predicate, value, scene=scene)
+    fact = pinned.fact
+    when = f"from the end of scene {fact.scene}" if fact.scene else "for the whole book"
+    say(f"Pinned {fact.id}, {when}: {fact.subject}, {fact.predicate}: {fact.object}")
+    if pinned.subject_is_new:
+        say(f"{fact.subject} is new to the ledger. If that is a slip: redthread undo {folder}")
+    if pinned.predicate_is_new:
+        known = ", ".join(compared_predicates())
+        say(f"Briefs will carry it, but no check knows {fact.predicate!r}. They know: {known}.")
+    show_conflicts(folder, pinned.conflicts)
 
 
 @command.command()
@@ -57,11 +44,10 @@ def pin(folder: Path, subject: str, predicate: str, value: str, scene: int | Non
 @click.argument("fact_id", metavar="ID")
 def retract(folder: Path, fact_id: str) -> None:
     """Take a fact out of the ledger, by the ID that `ledger` shows. The prose is not changed."""
-    run = Run(folder)
-    with run.changing(f"fact retract {fact_id}"):
-        fact = corrections.retract(run.book, fact_id)
-        say(f"Retracted: {fact.subject}, {fact.predicate}: {fact.object}")
-        _show_effects(run)
+    retracted = Project(folder).fact_retract(fact_id)
+    fact = retracted.fact
+    say(f"Retracted: {fact.subject}, {fact.predicate}: {fact.object}")
+    show_conflicts(folder, retracted.conflicts)
 
 
 @command.command()
@@ -70,7 +56,6 @@ def retract(folder: Path, fact_id: str) -> None:
 @click.argument("entity")
 def alias(folder: Path, name: str, entity: str) -> None:
     """Say that NAME means ENTITY, such as: "the pilot" Ana"""
-    run = Run(folder)
-    with run.changing(f"fact alias {name} {entity}"):
-        say(f"{name} now means {corrections.alias(run.book, name, entity)}.")
-        _show_effects(run)
+    aliased = Project(folder).fact_alias(name, entity)
+    say(f"{name} now means {aliased.entity}.")
+    show_conflicts(folder, aliased.conflicts)

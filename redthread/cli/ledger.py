@@ -5,24 +5,17 @@ from pathlib import Path
 import click
 from attrs import asdict
 
+from redthread.api.project import Project
 from redthread.cli.options import json_option, run_argument
-from redthread.cli.output import counted, say, say_json, shortened
-from redthread.run.folder import Run
-from redthread.steering.corrections import known_entity
-from redthread_core import Fact, FactKind, Ledger, Source
+from redthread.cli.output import say, say_json
+from redthread.memory.ledger import LedgerEntry
+from redthread.phrasing import counted, shortened
+from redthread_core import FactKind
 
 
-def _superseded(fact: Fact, ledger: Ledger) -> bool:
-    vouched = fact.source in (Source.NARRATOR, Source.AUTHOR)
-    return (
-        fact.kind is FactKind.STATE
-        and vouched
-        and ledger.current(fact.subject, fact.predicate) is not fact
-    )
-
-
-def _show(fact: Fact, ledger: Ledger) -> None:
-    notes = [fact.kind, fact.speaker or fact.source, *["superseded"] * _superseded(fact, ledger)]
+def _show(entry: LedgerEntry) -> None:
+    fact = entry.fact
+    notes = [fact.kind, fact.speaker or fact.source, *["superseded"] * entry.superseded]
     where = f"scene {fact.scene}" if fact.scene else "before the book"
     say(
         f"{fact.id}  {where}  {fact.subject}, {fact.predicate}: {fact.object}  ({', '.join(notes)})"
@@ -51,27 +44,14 @@ def command(
     as_json: bool,
 ) -> None:
     """Show the facts in RUN's ledger, each with the words that establish it."""
-    book = Run(folder).book
-    ledger = book.ledger() if as_of is None else book.ledger().as_of(as_of)
-    entity = known_entity(book, entity) if entity else None
-    facts = [
-        fact
-        for fact in ledger
-        if entity in (None, fact.subject, fact.subject.partition("'s ")[0])
-        and (FactKind.KNOWLEDGE if knows else kind) in (None, fact.kind)
-        and scene in (None, fact.scene)
-    ]
+    kind = FactKind.KNOWLEDGE if knows else kind
+    entries = list(Project(folder).ledger(entity=entity, kind=kind, scene=scene, as_of=as_of))
     if knows:
-        facts.sort(key=lambda fact: fact.subject)
+        entries.sort(key=lambda entry: entry.fact.subject)
     if as_json:
-        say_json(
-            {
-                "facts": [
-                    {"id": f.id, **asdict(f), "superseded": _superseded(f, ledger)} for f in facts
-                ]
-            }
-        )
+        facts = [{"id": e.fact.id, **asdict(e.fact), "superseded": e.superseded} for e in entries]
+        say_json({"facts": facts})
         return
-    for fact in facts:
-        _show(fact, ledger)
-    say(f"{counted(len(facts), 'fact')}.")
+    for entry in entries:
+        _show(entry)
+    say(f"{counted(len(entries), 'fact')}.")

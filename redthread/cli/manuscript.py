@@ -4,12 +4,10 @@ from pathlib import Path
 
 import click
 
-from redthread.cli.findings import show_kept
+from redthread.api.project import Project
 from redthread.cli.options import PATH, run_argument
-from redthread.cli.output import say
-from redthread.cli.status import warn_of_edits
-from redthread.run.exports import export_run
-from redthread.run.folder import Run
+from redthread.cli.output import say, say_kept
+from redthread.cli.showing.runs import warn_of_unsynced
 
 
 @click.command()
@@ -17,7 +15,7 @@ from redthread.run.folder import Run
 @click.option("--out", "target", metavar="FILE", type=PATH, required=True)
 def command(folder: Path, target: Path) -> None:
     """Export RUN as a book. Scenes that are not written are marked."""
-    run = Run(folder)
-    warn_of_edits(run)
-    show_kept([export_run(run, target)])
-    say(f"The book is in {target}")
+    export = Project(folder).manuscript(target)
+    warn_of_unsynced(folder, export.unsynced)
+    say_kept([export.kept])
+    say(f"The book is in {export.path}")

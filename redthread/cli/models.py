@@ -1,12 +1,14 @@
 from __future__ import annotations
 
 import click
+from attrs import asdict
 
-from redthread.calls.inventory import card_gigabytes, gigabytes_needed, shelf
 from redthread.cli.options import json_option
 from redthread.cli.output import say, say_json, say_table, warn
-from redthread.plugin_sets import load_registry
-from redthread.profiles.profile import load_profile
+from redthread.models.inventory import (
+    SizedModel,
+    take_inventory,
+)
 
 
 @click.command()
@@ -19,34 +21,27 @@ from redthread.profiles.profile import load_profile
 @json_option
 def command(vram: float | None, context: int, as_json: bool) -> None:
     """List the installed models, and say which fit the card with their context cache."""
-    registry, card = load_registry(), vram or card_gigabytes()
-    rows, records = [], []
-    for found in (shelf(registry, scheme) for scheme in registry.providers):
-        if found.problem:
-            warn(f"{found.scheme}: {found.problem}")
-        for model in found.models:
-            name, needed = f"{found.scheme}:{model.name}", gigabytes_needed(model, context)
-            fits = needed <= card if needed and card else None
-            notes = {
-                "fits" if fits else "does not fit": fits is not None,
-                "embeddings only": model.embedding_only,
-                "cache size guessed": needed and not model.cache_per_token,
-                "has a profile": load_profile(name),
-            }
-            size = f"{needed:.1f} GB" if needed else "size unknown"
-            rows.append((name, size, ", ".join(note for note, holds in notes.items() if holds)))
-            records.append(
-                {
-                    "name": name,
-                    "gigabytes": needed,
-                    "fits": fits,
-                    "embedding_only": model.embedding_only,
-                }
-            )
+    inventory = take_inventory(vram, context)
+    for problem in inventory.problems:
+        warn(problem)
     if as_json:
-        say_json({"vram": card, "context": context, "models": records})
-        return
-    say_table(rows)
-    say(f"Sizes include {context:,} tokens of context." if rows else "No model is installed yet.")
-    if rows and not card:
-        say("Give --vram GB to see which fit.")
+        records = [asdict(model) for model in inventory.models]
+        say_json({"vram": inventory.vram, "context": context, "models": records})
+    elif not inventory.models:
+        say("No model is installed yet.")
+    else:
+        say_table(map(_row, inventory.models))
+        say(f"Sizes include {context:,} tokens of context.")
+        if not inventory.vram:
+            say("Give --vram GB to see which fit.")
+
+
+def _row(model: SizedModel) -> tuple[str, str, str]:
+    notes = {
+        "fits" if model.fits else "does not fit": model.fits is not None,
+        "embeddings only": model.embedding_only,
+        "cache size guessed": model.cache_guessed,
+        "has a profile": model.has_profile,
+    }
+    size = f"{model.gigabytes:.1f} GB" if model.gigabytes else "size unknown"
+    return model.name, size, ", ".join(note for note, holds in notes.items() if holds)

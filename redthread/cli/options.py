@@ -2,12 +2,18 @@
 
 from __future__ import annotations
 
+import os
+import re
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
 from typing import Any
 
 import click
+from attrs import evolve
+
+from redthread.models.options import ModelOptions
+from redthread_core import InputError
 
 Command = Callable[..., Any]
 
@@ -29,8 +35,29 @@ def stacked(*decorators: Callable[[Command], Command]) -> Callable[[Command], Co
     return decorate
 
 
+def text_or_file(argument: str, what: str) -> str | Path:
+    if os.path.isfile(argument):
+        return Path(argument)
+    if os.path.isdir(argument) or re.fullmatch(r"\S+\.(txt|md|docx|odt|rtf)", argument):
+        raise InputError(f"there is no file {argument}. Give a file, or the {what} in quotes.")
+    return argument
+
+
 def model_options(function: Command) -> Command:
     """Add the options that choose models, and pass them on as `models`."""
+
+    @model_options_for_servers
+    @wraps(function)
+    def with_one_server(endpoints: tuple[str, ...], models: ModelOptions, **arguments: Any) -> Any:
+        if len(endpoints) > 1:
+            raise InputError("only `replicate` takes more than one --endpoint.")
+        return function(models=evolve(models, endpoint="".join(endpoints)), **arguments)
+
+    return with_one_server
+
+
+def model_options_for_servers(function: Command) -> Command:
+    """The same, but pass on every --endpoint, as `endpoints`."""
 
     def one_of(named: str | None, local: str | None, flags: str) -> str | None:
         if named and local:
@@ -48,7 +75,9 @@ def model_options(function: Command) -> Command:
         ),
         click.option("--local", metavar="NAME", help="Short for --model ollama:NAME."),
         click.option("--local-critic", metavar="NAME", help="Short for --critic ollama:NAME."),
-        click.option("--endpoint", metavar="URL", multiple=True, help="Where --model is served."),
+        click.option(
+            "--endpoint", "endpoints", metavar="URL", multiple=True, help="Where --model is served."
+        ),
         click.option("--accept-plugins", is_flag=True, help="Go on although a plugin has changed."),
         click.option("--max-tokens", type=click.IntRange(0), help="A cap on the run's tokens."),
         click.option(
@@ -60,28 +89,21 @@ def model_options(function: Command) -> Command:
     )
     @wraps(function)
     def with_models(**arguments: Any) -> Any:
-        from redthread.calls.options import Caps, ModelOptions
-
         take = arguments.pop
         models = ModelOptions(
             one_of(take("model"), take("local"), "--model and --local"),
             one_of(take("critic"), take("local_critic"), "--critic and --local-critic"),
-            take("accept_plugins"),
-            Caps(take("max_tokens"), take("max_minutes"), take("max_cost")),
-            take("endpoint"),
+            accept_plugins=take("accept_plugins"),
+            max_tokens=take("max_tokens"),
+            max_cost=take("max_cost"),
+            max_minutes=take("max_minutes"),
         )
         return function(models=models, **arguments)
 
     return with_models
 
 
-def reader_options(function: Command) -> Command:
-    """For commands that only read text. `models` is None where no model is to be used."""
-
-    @click.option("--no-model", is_flag=True, help="Read with code alone, not the run's model.")
-    @model_options
-    @wraps(function)
-    def with_reader(no_model: bool, models: object, **arguments: Any) -> Any:
-        return function(models=None if no_model else models, **arguments)
-
-    return with_reader
+reader_options = stacked(
+    click.option("--no-model", is_flag=True, help="Read with code alone, not the run's model."),
+    model_options,
+)

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import io
 import json
+import os
 import re
 import sys
 import time
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 
 import click
 
@@ -25,13 +27,21 @@ def printable(text: str) -> str:
     return _CONTROL.sub("\ufffd", text)
 
 
+def emit(text: str, *, err: bool = False) -> None:
+    """If the reader has closed the pipe, go on in silence, so that the exit code stays true."""
+    try:
+        click.echo(text, nl=False, err=err)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), (sys.stderr if err else sys.stdout).fileno())
+
+
 def say(text: str = "", *, bold: bool = False, colour: str | None = None) -> None:
     line = printable(text)
-    click.echo(click.style(line, bold=bold, fg=colour) if bold or colour else line)
+    emit((click.style(line, bold=bold, fg=colour) if bold or colour else line) + "\n")
 
 
 def warn(text: str) -> None:
-    click.echo(printable(text), err=True)
+    emit(printable(text) + "\n", err=True)
 
 
 def log(text: str) -> None:
@@ -39,7 +49,16 @@ def log(text: str) -> None:
 
 
 def say_json(data: object) -> None:
-    click.echo(json.dumps(data, indent=2))
+    emit(json.dumps(data, indent=2) + "\n")
+
+
+def say_kept(paths: Iterable[Path | None]) -> None:
+    for line in kept_lines(*paths):
+        say(line)
+
+
+def kept_lines(*paths: Path | None) -> list[str]:
+    return [f"The file that was replaced is kept in {path}" for path in paths if path]
 
 
 def table(rows: Iterable[Sequence[object]], indent: str = "") -> list[str]:
@@ -51,12 +70,3 @@ def table(rows: Iterable[Sequence[object]], indent: str = "") -> list[str]:
 def say_table(rows: Iterable[Sequence[object]], indent: str = "") -> None:
     for line in table(rows, indent):
         say(line)
-
-
-def shortened(text: str, limit: int = 160) -> str:
-    line = " ".join(text.split())
-    return line if len(line) <= limit else f"{line[: limit - 1]}…"
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"

@@ -7,13 +7,16 @@ from typing import Any
 
 import click
 
-from redthread.calls.choosing import connect
 from redthread.cli.options import PATH, json_option
-from redthread.cli.output import log, say, say_json, say_table
+from redthread.cli.output import say, say_json, say_table
+from redthread.cli.progress import logging_monitor
+from redthread.models.choosing import connect
+from redthread.phrasing import counted
+from redthread.store.plugin_sets import installed_registry
 from redthread.testkit.scaffolding import scaffold
 from redthread.testkit.verification import verify
 from redthread_core import API_VERSION, Scope
-from redthread_core.plugins import Plugin, discover
+from redthread_core.plugins import Plugin
 from redthread_core.registry import Registry
 
 _BROUGHT = ("checks", "readers", "rungs", "providers")
@@ -56,7 +59,7 @@ def _show_matrix(registry: Registry, for_plan: bool) -> None:
 @json_option
 def list_plugins(as_json: bool) -> None:
     """Show what each plugin brings, and which rungs repair which kinds."""
-    registry = Registry(discover())
+    registry = installed_registry()
     plugins = [_described(plugin) for plugin in registry.plugins]
     if as_json:
         kinds = [
@@ -90,11 +93,13 @@ def new_plugin(name: Path) -> None:
 def verify_plugin(distribution: str, model: str | None, as_json: bool) -> int:
     """Prove that an installed plugin emits what it declares, and that its cases pass."""
     with ExitStack() as stack:
-        opened = model and stack.enter_context(closing(connect(model, Registry(discover()), log)))
+        opened = model and stack.enter_context(
+            closing(connect(model, installed_registry(), logging_monitor()))
+        )
         result = verify(distribution, opened or None)
     counts = Counter(trial.result for trial in result.trials)
     if as_json:
-        figures = {"verified": not result.problems, "trials": counts}
+        figures = {"verified": not result.problems, "unproven": result.unproven, "trials": counts}
         say_json(figures | {"problems": result.problems, "unmeasured": result.unmeasured})
         return int(bool(result.problems))
     passed = [trial for trial in result.trials if trial.result == "passed"]
@@ -104,7 +109,14 @@ def verify_plugin(distribution: str, model: str | None, as_json: bool) -> int:
         say(f"Not measured: {note}")
     for problem in result.problems:
         say(f"Problem: {problem}", colour="red")
+    for kind in result.unproven:
+        say(
+            f"Unproven: {kind} can hold a scene, and no case shows it drawn at that severity and "
+            "then cleared by a rung."
+        )
     outcome = "is NOT verified" if result.problems else "is verified"
+    if result.unproven and not result.problems:
+        outcome = f"works, but has {counted(len(result.unproven), 'unproven kind')}"
     say(
         f"{result.distribution} {outcome}: {counts['passed']} of {len(result.trials)} cases passed."
     )

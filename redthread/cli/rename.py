@@ -1,43 +1,31 @@
 from __future__ import annotations
 
 import sys
+from itertools import groupby
 from pathlib import Path
 
 import click
 
-from redthread.cli.findings import show_conflicts
+from redthread.api.project import Project
 from redthread.cli.options import run_argument
-from redthread.cli.output import counted, log, say, shortened
-from redthread.manuscript.decoding import read_text
-from redthread.run.folder import Run
-from redthread.run.plan_files import PLAN, STORY
-from redthread.steering.renaming import Renaming, rename, renaming
-from redthread.studio import open_desk
-
-#: The preview shows this many characters on either side of a name.
-AROUND = 30
+from redthread.cli.output import say
+from redthread.cli.progress import logging_monitor
+from redthread.cli.showing.findings import show_conflicts
+from redthread.editing.renaming import RenamePreview
+from redthread.phrasing import counted, shortened
 
 
-def _preview(run: Run, change: Renaming) -> None:
-    for was, now in change.forms.items():
+def _show(preview: RenamePreview) -> None:
+    for was, now in preview.forms.items():
         say(f"{was} -> {now}", bold=True)
-    texts = {name: read_text(run.path / name) for name in (STORY, PLAN)}
-    texts |= {
-        f"scene {number}": run.book.text(commit).raw for number, commit in run.book.committed()
-    }
-    for where, text in texts.items():
-        sightings = list(change.sightings(text))
-        changed = [pair for pair in sightings if pair[1] is not None]
-        for found, new in (*changed[:1], *(pair for pair in sightings if pair[1] is None)):
-            before, after = (
-                text[max(0, found.start() - AROUND) : found.start()],
-                text[found.end() :][:AROUND],
-            )
-            before, after = change.text(before), change.text(after)
-            what = "left, as an ordinary word" if new is None else counted(len(changed), "change")
-            say(f"  {where}, {what}: …{shortened(f'{before}[{new or found[0]}]{after}')}…")
-    facts = sum(change.value(fact) != fact for fact in run.book.ledger())
-    say(f"  ledger, {counted(facts, 'fact')}")
+    for where, group in groupby(preview.uses, key=lambda use: use.where):
+        uses = list(group)
+        say(f"  {where}, {counted(sum(use.new is not None for use in uses), 'change')}")
+        for use in uses:
+            change = use.old if use.new is None else f"{use.old} -> {use.new}"
+            label = "left, as an ordinary word: " if use.new is None else ""
+            say(f"    {label}…{shortened(f'{use.before}[{change}]{use.after}')}…")
+    say(f"  ledger, {counted(preview.facts, 'fact')}")
 
 
 @click.command()
@@ -47,16 +35,16 @@ def _preview(run: Run, change: Renaming) -> None:
 @click.option("--yes", "-y", is_flag=True, help="Make the change without asking.")
 def command(folder: Path, old: str, new: str, yes: bool) -> None:
     """Rename a character in the story, the plan, the ledger and the prose, after a preview."""
-    run = Run(folder)
-    with run.changing(f"rename {old} {new}"):
-        prose = "\n".join(run.book.text(commit).raw for _, commit in run.book.committed())
-        change = renaming(run.book.plan.story, old, new, prose)
-        _preview(run, change)
-        if not (yes or (sys.stdin.isatty() and click.confirm("Rename?", err=True))):
-            say("That was a preview, and nothing has changed. Add --yes to rename.")
-            return
-        with open_desk(run, None, log) as desk:
-            rename(run, desk, change)
-            run.copy.refresh()
-            say(f"Renamed. `redthread undo {folder}` takes it back.")
-            show_conflicts(run, desk.runner, 0)
+
+    def confirm(preview: RenamePreview) -> bool:
+        _show(preview)
+        return yes or (sys.stdin.isatty() and click.confirm("Rename?", err=True))
+
+    renamed = Project(folder).rename(old, new, confirm=confirm, monitor=logging_monitor())
+    if not renamed.done:
+        say("That was a preview, and nothing has changed. Add --yes to rename.")
+        return
+    say(f"Renamed. `redthread undo {folder}` takes it back.")
+    if left := sum(use.new is None for use in renamed.preview.uses):
+        say(f"{counted(left, 'use')} left, as listed above. If one is the name, edit it and sync.")
+    show_conflicts(folder, renamed.conflicts)

@@ -5,15 +5,14 @@ from typing import TYPE_CHECKING
 
 import click
 
-from redthread.checking.opening import open_review
+from redthread.api.manuscripts import report
+from redthread.cli.collector import collector_paused
 from redthread.cli.options import PATH, model_options
-from redthread.cli.output import log, say
-from redthread.report.page import render
-from redthread_core import InputError
-from redthread_core.storage import write_atomically
+from redthread.cli.output import say, say_kept
+from redthread.cli.progress import logging_monitor
 
 if TYPE_CHECKING:
-    from redthread.calls.options import ModelOptions
+    from redthread.models.options import ModelOptions
 
 
 @click.command()
@@ -22,8 +21,7 @@ if TYPE_CHECKING:
 @model_options
 def command(paths: tuple[Path, ...], target: Path, models: ModelOptions) -> None:
     """Write one self-contained page about a manuscript or a run."""
-    if target.suffix.lower() not in (".html", ".htm"):
-        raise InputError(f"the report is a web page, so end {target.name} with .html.")
-    review, registry, run = open_review(paths, log, models)
-    write_atomically(target, render(review, registry, run))
-    say(f"The report is in {target}")
+    with collector_paused():
+        saved = report(*paths, out=target, model=models, monitor=logging_monitor())
+    say_kept([saved.kept])
+    say(f"The report is in {saved.path}")

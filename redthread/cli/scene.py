@@ -4,41 +4,27 @@ from pathlib import Path
 
 import click
 
-from redthread.calls.options import ModelOptions
-from redthread.cli.audit import show_audit
-from redthread.cli.findings import show_conflicts, show_kept
-from redthread.cli.given import outline_from, within_limit
-from redthread.cli.options import model_options, run_argument
-from redthread.cli.outline import show_difference
-from redthread.cli.output import log, say
-from redthread.planning.outlined import require_room
-from redthread.planning.wishes import Wishes
-from redthread.plugin_sets import load_registry
-from redthread.run.folder import Run
-from redthread.run.plan_files import SCENE_WORDS
-from redthread.run.revisions import revise
-from redthread.steering import arranging, replanning
-from redthread.studio import open_studio
-from redthread_core import InputError, Plan
-from redthread_core.runner import Runner
+from redthread.api.project import Project
+from redthread.cli.options import model_options, run_argument, text_or_file
+from redthread.cli.output import say, say_kept
+from redthread.cli.progress import logging_monitor
+from redthread.cli.showing.findings import show_conflicts
+from redthread.cli.showing.plans import show_audit, show_difference
+from redthread.editing.plan_changes import PlanChange
+from redthread.models.options import ModelOptions
+from redthread.store.plan_files import SCENE_WORDS
 
 number_argument = click.argument("number", metavar="N", type=int)
 
 
-def _put_in_force(run: Run, plan: Plan, done: str) -> int:
-    old, runner = run.book.plan, Runner(load_registry(run))
-    before = {(finding.kind, finding.about) for finding in runner.audit(old).findings}
-    order = [commit.scene for _, commit in run.book.committed()]
-    revise(run, plan, done)
-    say(done)
-    show_difference(old, plan)
-    show_kept(run.copy.refresh())
-    if order != [commit.scene for _, commit in run.book.committed()]:
-        show_conflicts(run, runner, 0)
-    audit = runner.audit(run.book.plan)
-    if not audit.passes or any((f.kind, f.about) not in before for f in audit.findings):
-        show_audit(audit, runner.registry)
-    return 0 if audit.passes else 1
+def _show(folder: Path, change: PlanChange) -> int:
+    say(change.summary)
+    show_difference(change.before, change.plan)
+    say_kept(change.kept)
+    show_conflicts(folder, change.conflicts)
+    if change.brought_findings or not change.audit.passes:
+        show_audit(change.audit)
+    return 0 if change.audit.passes else 1
 
 
 @click.group()
@@ -53,17 +39,7 @@ def command() -> None:
 @click.option("--words", type=click.IntRange(SCENE_WORDS[0], SCENE_WORDS[-1]), help="Its length.")
 def insert(folder: Path, number: int, summary: str, words: int | None) -> int:
     """Add a scene, which becomes scene N. SUMMARY says what happens in it."""
-    run, summary = Run(folder), " ".join(within_limit(summary, "summary").split())
-    with run.changing(f"scene insert {number}"):
-        plan = run.book.plan
-        if number != len(plan.scenes) + 1:
-            run.scene_number(number)
-        scene_id = next(arranging.fresh_ids({*plan.numbers, *run.book.versions}))
-        return _put_in_force(
-            run,
-            arranging.inserted(plan, number, scene_id, summary, words),
-            f"Inserted scene {number}.",
-        )
+    return _show(folder, Project(folder).scene_insert(number, summary, words=words))
 
 
 @command.command()
@@ -72,10 +48,7 @@ def insert(folder: Path, number: int, summary: str, words: int | None) -> int:
 @click.argument("to", metavar="M", type=int)
 def move(folder: Path, number: int, to: int) -> int:
     """Move scene N, so that it becomes scene M."""
-    run = Run(folder)
-    with run.changing(f"scene move {number} {to}"):
-        plan = arranging.moved(run.book.plan, run.scene_number(number), run.scene_number(to))
-        return _put_in_force(run, plan, f"Scene {number} is now scene {to}.")
+    return _show(folder, Project(folder).scene_move(number, to))
 
 
 @command.command()
@@ -83,10 +56,7 @@ def move(folder: Path, number: int, to: int) -> int:
 @number_argument
 def cut(folder: Path, number: int) -> int:
     """Take scene N out of the book. Its prose is kept in RUN/set-aside."""
-    run = Run(folder)
-    with run.changing(f"scene cut {number}"):
-        plan = arranging.cut(run.book.plan, run.scene_number(number))
-        return _put_in_force(run, plan, f"Cut scene {number}.")
+    return _show(folder, Project(folder).scene_cut(number))
 
 
 @command.command()
@@ -99,21 +69,10 @@ def replan(
     folder: Path, number: int, last: int | None, notes: tuple[str, ...], models: ModelOptions
 ) -> int:
     """Plan scenes N to M again, passing over any that are written or locked."""
-    run, last = Run(folder), number if last is None else last
-    with run.changing(f"scene replan {number} {last}"):
-        numbers = replanning.open_scenes(
-            run, range(run.scene_number(number), run.scene_number(last) + 1)
-        )
-        if not numbers:
-            raise InputError(
-                f"no scene from {number} to {last} is open. For a written scene use `rewrite`; "
-                "for a locked one, edit it in plan.toml, or take out its `locked` line."
-            )
-        with open_studio(run, models, log) as studio:
-            plan = replanning.replanned(studio, run.book.plan, numbers, notes)
-        return _put_in_force(
-            run, plan, f"Planned again: {', '.join(f'scene {n}' for n in numbers)}."
-        )
+    change = Project(folder).scene_replan(
+        number, last, notes=notes, model=models, monitor=logging_monitor()
+    )
+    return _show(folder, change)
 
 
 @command.command()
@@ -132,16 +91,12 @@ def extend(
     models: ModelOptions,
 ) -> int:
     """Plan more scenes after the last, as for an imported manuscript."""
-    run, given = Run(folder), outline_from(outline)
-    require_room(given.scenes, words)
-    wishes = Wishes("", notes=(*notes, *given.notes), ending=ending, outline=given.scenes)
-    with run.changing("scene extend"):
-        if not run.book.plan.story.premise:
-            log(f"{folder / 'story.toml'} has no premise; the writer does better with one")
-        with open_studio(run, models, log) as studio:
-            plan = replanning.extended(studio, wishes, words)
-        return _put_in_force(
-            run,
-            plan,
-            f"Planned {words:,} more words. The last scene is planned as the book's ending.",
-        )
+    change = Project(folder).scene_extend(
+        words,
+        outline=outline and text_or_file(outline, "outline"),
+        ending=ending,
+        notes=notes,
+        model=models,
+        monitor=logging_monitor(),
+    )
+    return _show(folder, change)

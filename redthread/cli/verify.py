@@ -4,10 +4,10 @@ from pathlib import Path
 
 import click
 
+from redthread.api.project import Project
 from redthread.cli.options import json_option, run_argument
-from redthread.cli.output import counted, say, say_json
-from redthread.run.folder import Run
-from redthread.run.verification import problems
+from redthread.cli.output import say, say_json
+from redthread.phrasing import counted
 
 
 @click.command()
@@ -15,19 +15,16 @@ from redthread.run.verification import problems
 @json_option
 def command(folder: Path, as_json: bool) -> int:
     """Derive RUN's ledger and thread states from its records, and check every hash."""
-    run = Run(folder)
-    found = list(problems(run))
-    edited = [] if found else [edit.number for edit in run.copy.edits()]
+    found = Project(folder).verify()
     if as_json:
-        say_json({"sound": not found, "problems": found, "edited_scenes": edited})
-    elif found:
-        say("\n".join(f"Problem: {problem}" for problem in found), colour="red")
-    else:
-        scenes, facts = len(list(run.book.committed())), len(list(run.book.ledger()))
-        say(
-            f"Sound: {counted(scenes, 'scene')} and {counted(facts, 'fact')}, and every hash "
-            "matches."
+        say_json(
+            {"sound": found.sound, "problems": found.problems, "edited_scenes": found.edited_scenes}
         )
-        for number in edited:
+    elif found.problems:
+        say("\n".join(f"Problem: {problem}" for problem in found.problems), colour="red")
+    else:
+        size = f"{counted(found.scenes, 'scene')} and {counted(found.facts, 'fact')}"
+        say(f"Sound: {size}, and every hash matches.")
+        for number in found.edited_scenes:
             say(f"Scene {number}'s file has been edited since it was committed.")
-    return int(bool(found))
+    return 0 if found.sound else 1

@@ -8,7 +8,7 @@ from itertools import groupby
 
 from attrs import frozen
 
-from redthread.manuscript.decoding import normalised
+from redthread.decoding import normalised
 
 _ITALIC = re.compile(r"(?<![\w*])([*_])(?![\s*_])(.{1,2000}?)(?<![\s*_])\1(?![\w*])")
 
@@ -29,11 +29,11 @@ class Block:
 
 
 #: Some text, and whether it is in italics.
-Run = tuple[str, bool]
+TextRun = tuple[str, bool]
 
 
 def blocks_from(
-    runs: Iterable[Run], number: int, level: int = 0, apparatus: bool = False
+    runs: Iterable[TextRun], number: int, level: int = 0, apparatus: bool = False
 ) -> list[Block]:
     """One paragraph of a word processor's. A line break inside it starts a new block."""
     marked = ""
@@ -45,7 +45,7 @@ def blocks_from(
     return [Block(line, number, level, apparatus=apparatus) for line in cleaned if line]
 
 
-def runs_of(paragraph: str) -> list[Run]:
+def runs_of(paragraph: str) -> list[TextRun]:
     """The reverse, for export. *This* and _this_ are italic."""
     parts = _ITALIC.split(paragraph)
     return [(part, index % 3 == 2) for index, part in enumerate(parts) if part and index % 3 != 1]

@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from html.parser import HTMLParser
 from urllib.parse import unquote
 
+from redthread.decoding import decode
 from redthread.manuscript.archive import MAX_NESTING, Archive, attribute
-from redthread.manuscript.blocks import Block, Run, blocks_from
-from redthread.manuscript.decoding import decode
+from redthread.manuscript.blocks import Block, TextRun, blocks_from
 from redthread_core import InputError
 
 _BLOCKS = {"p", "div", "li", "blockquote", "section", "td", "body", *(f"h{n}" for n in range(1, 7))}
@@ -55,7 +55,7 @@ class _Reader(HTMLParser):
         super().__init__()
         self.found: list[Block] = []
         self._name = name
-        self._runs: list[Run] = []
+        self._runs: list[TextRun] = []
         #: Each open element: its name, and whether it is left out and whether italic.
         self._open: list[tuple[str, bool, bool]] = []
 

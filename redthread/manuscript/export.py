@@ -13,10 +13,10 @@ from redthread.manuscript.blocks import runs_of
 from redthread.manuscript.edition import SCENE_BREAK, Chapter, Edition, edition_of
 from redthread_core import InputError
 from redthread_core.book import Book
-from redthread_core.storage import write_atomically
 
 
-def export(book: Book, target: Path) -> None:
+def exported(book: Book, target: Path) -> str | bytes:
+    """The book in the format that `target`'s extension names."""
     writers: dict[str, Callable[[Edition], str | bytes]] = {
         ".md": lambda edition: _plain(edition, "# ", "## "),
         ".txt": lambda edition: _plain(edition, "", ""),
@@ -27,7 +27,7 @@ def export(book: Book, target: Path) -> None:
         raise InputError(
             f"cannot tell a format from {target.name}; end it with {', '.join(writers)}."
         )
-    write_atomically(target, writers[target.suffix.lower()](edition_of(book)))
+    return writers[target.suffix.lower()](edition_of(book))
 
 
 def _paragraphs(chapter: Chapter) -> Iterator[str]:

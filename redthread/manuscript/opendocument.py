@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
 from redthread.manuscript.archive import Archive, attribute, tag
-from redthread.manuscript.blocks import Block, Run, blocks_from
+from redthread.manuscript.blocks import Block, TextRun, blocks_from
 
 _NOT_PROSE = {
     "annotation",
@@ -50,7 +50,7 @@ def _paragraphs(element: Element) -> Iterator[Element]:
             yield from _paragraphs(child)
 
 
-def _runs(element: Element, italic_styles: set[str | None], italic: bool) -> Iterator[Run]:
+def _runs(element: Element, italic_styles: set[str | None], italic: bool) -> Iterator[TextRun]:
     italic |= attribute(element, "style-name") in italic_styles - {None}
     yield (element.text or "").replace("\n", " "), italic
     for child in element:

@@ -56,6 +56,13 @@ def unwrapped(source: str) -> str:
     return "\n\n".join(f"{'#' * b.level} {b.text}".lstrip() for b in blocks(source))
 
 
+def asides(source: str) -> list[tuple[int, int]]:
+    """Where the front matter and the comments lie. They are the author's, and are not prose."""
+    front = _FRONT_MATTER.match(source)
+    comments = _COMMENT.finditer(source, front.end() if front else 0)
+    return [found.span() for found in (front, *comments) if found]
+
+
 def _could_be_title(line: str) -> bool:
     return len(line) < 70 and not _ENDS_SENTENCE.search(line)
 

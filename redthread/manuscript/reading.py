@@ -8,9 +8,9 @@ from pathlib import Path
 
 from attrs import frozen
 
+from redthread.decoding import decode, read_bytes
 from redthread.manuscript import plain
 from redthread.manuscript.blocks import Block
-from redthread.manuscript.decoding import decode, read_bytes
 from redthread.manuscript.structure import Section, sections
 from redthread_core import InputError
 

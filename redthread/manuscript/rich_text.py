@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from redthread.manuscript.archive import MAX_NESTING
-from redthread.manuscript.blocks import Block, Run, blocks_from
+from redthread.manuscript.blocks import Block, TextRun, blocks_from
 from redthread_core import InputError
 
 _TOKEN = re.compile(
@@ -30,7 +30,7 @@ def blocks(content: bytes, name: str) -> Iterator[Block]:
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     number, italic = 0, False
     for line in text.split("\n"):
-        runs: list[Run] = []
+        runs: list[TextRun] = []
         for part in re.split(f"([{_ITALIC}{_ROMAN}])", line.replace(_HEADING, "")):
             if part in (_ITALIC, _ROMAN):
                 italic = part == _ITALIC

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
 from redthread.manuscript.archive import Archive, attribute, tag
-from redthread.manuscript.blocks import Block, Run, blocks_from
+from redthread.manuscript.blocks import Block, TextRun, blocks_from
 
 _NOT_PROSE = {"del", "moveFrom", "drawing", "pict", "AlternateContent", "object", "pPr", "rt"}
 _CHARACTERS = {"tab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
@@ -20,7 +20,7 @@ def blocks(archive: Archive) -> Iterator[Block]:
         (m for m in sorted(archive.members) if re.fullmatch(r"word/document\d*\.xml", m)),
         "word/document.xml",
     )
-    runs: list[Run] = []
+    runs: list[TextRun] = []
     number = 0
     for paragraph in _paragraphs(archive.xml(main)):
         runs += _runs(paragraph, styles)
@@ -69,7 +69,7 @@ def _paragraphs(element: Element) -> Iterator[Element]:
             yield from _paragraphs(child)
 
 
-def _runs(element: Element, styles: Styles) -> Iterator[Run]:
+def _runs(element: Element, styles: Styles) -> Iterator[TextRun]:
     for child in element:
         if tag(child) in _NOT_PROSE or _is_on(child.find("{*}rPr/{*}vanish")):
             continue

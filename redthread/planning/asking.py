@@ -10,8 +10,8 @@ from typing import Any
 
 from attrs import frozen
 
-from redthread.calls.log import PLANNING
-from redthread.calls.metered import Metered
+from redthread.models.call_log import PLANNING
+from redthread.models.metered import MeteredModel
 from redthread.resources import data, prompt
 from redthread_core import ProviderError, Request, Story, ask_json, object_schema, words_in
 from redthread_core.errors import UnreadableReply
@@ -108,7 +108,7 @@ def tidy(answer: str, longest: int = LONGEST_SENTENCE + 60) -> str:
 
 @frozen
 class Planner:
-    model: Metered
+    model: MeteredModel
     seed: int = 0
     role: str = PLANNING
 

@@ -10,7 +10,7 @@ from attrs import evolve, frozen
 from redthread.manuscript.structure import chapter_title
 from redthread.planning.typed import Line, lines_of, pattern
 from redthread.resources import as_sentence, data
-from redthread_core import Beat, SceneSpec, Story, count_words
+from redthread_core import Beat, Plan, SceneSpec, Story, count_words
 from redthread_core.book import Book
 
 #: A chapter's heading with more words than this says what happens, and is no title.
@@ -170,15 +170,30 @@ def _scene(head: Line, under: Sequence[Line]) -> SceneSpec:
     )
 
 
-def outline_lines(book: Book) -> Iterator[str]:
-    plan, chapter = book.plan, None
+@frozen
+class PlanOutline:
+    plan: Plan
+    #: The ids of the scenes that are committed.
+    written: frozenset[str]
+
+    @classmethod
+    def of(cls, book: Book) -> PlanOutline:
+        return cls(book.plan, frozenset(book.commits))
+
+    @property
+    def markdown(self) -> str:
+        return "\n".join(_outline_lines(self.plan, self.written))
+
+
+def _outline_lines(plan: Plan, written: frozenset[str]) -> Iterator[str]:
+    chapter = None
     yield f"# {plan.story.title or 'Untitled'}"
     yield from story_lines(plan.story)
     for number, spec in enumerate(plan.scenes, 1):
         if spec.chapter != chapter:
             chapter = spec.chapter
             yield f"\n## Chapter {chapter}" + f": {spec.chapter_title}" * bool(spec.chapter_title)
-        marks = ["written"] * (spec.id in book.commits) + ["locked"] * spec.locked
+        marks = ["written"] * (spec.id in written) + ["locked"] * spec.locked
         yield f"\n### Scene {number}" + f" ({', '.join(marks)})" * bool(marks) + "\n"
         yield from scene_lines(spec)
 

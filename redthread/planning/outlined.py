@@ -7,14 +7,15 @@ from collections.abc import Iterator, Sequence
 
 from attrs import evolve
 
-from redthread.checking.cast import infer_people
+from redthread.memory.cast import infer_people
+from redthread.memory.people import mentioned
 from redthread.planning import scenes
 from redthread.planning.asking import gist, tidy
-from redthread.planning.bible import with_short_names
 from redthread.planning.schedule import DORMANT, OPENED, RESOLVED, SCENE_WORDS, SCENES_PER_CHAPTER
+from redthread.planning.story import with_short_names
 from redthread.planning.typed import pattern
 from redthread.resources import as_sentence
-from redthread.run import plan_files
+from redthread.store import plan_files
 from redthread_core import (
     Beat,
     Character,
@@ -52,7 +53,7 @@ def with_named_people(story: Story, outline: Sequence[SceneSpec]) -> Story:
 def authored_scene(spec: SceneSpec, story: Story, before: Sequence[str]) -> SceneSpec:
     """The author's scene, locked. Where it says "they" or names nobody, `before` are meant."""
     intents = [beat.intent for beat in spec.beats] or [s.text for s in Text(spec.summary).sentences]
-    named = scenes.mentioned(" ".join((*spec.cast, spec.summary, *intents)), story)
+    named = mentioned(" ".join((*spec.cast, spec.summary, *intents)), story)
     if not named or (not named[1:] and pattern("plural").search(" ".join(intents))):
         named = list(dict.fromkeys((*named, *before)))[:2]
     parts = {

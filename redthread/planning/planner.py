@@ -2,52 +2,58 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from attrs import evolve
 
-from redthread.planning import bible, scenes
+from redthread.events import ScenePlanned
+from redthread.monitor import Monitor
+from redthread.planning import scenes
 from redthread.planning.asking import Planner
+from redthread.planning.author_input import AuthorInput
 from redthread.planning.outlined import outlined_plan, with_named_people
 from redthread.planning.schedule import scene_count, schedule
-from redthread.planning.wishes import Wishes
+from redthread.planning.story import ask_for_cast, ask_for_threads, ask_for_world
 from redthread.resources import prompt
 from redthread_core import Plan, SceneSpec, Story
 from redthread_core.plan_ladder import mend
 from redthread_core.runner import Runner
 
-Notify = Callable[[str], None]
 
-
-def make_plan(planner: Planner, wishes: Wishes, words: int, runner: Runner, notify: Notify) -> Plan:
-    story = bible.with_world(planner, wishes.story(), frozenset(wishes.chosen))
-    if wishes.outline:  # the author's world needs no laws of the model's
-        story = evolve(story, rules=wishes.rules, setting=wishes.setting)
-    plan = plotted(planner, story, wishes.outline, words, notify)
-    plan = Plan(evolve(plan.story, cast=(*plan.story.cast, *wishes.departed)), plan.scenes)
-    plan, steps = mend(plan, runner, uncertain=False)  # a mere warning is about the author's choice
+def make_plan(
+    planner: Planner, author_input: AuthorInput, words: int, runner: Runner, monitor: Monitor
+) -> Plan:
+    story = ask_for_world(planner, author_input.story(), frozenset(author_input.chosen))
+    if author_input.outline:  # with an outline, the model invents no rules or setting
+        story = evolve(story, rules=author_input.rules, setting=author_input.setting)
+    plan = ask_for_plot(planner, story, author_input.outline, words, monitor)
+    plan = Plan(evolve(plan.story, cast=(*plan.story.cast, *author_input.departed)), plan.scenes)
+    # An uncertain finding may be about something that the author chose.
+    plan, steps = mend(plan, runner, uncertain=False)
     for step in steps:
-        notify(f"plan: mended {step.kind} ({step.rung})")
+        monitor.notice(f"plan: mended {step.kind} ({step.rung})")
     return plan
 
 
-def plotted(
-    planner: Planner, story: Story, outline: Sequence[SceneSpec], words: int, notify: Notify
+def ask_for_plot(
+    planner: Planner, story: Story, outline: Sequence[SceneSpec], words: int, monitor: Monitor
 ) -> Plan:
     if outline:
-        story = bible.with_cast(planner, with_named_people(story, outline), size=1)
+        story = ask_for_cast(planner, with_named_people(story, outline), size=1)
         plan = outlined_plan(story, outline, words)
     else:
         threads, specs = schedule(words, scene_count(words), planner.seed)
-        story = bible.with_cast(planner, story, size=len(threads) + 1)
-        plan = Plan(bible.with_threads(planner, story, threads), specs)
+        story = ask_for_cast(planner, story, size=len(threads) + 1)
+        plan = Plan(ask_for_threads(planner, story, threads), specs)
     count = len(plan.scenes)
-    notify(f"plan: {story.title!r}, with {', '.join(c.name for c in story.cast)}")
-    notify(f"plan: {count} scenes and {len(plan.story.threads)} threads for {words:,} words")
+    monitor.notice(f"plan: {story.title!r}, with {', '.join(c.name for c in story.cast)}")
+    monitor.notice(
+        f"plan: {count} scenes and {len(plan.story.threads)} threads for {words:,} words"
+    )
     numbers = [number for number, spec in enumerate(plan.scenes, 1) if not spec.locked]
     for number in numbers:
         later = next((spec.summary for spec in plan.scenes[number:] if spec.locked), "")
         notes = [prompt("plan_lead_up", later=later)] if later else []
-        plan = plan.replacing(number, scenes.filled(planner, plan, number, notes=notes))
-        notify(f"plan: scene {number}/{count}: {plan.scenes[number - 1].summary}")
-    return plan if outline else scenes.sharpened(planner, plan, numbers)
+        plan = plan.replacing(number, scenes.ask_for_scene(planner, plan, number, notes=notes))
+        monitor.emit(ScenePlanned(number, count, plan.scenes[number - 1].summary))
+    return plan if outline else scenes.ask_again_where_vague(planner, plan, numbers)

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from attrs import evolve
 
+from redthread.memory.people import mentioned
 from redthread.planning.asking import (
     LONGEST_PHRASE,
     LONGEST_SENTENCE,
@@ -18,7 +19,7 @@ from redthread.planning.asking import (
     tidy,
 )
 from redthread.resources import data, prompt
-from redthread_core import Beat, Ledger, Plan, SceneSpec, Story, Transition, words_in
+from redthread_core import Beat, Plan, SceneSpec, Story, Transition, words_in
 
 EARLIER_SUMMARIES = 2
 #: Scenes whose beats are more abstract than this are planned again, the vaguest first.
@@ -36,7 +37,7 @@ def with_people(spec: SceneSpec, story: Story) -> SceneSpec:
     return evolve(spec, viewpoint=viewpoint, cast=tuple(everyone))
 
 
-def filled(
+def ask_for_scene(
     planner: Planner,
     plan: Plan,
     number: int,
@@ -113,22 +114,6 @@ def with_obligations(transition: Transition, plan: Plan, number: int, outcome: s
     return evolve(transition, obligations=tuple(owed))
 
 
-def mentioned(words: str, story: Story) -> list[str]:
-    """The full names of the cast that `words` speak of, in the order in which they do."""
-    places = sorted(
-        (found.start(), -len(name), character.name)
-        for character in story.cast
-        for name in (character.name, *character.aliases)
-        if (found := re.search(rf"\b{re.escape(name)}\b", words))
-    )
-    return list(dict.fromkeys(name for _, _, name in places))
-
-
-def is_dead(name: str, ledger: Ledger) -> bool:
-    death = ledger.current(name, "status")
-    return bool(death and death.object == "dead" and death.certain and not death.explained)
-
-
 def beat_from(intent: str, cast: Sequence[str], story: Story) -> Beat:
     """Read who acts, and who is spoken to, off the sentence."""
     named = [name for name in mentioned(intent, story) if name in cast]
@@ -143,12 +128,12 @@ def vagueness(spec: SceneSpec) -> float:
     return sum(word in abstract for word in words) / len(words) if words else 1.0
 
 
-def sharpened(planner: Planner, plan: Plan, numbers: Sequence[int]) -> Plan:
+def ask_again_where_vague(planner: Planner, plan: Plan, numbers: Sequence[int]) -> Plan:
     """Ask again for the vaguest scenes, and keep each answer that is more concrete."""
     vaguest = sorted(numbers, key=lambda number: -vagueness(plan.scenes[number - 1]))
     for number in vaguest[: max(1, round(len(numbers) * SHARPENED_SHARE))]:
         before = vagueness(plan.scenes[number - 1])
         if before > VAGUE_OVER:
-            again = filled(planner, plan, number, key=" sharpened", vague=True)
+            again = ask_for_scene(planner, plan, number, key=" sharpened", vague=True)
             plan = plan.replacing(number, again) if vagueness(again) < before else plan
     return plan

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
-from redthread.calls.choosing import provider_of
-from redthread.calls.patience import persevere
-from redthread.config import cache_folder
+from redthread.config.user import cache_folder
+from redthread.models.choosing import provider_of
+from redthread.models.retrying import with_retries
+from redthread.monitor import Monitor
 from redthread_core import Connection, InputError, ProviderError
 from redthread_core.registry import Registry
 from redthread_core.storage import write_atomically
@@ -16,16 +17,18 @@ from redthread_core.text import content_hash
 
 
 class Embedder:
-    def __init__(self, name: str, registry: Registry, notify: Callable[[str], None]) -> None:
+    def __init__(self, name: str, registry: Registry, monitor: Monitor) -> None:
         provider, model = provider_of(name, registry)
         if provider.embed is None:
             raise InputError(f"the {provider.scheme} provider offers no embeddings.")
-        self._name, self._embed, self._notify = name, provider.embed, notify
-        self._connection = Connection(model, notify=notify)
+        self._name, self._embed, self._monitor = name, provider.embed, monitor
+        self._connection = Connection(model, notify=monitor.notice)
 
     def __call__(self, texts: Sequence[str]) -> list[list[float]]:
         if missing := [text for text in dict.fromkeys(texts) if self._cached(text) is None]:
-            vectors = persevere(lambda: self._embed(self._connection, missing), False, self._notify)
+            vectors = with_retries(
+                lambda: self._embed(self._connection, missing), False, self._monitor
+            )
             if len(vectors) != len(missing) or not all(map(any, vectors)):
                 raise ProviderError(
                     f"{self._name} gave no usable embeddings. Is it an embedding model?"

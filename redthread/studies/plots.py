@@ -7,11 +7,11 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from redthread.store.outputs import write_output
 from redthread.studies.dependencies import Graph
 from redthread.studies.libraries import library
 from redthread.studies.readings import Reading
 from redthread_core import InputError
-from redthread_core.storage import write_atomically
 
 RED, BLUE, GREY, BAND = "#b3261e", "#1f5fa8", "#8a8a8a", "#e6e2d8"
 COLUMNS = 4
@@ -22,17 +22,18 @@ def require_picture(path: Path | None) -> None:
         raise InputError(f"end {path.name} with .png, .svg or .pdf.")
 
 
-def _save(figure: Any, path: Path) -> None:
+def _save(figure: Any, path: Path) -> Path | None:
+    """Returns where the file that was there is kept, unless it was a plot of ours."""
     drawn = io.BytesIO()
     figure.savefig(drawn, format=path.suffix.lower()[1:], dpi=130)
-    write_atomically(path, drawn.getvalue())
+    return write_output(path, drawn.getvalue())
 
 
 def _figure(width: float, height: float) -> Any:
     return library("matplotlib.figure").Figure((width, height), layout="constrained")
 
 
-def plot_panel(groups: Mapping[str, Sequence[Reading]], path: Path) -> None:
+def plot_panel(groups: Mapping[str, Sequence[Reading]], path: Path) -> Path | None:
     """For each measure, a dot for each book, or a line by quarter if it accumulates."""
     count = len(next(iter(groups.values())))
     figure = _figure(3 * COLUMNS, 2.3 * -(-count // COLUMNS))
@@ -50,7 +51,7 @@ def plot_panel(groups: Mapping[str, Sequence[Reading]], path: Path) -> None:
     figure.supxlabel(
         f"{legend}; shaded: novels at the same length; bars: 95% intervals", fontsize=9
     )
-    _save(figure, path)
+    return _save(figure, path)
 
 
 def _by_quarter(axes: Any, readings: Sequence[Reading]) -> None:
@@ -75,7 +76,7 @@ def _by_group(axes: Any, readings: Sequence[Reading], names: Sequence[str]) -> N
     axes.set_xlim(-0.6, len(names) - 0.4)
 
 
-def plot_graph(graph: Graph, path: Path) -> None:
+def plot_graph(graph: Graph, path: Path) -> Path | None:
     """Scenes on a line, with an arc from each to every scene that it builds on."""
     count, patches = len(graph.needs), library("matplotlib.patches")
     figure = _figure(min(24, max(7, count * 0.2)), 3.6)
@@ -101,4 +102,4 @@ def plot_graph(graph: Graph, path: Path) -> None:
     axes.set_xticks(range(1, count + 1, -(-count // 36)))
     axes.set_xlabel("Scene. Red: the ending builds on it. Hollow: nothing does.")
     axes.spines[["top", "right", "left"]].set_visible(False)
-    _save(figure, path)
+    return _save(figure, path)

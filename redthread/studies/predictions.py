@@ -10,9 +10,9 @@ from typing import Any, Literal
 
 from attrs import asdict, evolve, frozen
 
-from redthread.manuscript.decoding import read_text
+from redthread.decoding import read_text
+from redthread.phrasing import did_you_mean
 from redthread.resources import data
-from redthread.run.toml_files import did_you_mean
 from redthread.studies.panel import panel
 from redthread_core import InputError
 from redthread_core.records import from_data

@@ -6,14 +6,15 @@ import json
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from attrs import evolve
 
-from redthread.run.folder import Run, is_run, require_vacant
-from redthread.run.settings import Settings
+from redthread.monitor import Monitor
+from redthread.store.run import Run, is_run, require_vacant
+from redthread.store.settings import Settings
 from redthread_core import InputError
 from redthread_core.book import PIN
 from redthread_core.records import to_data
@@ -67,7 +68,7 @@ def lay_out(source: Run, folder: Path, count: int, settings: Settings) -> list[R
 
 
 def write_all(
-    runs: Sequence[Run], lanes: Sequence[Sequence[str]], notify: Callable[[str], None]
+    runs: Sequence[Run], lanes: Sequence[Sequence[str]], monitor: Monitor
 ) -> dict[Path, int]:
     """Each run's exit code. A lane is the options of one `write` at a time, such as its server."""
     waiting, codes = [run.path for run in runs], {}
@@ -77,7 +78,7 @@ def write_all(
         while busy or (waiting and free):
             while waiting and free:
                 lane, path = free.pop(0), waiting.pop(0)
-                notify(f"writing {path}; its log is {path / 'write.log'}")
+                monitor.notice(f"writing {path}; its log is {path / 'write.log'}")
                 busy[lane] = path, _start(path, lanes[lane])
             time.sleep(0.05)
             for lane, (path, process) in list(busy.items()):
@@ -89,7 +90,7 @@ def write_all(
                     free.append(lane)
                 else:  # its server or its budget has failed, so the other lanes take over
                     last_words = (path / "write.log").read_text("utf-8", "replace").strip()
-                    notify(f"{path} stopped: {last_words.rpartition(chr(10))[2]}")
+                    monitor.notice(f"{path} stopped: {last_words.rpartition(chr(10))[2]}")
                     waiting.append(path)
     finally:
         for _, process in busy.values():

@@ -9,9 +9,9 @@ from pathlib import Path
 
 from attrs import evolve, frozen
 
-from redthread.language import guess_language
+from redthread.manuscript.language import guess_language
 from redthread.manuscript.reading import natural_order, read_manuscript
-from redthread.run.folder import Run, is_run
+from redthread.store.run import Run, is_run
 from redthread.studies.replicates import condition_of, origin_of
 from redthread_core import InputError, Text
 

@@ -10,10 +10,10 @@ from pathlib import Path
 
 from attrs import frozen
 
-from redthread.manuscript.decoding import read_text
+from redthread.config import toml_files
+from redthread.decoding import read_text
 from redthread.planning.typed import lines_of
 from redthread.resources import as_sentence, data, prompt
-from redthread.run import toml_files
 from redthread.studies.questioning import choice
 from redthread.writing.brief import keeping_secrets
 from redthread_core import InputError, Model, Scene, words_in

@@ -2,25 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from typing import Literal
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Literal, NamedTuple
 
 from attrs import evolve, frozen
 
-from redthread.testkit.staging import staged_plan, staged_scene
+from redthread.checking.cases import misread, staged_plan, staged_scene
+from redthread.testkit.persistence import outlasts_every_edit
 from redthread_core import (
     Capabilities,
     Case,
     Check,
     Finding,
+    Kind,
     Model,
     Need,
     Reader,
     Reply,
     Request,
     Scene,
+    Scope,
     Watcher,
-    words_in,
+    count_words,
 )
 from redthread_core.ladder import Judged, Ladder, Step
 from redthread_core.plan_ladder import mend
@@ -42,10 +45,19 @@ class Trial:
     detail: str = ""
     #: The rungs whose edits were kept.
     rungs: tuple[str, ...] = ()
+    #: It drew its kind at a blocking severity, and a rung that reaches the kind cleared it.
+    proves: bool = False
 
     def __str__(self) -> str:
         label = self.case.kind or "clean"
         return f"{self.check} case {self.number} ({label}): {self.result}: {self.detail}"
+
+
+class _Outcome(NamedTuple):
+    result: Result
+    detail: str
+    rungs: tuple[str, ...] = ()
+    proves: bool = False
 
 
 @frozen
@@ -84,16 +96,10 @@ def reader_trials(
         yield Trial(reader.id, number, case, "failed" if mistake else "passed", mistake or "read")
 
 
-def misread(reader: Reader, case: Case, runner: Runner) -> str:
-    """How a reader's facts differ from what its case expects; empty if they do not."""
-    status, facts = runner.read(reader, staged_scene(case, reader, runner), deep=True)
-    if status.status != "ran":
-        return f"gave no usable answer ({status.reason})"
-    read = [set(words_in(f"{fact.subject} {fact.predicate} {fact.object}")) for fact in facts]
-    for phrase in (*case.expect, *case.reject):
-        if any(words.issuperset(words_in(phrase)) for words in read) != (phrase in case.expect):
-            return f"{'missed' if phrase in case.expect else 'wrongly read'} {phrase!r}"
-    return ""
+def unproven(kinds: Iterable[Kind], results: Iterable[Trial]) -> list[str]:
+    """The kinds that can hold a scene, and that no trial has shown being cleared."""
+    proven = {trial.case.kind for trial in results if trial.proves}
+    return [kind.id for kind in kinds if kind.severity.blocks and kind.id not in proven]
 
 
 def _with_options(registry: Registry, check: Check | Reader, case: Case) -> Registry:
@@ -104,40 +110,45 @@ def _with_options(registry: Registry, check: Check | Reader, case: Case) -> Regi
     return Registry(configured if plugin is owner else plugin for plugin in registry.plugins)
 
 
-def _outcome(
-    check: Check, case: Case, registry: Registry, model: Model | None
-) -> tuple[Result, str, tuple[str, ...]]:
+def _outcome(check: Check, case: Case, registry: Registry, model: Model | None) -> _Outcome:
     runner = Runner(registry, model)
     if Need.MODEL in check.needs and model is None:
-        return "unmeasured", "the check needs a model", ()
+        return _Outcome("unmeasured", "the check needs a model")
     if check.judges_plan:
         status, found = runner.run_on_plan(check, staged_plan(case))
     else:
         scene = staged_scene(case, check, runner)
         status, found = runner.run(check, evolve(scene, facts=runner.judge(scene).facts), deep=True)
     if mismatch := _mismatch(case, status, found):
-        return "failed", mismatch, ()
+        return _Outcome("failed", mismatch)
     if not case.kind:
-        return "passed", "quiet", ()
-    must_clear = any(finding.blocks for finding in found)
+        return _Outcome("passed", "quiet")
+    kind, must_clear = registry.kinds[case.kind], any(finding.blocks for finding in found)
     if check.judges_plan:
         mended, steps = mend(staged_plan(case), runner)
         left = runner.run_on_plan(check, mended)[1]
     else:
-        left, steps = _repair(check, case, scene, runner)
-    kept = tuple(dict.fromkeys(s.rung for s in steps if s.outcome == "kept"))
-    covering = registry.covering(registry.kinds[case.kind])
-    if not any(f.kind == case.kind and (f.blocks or not must_clear) for f in left):
+        left, steps = _repair(check, case, runner)
+    kept = [step for step in steps if step.outcome == "kept"]
+    rungs = tuple(dict.fromkeys(step.rung for step in kept))
+    if not any(f.kind == kind.id and (f.blocks or not must_clear) for f in left):
         aimed = (rung for step in steps for rung in registry.covering(registry.kinds[step.kind]))
-        if must_clear and not any(rung.id in kept for rung in aimed):
-            return "failed", "it went, but by no rung that counts as its repair", kept
-        return "passed", f"caught, and repaired by {', '.join(kept)}", kept
+        if must_clear and not any(rung.id in rungs for rung in aimed):
+            return _Outcome("failed", "it went, but by no rung that counts as its repair", rungs)
+        own = {(rung.id, kind.id) for rung in registry.covering(kind)}
+        proves = must_clear and any((step.rung, step.kind) in own for step in kept)
+        return _Outcome("passed", f"caught, and repaired by {', '.join(rungs)}", rungs, proves)
     if not must_clear:
-        return "passed", "caught", kept
-    if not (model or case.reply) and any(rung.needs_model for rung in covering):
-        return "unmeasured", "caught; its rung needs a model, so convergence is unmeasured", kept
+        return _Outcome("passed", "caught", rungs)
     reasons = "; ".join(f"{step.rung}: {step.reason}" for step in steps if step.reason)
-    return "failed", f"caught, and not repaired ({reasons or 'no rung proposed an edit'})", kept
+    if model or case.reply or not any(rung.needs_model for rung in registry.covering(kind)):
+        detail = f"caught, and not repaired ({reasons or 'no rung proposed an edit'})"
+        return _Outcome("failed", detail, rungs)
+    if kind.scope is not Scope.SCENE and outlasts_every_edit(check, case, runner):
+        detail = "caught, and it comes back whether its words are deleted or replaced"
+        return _Outcome("failed", detail, rungs)
+    detail = "caught; its rung needs a model, so give the case the mended text as its `reply`"
+    return _Outcome("unmeasured", detail, rungs)
 
 
 def _mismatch(case: Case, status: Status, found: Sequence[Finding]) -> str:
@@ -152,10 +163,13 @@ def _mismatch(case: Case, status: Status, found: Sequence[Finding]) -> str:
     return f"expected {case.kind} at {case.quote!r}, found {seen or 'nothing'}"
 
 
-def _repair(
-    check: Check, case: Case, scene: Scene, runner: Runner
-) -> tuple[list[Finding], list[Step]]:
-    registry = runner.registry
+def _repair(check: Check, case: Case, runner: Runner) -> tuple[list[Finding], list[Step]]:
+    registry, staged = runner.registry, case
+    if case.reply and registry.kinds[case.kind].scope is Scope.SCENE:
+        # A scene is rewritten to its spec, so it needs one, with room for the mended text.
+        words = max(20, count_words(case.text), count_words(case.reply))
+        staged = evolve(case, spec={"words": words, **case.spec})
+    scene = staged_scene(staged, check, runner)
 
     def recheck(edited: Scene) -> Verdict:
         verdict = runner.judge(edited, deep=Need.MODEL in check.needs)

@@ -6,13 +6,12 @@ from collections.abc import Iterator
 
 from attrs import evolve, frozen
 
-from redthread.plugin_sets import BUILT_IN
 from redthread.testkit.conformance import provider_problems
 from redthread.testkit.coverage import coverage_problems
-from redthread.testkit.trial import Trial, reader_trials, trials
+from redthread.testkit.trial import Trial, reader_trials, trials, unproven
 from redthread_core import Connection, InputError, Model
 from redthread_core.errors import PluginError
-from redthread_core.plugins import Plugin, canonical, discover
+from redthread_core.plugins import BUILT_IN, Plugin, canonical, discover
 from redthread_core.records import from_data
 from redthread_core.registry import Registry
 
@@ -24,6 +23,8 @@ class Verification:
     trials: tuple[Trial, ...] = ()
     #: What could not be shown either way.
     unmeasured: tuple[str, ...] = ()
+    #: The blocking kinds that no case shows being cleared, nor failing to be.
+    unproven: tuple[str, ...] = ()
 
 
 def verify(distribution: str, model: Model | None = None) -> Verification:
@@ -58,12 +59,19 @@ def verify(distribution: str, model: Model | None = None) -> Verification:
             problems += provider_problems(provider, Connection(model.name.partition(":")[2]))
         else:
             unmeasured.append(f"provider {provider.scheme} needs --model {provider.scheme}:NAME")
-    return Verification(name, tuple(problems), tuple(run), tuple(unmeasured))
+    failed = {trial.case.kind for trial in run if trial.result == "failed"}
+    kinds = [kind for check in plugin.checks for kind in check.kinds if kind.id not in failed]
+    return Verification(name, (*problems,), (*run,), (*unmeasured,), (*unproven(kinds, run),))
 
 
-def assert_verified(distribution: str) -> None:
-    """For pytest: fail with every problem that `redthread plugins verify` would report."""
-    if problems := verify(distribution).problems:
+def assert_verified(distribution: str, *, proven: bool = False) -> None:
+    """For pytest: fail with every problem that `redthread plugins verify` would report.
+
+    With `proven`, an unproven kind fails too.
+    """
+    result = verify(distribution)
+    gaps = [f"kind {kind} is unproven" for kind in result.unproven if proven]
+    if problems := (*result.problems, *gaps):
         raise AssertionError(f"{distribution} is not verified:\n" + "\n".join(problems))
 
 

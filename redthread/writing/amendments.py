@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-
 from attrs import evolve
 
-from redthread.planning.scenes import is_dead
-from redthread.run import revisions
-from redthread.run.folder import Run
+from redthread.memory.people import is_dead
+from redthread.monitor import Monitor
+from redthread.store import revisions
+from redthread.store.run import Run
 from redthread_core import Scene, SceneSpec, Source, Text
 from redthread_core.errors import GateError
 
@@ -47,16 +46,16 @@ def amended(scene: Scene) -> tuple[SceneSpec, list[str]]:
     ), reasons
 
 
-def amend(run: Run, number: int, notify: Callable[[str], None]) -> None:
+def amend(run: Run, number: int, monitor: Monitor) -> None:
     spec, reasons = amended(run.book.scene(number, Text("")))
     if not reasons:
         return
     why = "; ".join(dict.fromkeys(reasons))
     if spec.locked:
         _require_actors_alive(run, number)
-        notify(f"  the plan conflicts with the prose ({why}), but the scene is locked")
+        monitor.notice(f"  the plan conflicts with the prose ({why}), but the scene is locked")
         return
-    notify(f"  amended the plan: {why}")
+    monitor.notice(f"  amended the plan: {why}")
     revisions.revise(
         run, run.book.plan.replacing(number, spec), f"scene {number} amended: {why}", amendment=True
     )

@@ -8,23 +8,19 @@ from typing import Any
 
 from attrs import evolve, frozen
 
+from redthread.memory import recall
+from redthread.memory.people import mentioned
 from redthread.planning.asking import gist
-from redthread.planning.scenes import mentioned
 from redthread.resources import prompt
-from redthread.run.settings import Mechanism
-from redthread.writing import recall
+from redthread.store.settings import Mechanism
 from redthread_core import (
     InputError,
     Scene,
     SceneSpec,
-    Text,
-    count_words,
     estimate_tokens,
     words_in,
 )
 
-#: How much of the previous scene's ending is shown. A small model copies what it sees.
-TAIL_WORDS = 35
 #: A rule that shares this much of a secret's wording would give the secret away.
 GIVES_AWAY = 0.6
 #: An event is told if this share of its longer words appear.
@@ -85,7 +81,7 @@ def make_brief(
         "facts": recall.relevant_facts(scene),
         "knowledge": recall.viewpoint_knowledge(scene),
         "previous": previous,
-        "tail": tail(scene.previous) if scene.previous else "",
+        "tail": recall.tail(scene.previous) if scene.previous else "",
         "carried": [story.short_name(n) for n in spec.cast if previous and n in previous.cast],
         "viewpoint": story.short_name(spec.viewpoint),
         "present": [story.short_name(name) for name in spec.cast],
@@ -135,15 +131,6 @@ def is_told(event: str, prose: str) -> bool:
 def _opening(spec: SceneSpec) -> list[str]:
     """How a scene was planned to begin. Its prose, and the facts in it, stay out of the brief."""
     return list(filter(None, [spec.beats[0].intent if spec.beats else spec.summary]))
-
-
-def tail(previous: Text) -> str:
-    kept: list[str] = []
-    for sentence in reversed(previous.sentences):
-        if count_words(" ".join([sentence.text, *kept])) > TAIL_WORDS:
-            break
-        kept.insert(0, sentence.text)
-    return " ".join(kept)
 
 
 def keeping_secrets(lines: Sequence[str], scene: Scene) -> list[str]:

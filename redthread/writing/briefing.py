@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections import Counter
 
-from attrs import evolve
+from attrs import evolve, frozen
 
-from redthread.plugin_sets import load_registry
-from redthread.run.folder import Run
+from redthread.store.plugin_sets import load_registry
+from redthread.store.run import Run
 from redthread.writing.amendments import amended
 from redthread.writing.brief import Brief, make_brief
 from redthread.writing.drafter import pieces
@@ -49,6 +49,22 @@ def preview(run: Run, number: int) -> tuple[Scene, Brief]:
     tuning = tune(run.settings)
     brief = brief_for(run.book, scene, tuning, load_registry(run))
     return scene, evolve(brief, prompt=pieces(brief, tuning)[0].prompt)
+
+
+@frozen
+class BriefPreview:
+    system: str
+    prompt: str
+    estimated_tokens: int
+    #: An earlier scene that is not written yet, and whose facts the brief therefore lacks.
+    waits_for: int | None
+
+
+def show_brief(run: Run, number: int) -> BriefPreview:
+    (_, brief), gap = preview(run, number), run.book.gap()
+    return BriefPreview(
+        brief.system, brief.prompt, brief.tokens, gap if gap and gap < number else None
+    )
 
 
 def worn_phrases(book: Book, number: int, registry: Registry) -> list[str]:

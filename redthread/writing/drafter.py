@@ -21,7 +21,7 @@ OVERRUN = 1.2
 #: Calls in a row that add nothing, before the draft is given up.
 FRUITLESS_CALLS = 4
 #: Words asked for, as a multiple of the aim, before the draft is given up.
-PATIENCE = 3.0
+MOST_GENERATED = 3.0
 WORDS_FOR_EACH_MINOR_STOP = 100
 #: The book's close is asked for in a turn of its own, of about this many words.
 CLOSING_WORDS = 150
@@ -189,7 +189,10 @@ class Drafting:
         return count_words(self._so_far() + written)
 
     def _given_up(self) -> bool:
-        return self._fruitless >= FRUITLESS_CALLS or self._generated > self._brief.words * PATIENCE
+        return (
+            self._fruitless >= FRUITLESS_CALLS
+            or self._generated > self._brief.words * MOST_GENERATED
+        )
 
 
 def _past_the_recap(new: str, kept: str) -> str:

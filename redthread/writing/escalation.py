@@ -6,18 +6,18 @@ from collections.abc import Iterator
 
 from attrs import evolve, frozen
 
-from redthread.calls.together import together
+from redthread.checking.connected import ConnectedRun
+from redthread.models.parallel import run_parallel
 from redthread.planning import scenes
 from redthread.planning.asking import Planner, PlanningError
-from redthread.run import revisions
-from redthread.run.holds import Hold
-from redthread.studio import Studio
+from redthread.store import revisions
+from redthread.store.holds import Hold
 from redthread.writing.briefing import brief_for
 from redthread.writing.drafter import Drafting
 from redthread.writing.pressure import pressure_for
 from redthread.writing.tuning import Tuning
 from redthread_core import Scene, Text
-from redthread_core.attempt import Candidate, Desk, Draft
+from redthread_core.attempt import Candidate, Draft, Pipeline
 from redthread_core.journal import Entry
 from redthread_core.ladder import Step
 from redthread_core.records import to_data
@@ -36,8 +36,8 @@ def rank(draft: Draft, scene: Scene, runner: Runner) -> tuple[int, int, int]:
 
 @frozen
 class Escalation:
-    studio: Studio
-    desk: Desk
+    connected: ConnectedRun
+    pipeline: Pipeline
     number: int
     tuning: Tuning
     note: str = ""
@@ -48,17 +48,17 @@ class Escalation:
 
     def climb(self) -> list[Candidate] | Hold:
         """The drafts that would pass the gate, best first, or else a hold."""
-        run, scene_id = self.studio.run, self.desk.book.plan.scenes[self.number - 1].id
-        self.studio.writer.scene = self.studio.critic.scene = scene_id
+        run, scene_id = self.connected.run, self.pipeline.book.plan.scenes[self.number - 1].id
+        self.connected.writer.scene = self.connected.critic.scene = scene_id
         lap = run.holds.next_round(scene_id)
-        version = f"version {self.desk.book.versions[scene_id]}" + f" take {self.take}" * bool(
+        version = f"version {self.pipeline.book.versions[scene_id]}" + f" take {self.take}" * bool(
             self.take
         )
         failures: list[Candidate] = []
         replanned: list[Entry] = []
         for attempt, (manner, tuning) in enumerate(self._manners(lap, replanned)):
             if attempt:
-                self.studio.notify(f"  escalating: {manner}")
+                self.connected.monitor.notice(f"  escalating: {manner}")
             key = f"{run.settings.seed} {scene_id} {version} round {lap} attempt {attempt}"
             spent = [step for failure in failures for step in failure.steps]
             candidates = self._attempt(tuning, key, manner, spent)
@@ -87,39 +87,42 @@ class Escalation:
 
     def _replan(self, lap: int) -> Entry | None:
         """New content for the scene. Its threads and length stay; an author's scene stays whole."""
-        run, plan = self.studio.run, self.desk.book.plan
+        run, plan = self.connected.run, self.pipeline.book.plan
         old = plan.scenes[self.number - 1]
-        if old.locked or self.desk.book.commit_at(self.number) or not plan.story.cast:
+        if old.locked or self.pipeline.book.commit_at(self.number) or not plan.story.cast:
             return None
-        planner = Planner(self.studio.writer, run.settings.seed, role="replan")
+        planner = Planner(self.connected.writer, run.settings.seed, role="replan")
         try:
-            spec = scenes.filled(planner, plan, self.number, key=f" replanned {lap}")
+            spec = scenes.ask_for_scene(planner, plan, self.number, key=f" replanned {lap}")
         except PlanningError as error:
-            self.studio.notify(f"  {error}")
+            self.connected.monitor.notice(f"  {error}")
             return None
         spec = evolve(spec, transitions=old.transitions)
         reason = f"scene {self.number} was re-planned after three drafts were refused"
         return revisions.revise(run, plan.replacing(self.number, spec), reason, amendment=True)
 
     def _attempt(self, tuning: Tuning, key: str, manner: str, spent: list[Step]) -> list[Candidate]:
-        studio, desk = self.studio, self.desk
+        connected, pipeline = self.connected, self.pipeline
         history: dict[str, object] = {"escalation": manner, "discarded_steps": to_data(spent)}
         drafts: list[Draft] = []
 
         def next_best(scene: Scene) -> Draft:
             if not drafts:
-                brief = brief_for(desk.book, scene, tuning, studio.runner.registry, self.note)
-                history["pressure"] = pressure = pressure_for(desk.book, scene)
+                brief = brief_for(
+                    pipeline.book, scene, tuning, connected.runner.registry, self.note
+                )
+                history["pressure"] = pressure = pressure_for(pipeline.book, scene)
                 pressed = tuning.under(pressure)
                 keys = (f"{key} draft {n}" for n in range(tuning.drafts))
                 jobs = [
-                    Drafting(scene, brief, studio.writer, studio.runner, pressed, k) for k in keys
+                    Drafting(scene, brief, connected.writer, connected.runner, pressed, k)
+                    for k in keys
                 ]
-                drafts.extend(together(studio.writer, [job.write for job in jobs]))
+                drafts.extend(run_parallel(connected.writer, [job.write for job in jobs]))
                 if len(drafts) > 1:
-                    drafts.sort(key=lambda draft: rank(draft, scene, studio.runner))
+                    drafts.sort(key=lambda draft: rank(draft, scene, connected.runner))
             draft = drafts.pop(0)
             return evolve(draft, provenance={**draft.provenance, **history})
 
         repair, wanted = "repairs" not in tuning.without, tuning.drafts if self.every_draft else 1
-        return [desk.prepare(self.number, next_best, repair=repair) for _ in range(wanted)]
+        return [pipeline.prepare(self.number, next_best, repair=repair) for _ in range(wanted)]

@@ -2,22 +2,45 @@
 
 from __future__ import annotations
 
-from redthread.calls.log import PLANNING
-from redthread.config import read_config
-from redthread.profiles.profile import load_profile
-from redthread.run.folder import Run
-from redthread.writing.progress import duration
+from attrs import frozen
+
+from redthread.config.user import read_config
+from redthread.models.call_log import PLANNING, CallLog
+from redthread.models.profile import load_profile
+from redthread.phrasing import duration
+from redthread.store.run import Run
 from redthread_core import Reply
 
 #: Tokens for each word kept, until the run has figures of its own.
 USUAL_OUTPUT, USUAL_PROMPT = 2.0, 10.0
 
 
-def estimate(run: Run, until: int | None = None, model: str | None = None) -> str:
+@frozen
+class Estimate:
+    words: int
+    prompt_tokens: int
+    output_tokens: int
+    #: None until the model has been timed, or priced.
+    seconds: float | None
+    cost: float | None
+    basis: str
+
+    def __str__(self) -> str:
+        time = "a time not yet known" if self.seconds is None else f"about {duration(self.seconds)}"
+        return (
+            f"estimate, by {self.basis}: {self.words:,} words to write, in {time}, for about "
+            f"{round(self.output_tokens, -2):,} output and {round(self.prompt_tokens, -2):,} "
+            "prompt tokens" + ("" if self.cost is None else f", costing {self.cost:.2f}")
+        )
+
+
+def estimate(run: Run, until: int | None = None, model: str | None = None) -> Estimate:
     book, model = run.book, model or run.settings.model
     due = [spec for spec in book.plan.scenes[:until] if spec.id not in book.commits]
     words = sum(spec.words for spec in due)
-    calls = [call for call in run.calls.calls if call.model == model and not call.error]
+    calls = [
+        call for call in CallLog.of_run(run.path).calls if call.model == model and not call.error
+    ]
     own = {c.scene: c.words for _, c in book.committed() if c.provenance.get("model") == model}
     writing = [call for call in calls if call.role != PLANNING and call.scene in own]
     output, prompt, basis = USUAL_OUTPUT, USUAL_PROMPT, "usual rates"
@@ -30,10 +53,12 @@ def estimate(run: Run, until: int | None = None, model: str | None = None) -> st
     if not writing and profile and profile.tokens_per_second:
         speed = profile.tokens_per_second
     spent = Reply("", "stop", round(words * prompt), round(words * output))
-    time = f"about {duration(spent.output_tokens / speed)}" if speed else "a time not yet known"
     price = read_config().prices.get(model)
-    return (
-        f"estimate, by {basis}: {words:,} words to write, in {time}, for about "
-        f"{round(spent.output_tokens, -2):,} output and {round(spent.prompt_tokens, -2):,} prompt "
-        "tokens" + (f", costing {price.of(spent):.2f}" if price else "")
+    return Estimate(
+        words,
+        spent.prompt_tokens,
+        spent.output_tokens,
+        spent.output_tokens / speed if speed else None,
+        price.of(spent) if price else None,
+        basis,
     )

@@ -2,58 +2,67 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from pathlib import Path
 
-from redthread.run.holds import Hold
-from redthread.steering.edits import held_draft
-from redthread.studio import Studio
+from redthread.checking.audit import require_sound_plan
+from redthread.checking.connected import ConnectedRun
+from redthread.store.drafts import held_draft
+from redthread.store.holds import Hold
+from redthread.store.run import Run
 from redthread.writing.amendments import amend
 from redthread.writing.escalation import Escalation
+from redthread.writing.estimate import estimate
+from redthread.writing.offers import Reviewer, choose_draft
 from redthread.writing.progress import Progress
 from redthread.writing.tuning import tune
-from redthread_core.attempt import Candidate, Desk
-
-#: Finds the draft to commit. None stops the run there.
-Chooser = Callable[[Escalation], Candidate | Hold | None]
+from redthread_core.attempt import Candidate, Pipeline
 
 
-def best(escalation: Escalation) -> Candidate | Hold:
-    outcome = escalation.climb()
-    return outcome if isinstance(outcome, Hold) else outcome[0]
-
-
-def write_book(studio: Studio, until: int | None = None, choose: Chooser = best) -> Hold | None:
-    """Returns the hold that stopped it, if one did."""
-    run, book = studio.run, studio.run.book
-    progress = Progress(book, studio.notify)
-    desk = Desk(
-        book, studio.runner, studio.writer, progress, "minor_repairs" not in run.settings.without
-    )
-    tuning = tune(run.settings, studio.writer.capabilities)
+def write_book(
+    connected: ConnectedRun, until: int | None = None, reviewer: Reviewer | None = None
+) -> list[Path]:
+    """Stops early at a hold, or if the reviewer does. Returns the files that were set aside."""
+    run, book, monitor = connected.run, connected.run.book, connected.monitor
+    require_sound_plan(book.plan, connected.runner)
+    kept = run.copy.refresh()
+    monitor.notice(str(estimate(run, until)))
+    progress, tuning = Progress(book, monitor), tune(run.settings, connected.writer.capabilities)
+    minor_repairs = "minor_repairs" not in run.settings.without
+    pipeline = Pipeline(book, connected.runner, connected.writer, progress, minor_repairs)
     while (number := book.gap()) and number <= (until or number):
         run.copy.require_synced()
         progress.begin(number)
         with run.journal.acting(f"write scene {number}"):
             if "amendments" not in tuning.without:
-                amend(run, number, studio.notify)
-            outcome = _second_chance(studio, number) or choose(
-                Escalation(studio, desk, number, tuning)
+                amend(run, number, monitor)
+            outcome = _second_chance(connected, number) or choose_draft(
+                Escalation(connected, pipeline, number, tuning), reviewer
             )
             if isinstance(outcome, Hold):
                 run.holds.keep(outcome)
             if not isinstance(outcome, Candidate):
-                return outcome
-            desk.commit(number, outcome)
-        run.copy.put(number)
-    return None
+                break
+            kept += commit_new_text(run, pipeline, progress, number, outcome)
+    return kept
 
 
-def _second_chance(studio: Studio, number: int) -> Candidate | None:
-    """A held draft passes once the author has mended it, or the memory that it fell foul of."""
-    run = studio.run
+def commit_new_text(
+    run: Run, pipeline: Pipeline, progress: Progress, number: int, candidate: Candidate
+) -> list[Path]:
+    """Commit, and write the scene's file. Returns where the text that was there is kept."""
+    saved_meanwhile = run.copy.make_way(number)
+    commit = pipeline.commit(number, candidate).commit
+    replaced = run.copy.put(number)
+    progress.committed(commit)
+    return [path for path in (saved_meanwhile, replaced) if path]
+
+
+def _second_chance(connected: ConnectedRun, number: int) -> Candidate | None:
+    """A held draft may pass now, if the author has corrected it or the ledger."""
+    run = connected.run
     if not (held := run.hold()):
         return None
-    candidate = Desk(run.book, studio.runner).weigh(number, held_draft(run, held[1]))
+    candidate = Pipeline(run.book, connected.runner).judge(number, held_draft(run, held[1]))
     if candidate.passes:
-        studio.notify("  the held draft now passes")
+        connected.monitor.notice("  the held draft now passes")
     return candidate if candidate.passes else None

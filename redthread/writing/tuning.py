@@ -6,9 +6,9 @@ from collections.abc import Mapping
 
 from attrs import evolve, field, frozen
 
-from redthread.profiles.profile import Profile, load_profile
+from redthread.models.profile import Profile, load_profile
 from redthread.resources import data
-from redthread.run.settings import Mechanism, Settings
+from redthread.store.settings import Mechanism, Settings
 from redthread_core import Capabilities
 
 DEFAULT_BRIEF_TOKENS = 1500

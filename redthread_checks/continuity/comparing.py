@@ -16,10 +16,12 @@ NOW = (Source.NARRATOR,)
 EVER = (Source.NARRATOR, Source.MEMORY)
 
 
-def contradiction(kind_id: str, what: str, false_alarm: str) -> Kind:
+def contradiction(
+    kind_id: str, what: str, false_alarm: str, severity: Severity = Severity.BLOCKER
+) -> Kind:
     return Kind(
         kind_id,
-        Severity.BLOCKER,
+        severity,
         Scope.SENTENCE,
         what=what,
         why="A reader who catches the book contradicting itself stops trusting it.",

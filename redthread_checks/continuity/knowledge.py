@@ -31,7 +31,8 @@ UNLEARNT = contradiction(
     "continuity_knowledge",
     "Someone speaks of what the narrator said they did not know, with nothing between to tell "
     "them.",
-    "They learnt it off stage, or in other words. It is always MINOR.",
+    "They learnt it off stage, or in other words.",
+    Severity.MINOR,
 )
 EARLY_SECRET = Kind(
     "continuity_secret",

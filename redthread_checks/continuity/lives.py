@@ -98,7 +98,7 @@ def the_dead(scene: Scene) -> Iterator[Finding]:
 
 
 def _seen_since(scene: Scene, name: str, death: Fact) -> bool:
-    """One who has been on stage since has been reported once, and that is enough."""
+    """Whether they acted in a scene since the death. It was reported there, so not again."""
     if scene.planned is not None:
         return False
     character = next(c for c in scene.cast if c.name == name)

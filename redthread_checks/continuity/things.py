@@ -19,7 +19,7 @@ from redthread_checks.continuity.comparing import (
 )
 from redthread_checks.readers.discourse import discourse
 from redthread_checks.readers.numbers import number_words
-from redthread_core import Fact, Finding, Need, Scene, Source, Span, check, words_in
+from redthread_core import Fact, Finding, Need, Scene, Severity, Source, Span, check, words_in
 
 #: A shared rare word shows that two paragraphs have one subject only if they are this short.
 SHORT_PARAGRAPH = 500
@@ -37,7 +37,8 @@ OBJECT = contradiction(
 HOLDER = contradiction(
     "continuity_holder",
     "Someone has a thing that another was last seen keeping, with no mention of it between.",
-    "A handover off stage, or two things of one name. It is always MINOR.",
+    "A handover off stage, or two things of one name.",
+    Severity.MINOR,
 )
 
 

@@ -1,1 +1,0 @@
-"""Model calls: choosing a model, retrying, budgets and the call log."""

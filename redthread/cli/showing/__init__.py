@@ -1,0 +1,1 @@
+"""Print the results that several commands share."""

@@ -1,0 +1,61 @@
+"""The user's own settings, which apply to every run and manuscript."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from attrs import field, frozen
+from attrs.validators import ge
+
+from redthread.config import toml_files
+from redthread_core import Reply
+
+
+@frozen
+class Price:
+    """For a million tokens, in whatever currency the user thinks in."""
+
+    input: float = field(validator=ge(0))
+    output: float = field(validator=ge(0))
+    cached: float | None = None
+
+    def of(self, reply: Reply) -> float:
+        cached = self.input if self.cached is None else self.cached
+        fresh = reply.prompt_tokens - reply.cached_tokens
+        return (
+            fresh * self.input + reply.cached_tokens * cached + reply.output_tokens * self.output
+        ) / 1e6
+
+
+@frozen
+class Config:
+    #: The card's memory, in gigabytes.
+    vram: float | None = None
+    #: Shell commands. They are not a run's settings, since a run may come from somebody else.
+    on_finish: str = ""
+    on_hold: str = ""
+    #: By `scheme:name`.
+    prices: Mapping[str, Price] = field(factory=dict, hash=False)
+    #: For each plugin, its options.
+    options: Mapping[str, Mapping[str, Any]] = field(factory=dict, hash=False)
+
+
+def config_path() -> Path:
+    if named := os.environ.get("REDTHREAD_CONFIG"):
+        return Path(named)
+    from platformdirs import user_config_path
+
+    return user_config_path("redthread") / "config.toml"
+
+
+def read_config() -> Config:
+    return toml_files.load(config_path(), Config) if config_path().exists() else Config()
+
+
+def cache_folder() -> Path:
+    from platformdirs import user_cache_path
+
+    return Path(os.environ.get("REDTHREAD_CACHE") or user_cache_path("redthread"))

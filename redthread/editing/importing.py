@@ -1,0 +1,170 @@
+"""Turn a manuscript into committed scenes."""
+
+from __future__ import annotations
+
+import re
+import secrets
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, groupby
+from pathlib import Path
+
+from attrs import evolve, frozen
+
+from redthread.checking.connected import open_pipeline
+from redthread.checking.voice import infer_voice
+from redthread.editing.reimporting import new_sections
+from redthread.events import SceneChecked
+from redthread.manuscript.language import guess_language
+from redthread.manuscript.reading import Manuscript, read_manuscript
+from redthread.manuscript.structure import Section, chapter_title
+from redthread.memory.cast import infer_people
+from redthread.memory.people import mentioned
+from redthread.models.options import ModelOptions
+from redthread.monitor import Monitor
+from redthread.planning.arranging import fresh_ids
+from redthread.planning.material import TextOrFile, text_of, within_limit
+from redthread.store.drafts import edited
+from redthread.store.plan_files import SCENE_WORDS
+from redthread.store.revisions import revise
+from redthread.store.run import Run, is_run
+from redthread.store.settings import FORMAT, Settings
+from redthread_core import InputError, Plan, SceneSpec, Story, Text, Voice, count_words
+from redthread_core.attempt import Candidate, Draft, Pipeline
+from redthread_core.verdict import Verdict
+
+#: A scene's cast is the people that it names most, up to this many.
+PRESENT = 4
+
+
+@frozen
+class Imported:
+    scenes: int
+    facts: int
+    cast: tuple[str, ...]
+    #: Whether the plan has scenes still to write.
+    has_unwritten: bool
+    #: The scene at which a broken check stopped the import, and its verdict.
+    stopped_at: tuple[int, Verdict] | None
+
+
+def import_manuscript(
+    folder: Path,
+    paths: Sequence[Path],
+    premise: TextOrFile | None,
+    options: ModelOptions,
+    monitor: Monitor,
+) -> Imported:
+    """A model reads the scenes only if `options` names one."""
+    if not paths:
+        raise InputError("name the manuscript's files, or its folder.")
+    for path in paths:
+        if is_run(path) or folder.resolve().is_relative_to(path.resolve()):
+            raise InputError(
+                f"{path} is a run, or would hold this one. Name the manuscript's files, and an "
+                "--out elsewhere."
+            )
+    manuscript = read_manuscript(paths)
+    sections = _scenes_of(manuscript)
+    about = within_limit(text_of(premise), "premise") if premise else ""
+    if not is_run(folder):
+        Run.create(folder, Settings(FORMAT, seed=secrets.randbelow(10**6)))
+    with Run(folder).locked() as run:
+        if not run.planned:
+            run.lay_down(_plan_of(manuscript.title, sections, about))
+        run.copy.require_synced()
+        if about and run.book.plan.story.premise != about:
+            raise InputError(
+                f"{folder} is already planned, and its story is yours. Set `premise` in "
+                f"{folder / 'story.toml'}."
+            )
+        due = new_sections(run, sections)
+        use_model = bool(options.model or options.critic)
+        with (
+            open_pipeline(run, options, monitor, use_model=use_model) as pipeline,
+            run.journal.acting("import"),
+        ):
+            _plan_room_for(run, due)
+            outcomes = list(_commit_each(run, pipeline, due, monitor))
+        run.copy.refresh()
+    taken = [candidate.verdict for _, candidate in outcomes if candidate.passes]
+    return Imported(
+        len(taken),
+        sum(len(verdict.facts) for verdict in taken),
+        tuple(character.name for character in run.book.plan.story.cast),
+        run.book.gap() is not None,
+        next(((number, one.verdict) for number, one in outcomes if not one.passes), None),
+    )
+
+
+def _scenes_of(manuscript: Manuscript) -> list[Section]:
+    """Its scenes, with any that is longer than a plan allows cut at paragraph ends."""
+    found = []
+    for section in (section for section in manuscript.sections if section.text.words):
+        paragraphs = [paragraph.text for paragraph in section.text.paragraphs]
+        size = (
+            SCENE_WORDS[-1] // 2 if section.text.word_count > SCENE_WORDS[-1] else SCENE_WORDS[-1]
+        )
+        ends = zip(accumulate(map(count_words, paragraphs)), paragraphs, strict=True)
+        for index, (_, part) in enumerate(groupby(ends, key=lambda pair: (pair[0] - 1) // size)):
+            text = Text("\n\n".join(paragraph for _, paragraph in part))
+            found.append(
+                evolve(section, text=text, opens_chapter=section.opens_chapter and not index)
+            )
+    return found
+
+
+def _plan_of(title: str, sections: Sequence[Section], premise: str) -> Plan:
+    texts = [section.text for section in sections]
+    language = guess_language(" ".join(text.raw[:2000] for text in texts[:10]))
+    voice = evolve(infer_voice(texts) or Voice(), language=language)
+    story = Story(premise, title, voice=voice, cast=infer_people(texts), own_schedule=True)
+    return Plan(story, tuple(_specs(sections, story, fresh_ids(()), 0)))
+
+
+def _specs(
+    sections: Sequence[Section], story: Story, ids: Iterator[str], chapter: int
+) -> Iterator[SceneSpec]:
+    file = None
+    for section in sections:
+        opens, file = section.opens_chapter or section.file != file, section.file
+        chapter += opens
+        people = [c for c in story.cast if c.name in mentioned(section.text.raw, story)]
+        people.sort(key=lambda c: -len(re.findall(re.escape(c.short_name), section.text.raw)))
+        yield SceneSpec(
+            next(ids),
+            min(max(section.text.word_count, SCENE_WORDS[0]), SCENE_WORDS[-1]),
+            chapter,
+            chapter_title(section.chapter) if opens else "",
+            cast=tuple(character.name for character in people[:PRESENT]),
+            locked=True,
+        )
+
+
+def _plan_room_for(run: Run, sections: Sequence[Section]) -> None:
+    book = run.book
+    room = sum(spec.id not in book.commits for spec in book.plan.scenes)
+    if len(sections) > room:
+        story, ids = book.plan.story, fresh_ids({*book.plan.numbers, *book.versions})
+        more = _specs(sections[room:], story, ids, book.plan.scenes[-1].chapter)
+        revise(run, Plan(story, (*book.plan.scenes, *more)), "imported scenes were added")
+
+
+def _commit_each(
+    run: Run, pipeline: Pipeline, sections: Sequence[Section], monitor: Monitor
+) -> Iterator[tuple[int, Candidate]]:
+    """Commit each in the next unwritten scene, stopping at any that a broken check holds."""
+    for section in sections:
+        monitor.stop_if_cancelled()
+        number = run.book.gap()
+        assert number is not None
+        candidate = pipeline.judge(
+            number, edited(Draft("", {"file": section.file.name}), section.text.raw)
+        )
+        if candidate.passes:
+            if kept := run.copy.make_way(number):
+                monitor.notice(f"The file that stood in scene {number}'s place is kept in {kept}")
+            pipeline.commit(number, candidate)
+        monitor.emit(SceneChecked(number, len(run.book.plan.scenes)))
+        yield number, candidate
+        if not candidate.passes:
+            return

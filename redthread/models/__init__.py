@@ -1,0 +1,1 @@
+"""Models: choosing one, retries, budgets, the call log, exams and profiles."""

@@ -1,0 +1,146 @@
+"""Read what the author hands to the planner. A `str` is text, and a `Path` is a file."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TypedDict
+
+from redthread.manuscript.plain import unwrapped
+from redthread.manuscript.reading import read_as_markdown
+from redthread.monitor import Monitor
+from redthread.phrasing import did_you_mean
+from redthread.planning.author_input import AuthorInput, as_sequel
+from redthread.planning.cast_list import read_cast
+from redthread.planning.outline import Outline, read_outline
+from redthread.planning.typed import lines_of
+from redthread.resources import data
+from redthread.store.run import Run
+from redthread_core import InputError, Text, count_words
+
+#: The premise and the notes go into every brief, so each has a limit.
+MOST_WORDS = 2000
+SAMPLE_WORDS = 250
+
+TextOrFile = str | Path
+OneOrMore = TextOrFile | Sequence[TextOrFile]
+
+
+class Material(TypedDict, total=False):
+    """Everything beside the premise, named as the options of `redthread plan` are."""
+
+    outline: TextOrFile | None
+    cast: OneOrMore
+    notes: OneOrMore
+    ending: TextOrFile | None
+    sample: OneOrMore
+    ban: OneOrMore
+    pov: str | None
+    tense: str | None
+    language: str | None
+    title: str | None
+    author: str | None
+    sequel_to: str | Path | None
+
+
+def text_of(source: TextOrFile) -> str:
+    return read_as_markdown(source) if isinstance(source, Path) else source
+
+
+def texts_of(sources: OneOrMore | None) -> list[str]:
+    return [text_of(sources)] if isinstance(sources, str | Path) else [*map(text_of, sources or ())]
+
+
+def within_limit(text: str, what: str) -> str:
+    if not 0 < count_words(text) <= MOST_WORDS:
+        raise InputError(f"the {what} must have from 1 to {MOST_WORDS:,} words.")
+    return text.strip()
+
+
+def outline_from(source: TextOrFile | None) -> Outline:
+    if source is None:
+        return Outline()
+    outline = read_outline(text_of(source))
+    if not outline.scenes:
+        raise InputError(
+            "the outline has no scenes. Give each scene a line, a bullet or a heading."
+        )
+    return outline
+
+
+def _entries(sources: OneOrMore | None) -> tuple[str, ...]:
+    """One for each line or bullet."""
+    lines = (line for text in texts_of(sources) for line in lines_of(text))
+    return tuple(line.text for line in lines if line.sort != "heading")
+
+
+def _banned(sources: OneOrMore | None) -> tuple[str, ...]:
+    """A file may hold them one to a line, or between commas."""
+    listed = (line for text in texts_of(sources) for line in text.split("\n"))
+    bare = (re.sub(r"^\s*(?:[-*+•]|\d+[.)])\s+", "", line) for line in listed if line[:1] != "#")
+    phrases = (p for line in bare for p in (line.split(",") if line.count(",") > 1 else [line]))
+    return tuple(dict.fromkeys(filter(None, (phrase.strip(' \t"“”,') for phrase in phrases))))
+
+
+def _sample(sample: str, monitor: Monitor) -> str:
+    text = Text(unwrapped(re.sub(r"(?m)^#.*", "", sample)))
+    if not text.words:
+        raise InputError("the voice sample is empty.")
+    if text.word_count <= SAMPLE_WORDS:
+        return text.raw
+    monitor.notice(
+        f"The voice sample is cut to its first {SAMPLE_WORDS} words, since every brief carries it."
+    )
+    return text.raw[
+        : text.sentence_at(text.word_starts[: SAMPLE_WORDS + 1][-1]).start or 1500
+    ].strip()
+
+
+def _one_of(typed: str | None, option: str, choices: dict[str, str]) -> str:
+    said = re.sub(
+        r"[\s-]*(?:person|tense)\b.*|\s+(?:limited|omniscient)", "", (typed or "").strip().lower()
+    )
+    if said and said not in choices:
+        raise InputError(
+            f"{option} cannot be {typed!r}; {did_you_mean(said, dict.fromkeys(choices.values()))}"
+        )
+    return choices.get(said, "")
+
+
+def _language(typed: str | None) -> str:
+    codes = {name.lower(): code for code, name in data("languages")["names"].items()}
+    said = (typed or "").strip().replace("_", "-")
+    if re.fullmatch(r"[A-Za-z]{2,3}(?:-[A-Za-z0-9]{2,8})*", said):
+        return said[:2].lower() + said[2:]
+    return _one_of(typed, "--language", codes)
+
+
+def read_material(premise: TextOrFile, material: Material, monitor: Monitor) -> AuthorInput:
+    for name in material.keys() - Material.__optional_keys__:
+        raise TypeError(
+            f"unexpected argument {name!r}; {did_you_mean(name, Material.__annotations__)}"
+        )
+    outline = outline_from(material.get("outline"))
+    notes = (*_entries(material.get("notes")), *outline.notes)
+    if notes:
+        within_limit(" ".join(notes), "notes")
+    listed = [read_cast(lines_of(text)) for text in texts_of(material.get("cast"))]
+    cast = {c.name.casefold(): c for people in (read_cast(outline.cast), *listed) for c in people}
+    persons = {"first": "first", "third": "third", "1st": "first", "3rd": "third"}
+    read = AuthorInput(
+        within_limit(text_of(premise), "premise"),
+        title=material.get("title") or outline.title,
+        author=material.get("author") or "",
+        notes=notes,
+        ending=" ".join(_entries(material.get("ending"))),
+        cast=tuple(cast.values()),
+        outline=outline.scenes,
+        person=_one_of(material.get("pov"), "--pov", persons),
+        tense=_one_of(material.get("tense"), "--tense", {"past": "past", "present": "present"}),
+        language=_language(material.get("language")),
+        banned=_banned(material.get("ban")),
+        samples=tuple(_sample(text, monitor) for text in texts_of(material.get("sample"))),
+    )
+    earlier = material.get("sequel_to")
+    return as_sequel(read, Run(Path(earlier)).book) if earlier else read

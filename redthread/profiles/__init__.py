@@ -1,1 +1,0 @@
-"""What `bench` measured of a model, and how `write` uses it."""

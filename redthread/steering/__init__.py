@@ -1,1 +1,0 @@
-"""The author's hand in a run: edits, corrections, rearrangements, and undoing them."""
