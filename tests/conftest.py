@@ -1,6 +1,9 @@
 import json
 import os
+import shutil
 import socket
+import textwrap
+import uuid
 
 import attrs
 import pytest
@@ -10,6 +13,7 @@ from redthread.cli import invoke
 from redthread_core.plugins import discover
 from redthread_core.registry import Registry
 from redthread_core.runner import Runner
+from tests.support import PREAMBLE
 from trials.loopback import Loopback
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -96,3 +100,19 @@ def written(cli, example, server):
     """The reference plan with three scenes committed."""
     cli("write", example, "--until", 3)
     return example
+
+
+@pytest.fixture
+def install(tmp_path, monkeypatch):
+    def put(source, preamble=PREAMBLE):
+        site, module = tmp_path / "site", f"plugin_{uuid.uuid4().hex}"
+        shutil.rmtree(site, ignore_errors=True)
+        info = site / "stranger-1.0.dist-info"
+        info.mkdir(parents=True)
+        (info / "METADATA").write_text("Metadata-Version: 2.1\nName: stranger\nVersion: 1.0\n")
+        (info / "entry_points.txt").write_text(f"[redthread]\nstranger = {module}\n")
+        (site / f"{module}.py").write_text(preamble + textwrap.dedent(source))
+        monkeypatch.syspath_prepend(site)
+        return site / f"{module}.py"
+
+    return put

@@ -64,3 +64,22 @@ def saying(sentence):
         return scripted.answer(request) + f"\n\n{sentence}" * drafted
 
     return script
+
+
+PREAMBLE = """
+from redthread_core import *
+ZEBRA = Kind("zebra", Severity.MAJOR, Scope.SENTENCE, "A zebra.")
+CASES = [Case("It rained. A zebra came.", "zebra", "zebra"), Case("It rained.")]
+@hookimpl
+def redthread_checks():
+    return [value for value in globals().values() if isinstance(value, Check)]
+@hookimpl
+def redthread_repairs():
+    return [value for value in globals().values() if isinstance(value, Rung)]
+"""
+HONEST = """
+@check(ZEBRA, cases=CASES)
+def zebras(scene):
+    for span in scene.text.find("zebra"):
+        yield Finding("zebra", span, "A zebra.")
+"""

@@ -5,8 +5,6 @@ import re
 import shutil
 import subprocess
 import sys
-import textwrap
-import uuid
 from pathlib import Path
 
 import pytest
@@ -14,43 +12,10 @@ import pytest
 from redthread.store.run import Run
 from redthread.testkit import assert_verified, provider_problems
 from redthread_core import Connection, Provider, Reply
-from tests.support import edit
+from tests.support import HONEST, edit
 from trials import scripted
 
 ROOT = Path(__file__).parent.parent
-PREAMBLE = """
-from redthread_core import *
-ZEBRA = Kind("zebra", Severity.MAJOR, Scope.SENTENCE, "A zebra.")
-CASES = [Case("It rained. A zebra came.", "zebra", "zebra"), Case("It rained.")]
-@hookimpl
-def redthread_checks():
-    return [value for value in globals().values() if isinstance(value, Check)]
-@hookimpl
-def redthread_repairs():
-    return [value for value in globals().values() if isinstance(value, Rung)]
-"""
-HONEST = """
-@check(ZEBRA, cases=CASES)
-def zebras(scene):
-    for span in scene.text.find("zebra"):
-        yield Finding("zebra", span, "A zebra.")
-"""
-
-
-@pytest.fixture
-def install(tmp_path, monkeypatch):
-    def put(source, preamble=PREAMBLE):
-        site, module = tmp_path / "site", f"plugin_{uuid.uuid4().hex}"
-        shutil.rmtree(site, ignore_errors=True)
-        info = site / "stranger-1.0.dist-info"
-        info.mkdir(parents=True)
-        (info / "METADATA").write_text("Metadata-Version: 2.1\nName: stranger\nVersion: 1.0\n")
-        (info / "entry_points.txt").write_text(f"[redthread]\nstranger = {module}\n")
-        (site / f"{module}.py").write_text(preamble + textwrap.dedent(source))
-        monkeypatch.syspath_prepend(site)
-        return site / f"{module}.py"
-
-    return put
 
 
 @pytest.fixture

@@ -10,6 +10,8 @@ from redthread.monitor import Monitor
 from redthread.testkit.trial import reader_trials, trials, unproven
 from redthread_core.plugins import discover
 from redthread_core.registry import Registry
+from redthread_core.runner import Runner
+from trials import boundaries
 from trials.planted import planted_trials
 from trials.thresholds import unpinned
 
@@ -28,7 +30,8 @@ def main(model: str | None) -> None:
         if trial.result == "failed":
             print(trial)
     shown = {rung for trial in results for rung in trial.rungs}
-    gaps = [f"no trial notices a change to {threshold}" for threshold in unpinned(registry)]
+    gaps = [f"boundary: {failure}" for failure in boundaries.failures(Runner(registry))]
+    gaps += [f"no trial notices a change to {threshold}" for threshold in unpinned(registry)]
     if not model:  # a real model may clear a case by another rung
         kinds = unproven(registry.kinds.values(), results)
         gaps += [f"no trial draws {kind} at its severity and clears it" for kind in kinds]

@@ -15,7 +15,7 @@ ROUNDS = 8
 
 
 def outlasts_every_edit(check: Check, case: Case, runner: Runner) -> bool:
-    """Whether the case's kind stays whatever is put in the place of the sentences that it quotes."""
+    """Whether the case's kind stays, whatever takes the place of the sentences that it quotes."""
     scene = staged_scene(case, check, runner)
 
     def blocking(text: Text) -> list[Finding]:

@@ -62,7 +62,7 @@ def _everyday() -> frozenset[str]:
     return lexicon.common_words() | lexicon.words("given_names")
 
 
-def _alike(one: str, other: str, ratio: float = ALIKE) -> bool:
+def _alike(one: str, other: str, ratio: float) -> bool:
     plural = one.rstrip("s") == other.rstrip("s")
     return not plural and (
         one[:4] == other[:4] or SequenceMatcher(None, one, other).ratio() >= ratio
@@ -155,7 +155,7 @@ def _drifted(scene: Scene, new: FullName, old: FullName, here: str, source: Text
     if titled:
         known_here = old.first.lower() not in titles and old.first.lower() in here
         return (
-            _alike(new.last, old.last)
+            _alike(new.last, old.last, ALIKE)
             if known_here
             else new.first == old.first and _alike(new.last, old.last, ALIKE_ALONE)
         )
@@ -167,7 +167,7 @@ def _drifted(scene: Scene, new: FullName, old: FullName, here: str, source: Text
         t.folded.endswith("the ", 0, n.start) for t, n in ((scene.text, new), (source, old))
     )
     return (
-        _alike(new.last, old.last)
+        _alike(new.last, old.last, ALIKE)
         or _same_role(scene, new, old, source)
         or (same_article and _same_owner(scene, here, old, source))
     )

@@ -1,0 +1,296 @@
+"""Texts that lie close to a threshold, each with exactly what it must draw.
+
+A check's own cases show what it is for. These hold its numbers in place.
+"""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Callable, Iterator
+from math import exp, log1p
+from typing import Any, NamedTuple
+
+from attrs import evolve
+
+from redthread.checking.cases import staged_plan, staged_scene
+from redthread_core import Case, Reply, Request
+from redthread_core.runner import Runner
+from trials.scripted import ScriptedModel
+
+
+class Boundary(NamedTuple):
+    about: str
+    observe: Callable[[Runner], object]
+    expected: object
+
+
+def failures(runner: Runner) -> Iterator[str]:
+    for about, observe, expected in BOUNDARIES:
+        if (observed := observe(runner)) != expected:
+            yield f"{about}: expected {expected!r}, found {observed!r}"
+
+
+def _drawn(
+    kind: str, text: str = "", odds: float | None = None, **case: Any
+) -> Callable[[Runner], object]:
+    """The severity of each finding of a kind. With `odds`, a model says yes at those log odds."""
+
+    def observe(runner: Runner) -> list[str]:
+        check = next(c for c in runner.registry.checks if runner.registry.kinds[kind] in c.kinds)
+        if check.judges_plan:
+            found = runner.run_on_plan(check, staged_plan(Case(**case)))[1]
+        else:
+            scene = staged_scene(Case(text, **case), check, runner)
+            scene = evolve(scene, facts=runner.judge(scene).facts)
+            critic = None if odds is None else _judge(odds)
+            found = evolve(runner, critic=critic).run(check, scene, deep=True)[1]
+        return [finding.severity.value for finding in found if finding.kind == kind]
+
+    return observe
+
+
+def _judge(odds: float) -> ScriptedModel:
+    """It is undecided about a decoy: an absurd event, or a passage set against itself."""
+
+    def answer(request: Request) -> Reply:
+        lean = odds if "clean-shaven" in request.prompt and "beard" in request.prompt else 0.0
+        return Reply("Yes", logprobs=(("Yes", -log1p(exp(-lean))), ("No", -log1p(exp(lean)))))
+
+    return ScriptedModel(answer, logprobs=True)
+
+
+def _reading_requests(text: str) -> Callable[[Runner], object]:
+    """The room for a reply in each request that the model's reader makes."""
+
+    def observe(runner: Runner) -> list[int]:
+        reader = next(reader for reader in runner.registry.readers if reader.id == "extraction")
+        model = ScriptedModel(lambda request: '{"facts": []}')
+        evolve(runner, critic=model).read(
+            reader, staged_scene(Case(text), reader, runner), deep=True
+        )
+        return [request.max_tokens for request in model.requests]
+
+    return observe
+
+
+_THINGS = "gate well barn cart mill pump road wall field hedge stile ditch byre loft yard"
+_PLACES = "by near past beyond behind beside below above"
+_VERBS = "stood lay sagged rotted waited steamed dripped slept"
+_SORTS = "old new wet low far big dim bare"
+
+
+def _filler(words: int, seed: int = 0) -> str:
+    """Plain sentences of seven words, to this length."""
+    dice = random.Random(seed)
+    slots = [_THINGS.split(), _VERBS.split(), _PLACES.split(), _SORTS.split(), _THINGS.split()]
+    sentences = (map(dice.choice, slots) for _ in range(words // 7))
+    return " ".join("The {} {} {} the {} {}.".format(*sentence) for sentence in sentences)
+
+
+def _cast(*names: str) -> dict[str, Any]:
+    return {
+        "story": {"cast": [{"name": name, "pronoun": "he"} for name in names]},
+        "spec": {"cast": list(names)},
+    }
+
+
+_GULLS = "Outside, the gulls went on quarrelling over the roofs."
+_LETTER = (
+    "If you are reading this then the boat has not come back, and you must sell the nets to "
+    "Garrow before the price falls at midsummer."
+)
+_LIST = "rope tar salt nails canvas twine cork lead pitch oakum " * 6
+_NODS = "Nora nodded. Ivo shrugged. Berit sighed."
+_MEN = ["Ivo", "Bo", "Piet", "Jan", "Karl", "Nils", "Olaf"]
+_SECRETS = ["farm was mortgaged", "mare was lame", "well was poisoned", "roof was rotten"]
+_PIANO = "Ivo Brandt counted {} guilders. {} The harpsichord was his."
+
+MINOR, MAJOR, BLOCKER = ["minor"], ["major"], ["blocker"]
+BOUNDARIES = [
+    Boundary(
+        "six function words in sixty",
+        _drawn("word_salad", _LIST.replace("cork", "the") + "."),
+        MAJOR,
+    ),
+    Boundary(
+        "a sentence of 230 words",
+        _drawn("word_salad", _filler(231).replace(". The", ", the")),
+        MAJOR,
+    ),
+    Boundary(
+        "a sentence of 200 words", _drawn("word_salad", _filler(200).replace(". The", ", the")), []
+    ),
+    Boundary(
+        "speech as 1.5% of a scene",
+        _drawn("unpeopled", f"Bo met Ivo. “Well.” {_filler(84)}", **_cast("Bo", "Ivo")),
+        MINOR,
+    ),
+    Boundary(
+        "an echo 45 words in",
+        _drawn("seam_echo", f"{_filler(42)} {_GULLS}", earlier=(_GULLS,)),
+        MAJOR,
+    ),
+    Boundary(
+        "an echo 70 words in", _drawn("seam_echo", f"{_filler(70)} {_GULLS}", earlier=(_GULLS,)), []
+    ),
+    Boundary(
+        "an echo from 120 words back",
+        _drawn("seam_echo", _GULLS, earlier=(f"{_GULLS} {_filler(112)}",)),
+        MAJOR,
+    ),
+    Boundary(
+        "a copy 20 words from the end",
+        _drawn("seam_tail_copy", f"{_GULLS} {_filler(14)}", earlier=(_GULLS,)),
+        MAJOR,
+    ),
+    Boundary(
+        "27 words repeated in a long scene",
+        _drawn("recycled", f"{_filler(700)} {_LETTER}", earlier=(_LETTER,)),
+        MAJOR,
+    ),
+    Boundary(
+        "a stutter over 600 words",
+        _drawn("stutter", " ".join(f"Nora rang the bell. {_filler(91, 13 * n)}" for n in range(7))),
+        MAJOR,
+    ),
+    Boundary(
+        "a stutter over 1,000 words",
+        _drawn(
+            "stutter", " ".join(f"Nora rang the bell. {_filler(168, 24 * n)}" for n in range(7))
+        ),
+        [],
+    ),
+    Boundary(
+        "12 gestures in 1,000 words", _drawn("gesture_density", f"{_NODS} {_filler(245)}"), MINOR
+    ),
+    Boundary(
+        "20 gestures in 1,000 words, with much speech",
+        _drawn("gesture_density", f"{_NODS} {_filler(42)} “{_filler(98, 6)}”"),
+        MINOR,
+    ),
+    Boundary(
+        "one gesture three times in 4,000 characters",
+        _drawn(
+            "gesture_tic",
+            f"Nora nodded. {_filler(400)} Ivo nodded. {_filler(400, 60)} Nora nodded.",
+        ),
+        MINOR,
+    ),
+    Boundary(
+        "a phrase five times in 3,000 words",
+        _drawn(
+            "overused_phrase",
+            "It was lit with great care.",
+            earlier=(
+                "With great care he sat, and with great care rose.",
+                "She poured with great care. Go with great care.",
+                "So. " * 2950,
+            ),
+        ),
+        MINOR,
+    ),
+    Boundary(
+        "a woman of forty who is next seventeen",
+        _drawn(
+            "continuity_age",
+            "Nora was seventeen years old.",
+            earlier=("Nora Quist was forty years old.",),
+        ),
+        BLOCKER,
+    ),
+    Boundary(
+        "a rare word in two paragraphs of 400 characters",
+        _drawn(
+            "continuity_quantity",
+            _PIANO.format("ninety", _filler(63)).replace("counted", "owed"),
+            earlier=(_PIANO.format("forty", _filler(63, 9)),),
+        ),
+        MINOR,
+    ),
+    Boundary(
+        "surnames two thirds alike",
+        _drawn(
+            "continuity_name",
+            "Then John Halden rang.",
+            earlier=("At noon John Holder came by train.",),
+        ),
+        MINOR,
+    ),
+    Boundary(
+        "first names five sixths alike",
+        _drawn(
+            "continuity_name",
+            "Then Katrin Brandt rang.",
+            earlier=("At noon Catrin Brandt came by train.",),
+        ),
+        MINOR,
+    ),
+    Boundary(
+        "the fourth thing that someone did not know",
+        _drawn(
+            "continuity_knowledge",
+            "It rained.\n\n“The farm is mortgaged,” Nora said.",
+            earlier=tuple(f"Nora Quist did not know that the {s}." for s in _SECRETS),
+        ),
+        MINOR,
+    ),
+    Boundary(
+        "a fact after twenty like it by a speaker",
+        _drawn(
+            "continuity_appearance",
+            "Nora's eyes were brown.",
+            earlier=("Nora Quist's eyes were green.", *["“Nora's eyes are brown,” Ivo said."] * 20),
+        ),
+        BLOCKER,
+    ),
+    Boundary(
+        "a fact in a sentence of 1,000 characters",
+        _drawn(
+            "continuity_appearance",
+            f"Nora's eyes were brown; {_filler(196).lower().replace('. ', ', ')}",
+            earlier=("Nora Quist's eyes were green.",),
+        ),
+        BLOCKER,
+    ),
+    Boundary(
+        "seven pairs for a model to judge",
+        _drawn(
+            "continuity_judged",
+            "\n\n".join(f"{man} stroked his beard." for man in _MEN),
+            1.5,
+            earlier=("\n\n".join(f"{man} was clean-shaven." for man in _MEN),),
+            **_cast(*_MEN),
+        ),
+        MINOR * 6,
+    ),
+    Boundary(
+        "a judge that barely beats its decoy",
+        _drawn(
+            "continuity_judged",
+            "Ivo stroked his beard.",
+            0.7,
+            earlier=("Ivo was clean-shaven.",),
+            **_cast("Ivo"),
+        ),
+        [],
+    ),
+    Boundary(
+        "a beat of 49 words",
+        _drawn("beat_is_prose", spec={"beats": [{"intent": _filler(49)}]}),
+        MINOR,
+    ),
+    Boundary(
+        "short paragraphs for a model to read",
+        _reading_requests(
+            "\n\n".join(f"Nora Quist looked. {_filler(14, 2 * n)}" for n in range(60))
+        ),
+        [270] * 6,
+    ),
+    Boundary(
+        "long paragraphs for a model to read",
+        _reading_requests(
+            "\n\n".join(f"Nora Quist looked. {_filler(280, 40 * n)}" for n in range(4))
+        ),
+        [270] * 2,
+    ),
+]
