@@ -24,10 +24,10 @@ def phrases(size: int) -> Keys:
     return lambda text: map(" ".join, grams(text.words, size))
 
 
-def counted(list_installed: Books, keys: Keys) -> dict[str, Counter[str]]:
+def counted(shelf: Books, keys: Keys) -> dict[str, Counter[str]]:
     return {
         name: Counter(key for text in scenes for key in keys(text))
-        for name, scenes in list_installed.items()
+        for name, scenes in shelf.items()
     }
 
 

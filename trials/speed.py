@@ -40,15 +40,11 @@ def main(novel: Path) -> None:
     print(f"check {ours:.2f} s; proselint {theirs:.2f} s")
     words = len(novel.read_text("utf-8").split())
     # Other novels make up the length, as far as they go; after that, the text repeats.
-    list_installed = "\n\n".join(
-        path.read_text("utf-8") for path in sorted(novel.parent.glob("*.txt"))
-    )
-    repeated = list_installed * (1 + 10 * words // len(list_installed.split()))
+    shelf = "\n\n".join(path.read_text("utf-8") for path in sorted(novel.parent.glob("*.txt")))
+    repeated = shelf * (1 + 10 * words // len(shelf.split()))
     with TemporaryDirectory() as folder:
         long = Path(folder) / "long.txt"
-        long.write_text(
-            repeated[: 10 * words * len(list_installed) // len(list_installed.split())], "utf-8"
-        )
+        long.write_text(repeated[: 10 * words * len(shelf) // len(shelf.split())], "utf-8")
         seconds, megabytes = measured([BIN / "redthread", "check", long], 1)
     print(f"ten times the words: {seconds:.1f} s ({seconds / ours:.1f} times), {megabytes:.0f} MB")
     print(f"--help {measured([BIN / 'redthread', '--help'], 5)[0]:.2f} s")
