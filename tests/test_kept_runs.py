@@ -226,3 +226,38 @@ def test_a_closed_pipe_leaves_the_exit_code_alone(tmp_path, options, ending, cod
     done = subprocess.run([sys.executable, *command], stdout=writing, stderr=subprocess.PIPE)
     os.close(writing)
     assert (done.returncode, done.stderr) == (code, b"")
+
+
+def test_a_plan_saved_while_it_is_being_planned_again_stands(cli, written, server):
+    plan = written / "plan.toml"
+    saved = plan.read_text("utf-8") + '\n[[scene]]\nid = "coda"\nwords = 300\n'
+    server.script = lambda request: plan.write_text(saved, "utf-8") and scripted.answer(request)
+    assert "was saved while" in cli("note", written, "Keep it cold.", expect=2).err
+    assert plan.read_text("utf-8") == saved
+
+
+def test_a_plan_that_is_behind_the_journal_is_reported(cli, written):
+    plan = written / "plan.toml"
+    behind = plan.read_bytes()
+    cli("scene", "insert", written, 2, "Ottilie waits for Quill.", "--words", 300)
+    cli("write", written, "--until", 2)
+    arrived = plan.read_bytes()
+    plan.write_bytes(behind)
+    assert "does not list" in cli("verify", written, expect=1).out
+    assert "does not list" in cli("manuscript", written, "--out", written.parent / "b.md").err
+    assert "Nothing has been edited" not in cli("sync", written).out
+    plan.write_bytes(arrived)
+    cli("sync", written)
+    assert len(list((written / "scenes").iterdir())) == 4
+
+
+def test_a_new_middle_scene_needs_its_place_and_a_cut_one_stays_cut(cli, tmp_path):
+    run, book = tmp_path / "run", tmp_path / "book.md"
+    cli("import", chapters(book, ROWED, MENDED), "--out", run)
+    chapters(book, ROWED, WAITED, MENDED)
+    assert "scene insert" in cli("import", book, "--out", run, expect=2).err
+    cli("scene", "insert", run, 2, "Bo waits.")
+    cli("import", book, "--out", run)
+    assert scene_file(run, 2).read_text("utf-8").strip() == WAITED
+    cli("scene", "cut", run, 2)
+    assert "Imported 0 scenes" in cli("import", book, "--out", run).out

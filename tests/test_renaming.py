@@ -75,6 +75,12 @@ def test_the_name_is_changed_beside_words_of_time(text):
     assert NameChange({"May": "Edith"}).text(text) == text.replace("May", "Edith")
 
 
+def test_italics_stammers_and_compounds_are_renamed():
+    text = "_Tom_, __Tom__, “T-T-Tom?”, half-Tom, Tom-like; but not Mary-Tom, O'Tom or Tommy."
+    renamed = "_Ned_, __Ned__, “N-N-Ned?”, half-Ned, Ned-like; but not Mary-Tom, O'Tom or Tommy."
+    assert NameChange({"Tom": "Ned"}).text(text) == renamed
+
+
 def test_the_preview_shows_every_use_and_changes_nothing(cli, run):
     shown = cli("rename", run, "May", "Edith").out.partition("scene 1")[2]
     assert shown.count("[May -> Edith]") == 6 and shown.count("left, as an ordinary word") == 2

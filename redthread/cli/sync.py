@@ -13,6 +13,7 @@ from redthread.cli.showing.runs import show_release
 from redthread.editing.syncing import TakenEdit
 from redthread.models.options import ModelOptions
 from redthread.phrasing import counted
+from redthread.store.working_copy import unplanned_scene
 from redthread_core import Fact
 
 
@@ -57,7 +58,9 @@ def command(folder: Path, recover: bool, no_model: bool, models: ModelOptions) -
             f"{stray} is no scene of the book. To add it, move it out of that folder, then: "
             f"redthread import FILE --out {folder}"
         )
-    if not synced.edits and not synced.release:
+    for path in synced.unplanned:
+        say(unplanned_scene(path))
+    if not (synced.edits or synced.release or synced.unplanned):
         say("Nothing has been edited.")
     for edit in synced.edits:
         _show(folder, edit)

@@ -29,6 +29,13 @@ _NOT_WORDING = {
 }
 #: How many characters on either side of a name are looked at.
 _CONTEXT = 40
+#: Underscores mark italics, so they end a word. A bare apostrophe is a possessive: "James' coat".
+_WHOLE_NAME = r"""(?x)
+(?<![^\W_]) (?<![^\W_]['’])
+(?P<stammer> (?: (?P<start>[A-Z][a-z]?)- (?=(?P=start)) )* )
+(?P<name> (?-x:{names}) ) (?! [^\W_] | -[A-Z] | ['’]t\b )
+(?P<mark> (?<=s)['’](?=\ [a-z]) )?
+"""
 
 
 @frozen
@@ -42,13 +49,12 @@ class NameChange:
         """Each whole-word use, with its replacement, or None where it reads as an ordinary word."""
         forms = {old.upper(): new.upper() for old, new in self.forms.items()} | dict(self.forms)
         names = "|".join(map(re.escape, sorted((*forms, *self.others), key=len, reverse=True)))
-        # A bare apostrophe before a word is a possessive, as in "James' coat".
-        whole = rf"(?<!\w)(?<!\w['’-])({names})(?!\w|-[A-Z]|['’]t\b)((?<=s)['’](?= [a-z]))?"
-        for found in re.finditer(whole, text):
-            if (new := forms.get(found[1])) is None:
+        for found in re.finditer(_WHOLE_NAME.format(names=names), text):
+            if (new := forms.get(found["name"])) is None or _is_part_of_a_name(found):
                 continue
-            possessive = found[2] + "s" * (not new.endswith("s")) if found[2] else ""
-            yield found, None if _is_ordinary(found) else new + possessive
+            stammer = "".join(f"{new[: len(part)]}-" for part in found["stammer"].split("-")[:-1])
+            possessive = found["mark"] + "s" * (not new.endswith("s")) if found["mark"] else ""
+            yield found, None if _is_ordinary(found) else stammer + new + possessive
 
     def text(self, text: str) -> str:
         for found, new in reversed(list(self.sightings(text))):
@@ -67,12 +73,18 @@ class NameChange:
         return self.text(plain) if isinstance(plain, str) else plain
 
 
+def _is_part_of_a_name(found: re.Match[str]) -> bool:
+    """As in "Mary-Ann", and not as in "half-Ann"."""
+    before = found.string[max(0, found.start() - _CONTEXT) : found.start()]
+    return re.search(r"\b[A-Z]\w*-\Z", before) is not None
+
+
 def _is_ordinary(found: re.Match[str]) -> bool:
     """As in "Will you come?", "the first of May" or "Victoria Station"."""
     before = found.string[max(0, found.start() - _CONTEXT) : found.start()]
-    after = found.string[found.end(1) :][:_CONTEXT]
+    after = found.string[found.end("name") :][:_CONTEXT]
     return any(
-        (not words or found[1].lower() in words)
+        (not words or found["name"].lower() in words)
         and leading.search(before)
         and trailing.match(after)
         for words, leading, trailing in _other_senses()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import count
 
 from redthread.manuscript.structure import Section
 from redthread.store.run import Run
@@ -18,15 +19,17 @@ FEWEST_TRIPLES = 8
 
 def new_sections(run: Run, sections: Sequence[Section]) -> list[Section]:
     """Importing only adds scenes, so a changed one is refused: it would be in the book twice."""
-    versions = _versions(run.book)
+    versions, cut = _versions(run.book)
     matched: dict[int, Section] = {}
-    due: list[Section] = []
+    placed: list[tuple[Section, int | None]] = []
     for section in sections:
-        holders = versions.get(section.text.hash, ())
-        if (number := next((n for n in holders if n not in matched), None)) is None:
-            due.append(section)
-        else:
+        number = next((n for n in versions.get(section.text.hash, ()) if n not in matched), None)
+        placed.append((section, number))
+        if number:
             matched[number] = section
+    if matched:  # a scene that the author has cut from this very book stays cut
+        placed = [pair for pair in placed if pair[1] or pair[0].text.hash not in cut]
+    due = [section for section, number in placed if not number]
     if due and (changed := _changed_scene(run.book, matched, due)):
         number, section = changed
         raise InputError(
@@ -34,16 +37,36 @@ def new_sections(run: Run, sections: Sequence[Section]) -> list[Section]:
             f"only adds scenes. Make the change in {run.copy.path(number)} and run `redthread "
             f"sync {run.path}`, or import to a new --out. Nothing was imported."
         )
+    _require_in_order(run, placed)
     return due
 
 
-def _versions(book: Book) -> dict[str, list[int]]:
-    """By a text's hash, the scenes that have had it. The author may have edited them since."""
+def _require_in_order(run: Run, placed: Sequence[tuple[Section, int | None]]) -> None:
+    """New scenes go into the unwritten places, which must lie where the manuscript has them."""
+    book = run.book
+    unwritten = (number for number in count(1) if not book.commit_at(number))
+    furthest = 0
+    for section, number in placed:
+        if number is None:
+            furthest = next(unwritten)
+        elif number < furthest:
+            raise InputError(
+                f"{section.file} has a new scene before scene {number} of {run.path}. Make its "
+                f"place first, with `redthread scene insert {run.path} {number} SUMMARY`. Nothing "
+                "was imported."
+            )
+
+
+def _versions(book: Book) -> tuple[dict[str, list[int]], set[str]]:
+    """By a text's hash, the scenes that have had it; and the hashes of scenes since cut."""
     scenes: dict[str, list[int]] = {}
+    cut = set()
     for commit in (entry.data[COMMIT] for entry in book.journal.live(COMMIT)):
         if number := book.plan.numbers.get(commit["scene"]):
             scenes.setdefault(commit["verdict"]["text_hash"], []).append(number)
-    return scenes
+        else:
+            cut.add(commit["verdict"]["text_hash"])
+    return scenes, cut
 
 
 def _changed_scene(
@@ -58,9 +81,9 @@ def _changed_scene(
     for section in due:
         triples = _triples(section.text)
         shared = Counter(number for triple in triples for number in holders.get(triple, ()))
-        for number, count in shared.most_common():
+        for number, in_both in shared.most_common():
             shorter, longer = sorted((len(triples), sizes[number]))
-            if count >= SAME_SCENE * (shorter if shorter >= FEWEST_TRIPLES else longer):
+            if in_both >= SAME_SCENE * (shorter if shorter >= FEWEST_TRIPLES else longer):
                 return number, section
     # A scene may also have been rewritten beyond recognition, in a file that is otherwise known.
     known_files = {section.file for section in matched.values()}

@@ -57,6 +57,8 @@ class Synced:
     conflicts: Conflicts = field(factory=Conflicts)
     #: Where stale copies that were replaced are kept.
     kept: tuple[Path, ...] = ()
+    #: The files, now set aside, of written scenes that plan.toml no longer lists.
+    unplanned: tuple[Path, ...] = ()
 
     @property
     def passes(self) -> bool:
@@ -75,8 +77,8 @@ def sync_run(
         if held and held_draft(run, held[1]) is held[1].best.draft:
             held = None
         if not edits and not held:
-            kept = tuple(run.copy.refresh())
-            return Synced(tuple(run.copy.strays()), kept=kept)
+            unplanned, kept = run.copy.unsynced().unplanned, tuple(run.copy.refresh())
+            return Synced(tuple(run.copy.strays()), kept=kept, unplanned=unplanned)
         if empty := next((edit for edit in edits if not words_in(edit.text)), None):
             raise InputError(
                 f"{empty.path} is empty. Delete the file and sync to get its text back, or drop "

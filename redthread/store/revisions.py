@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from redthread.decoding import read_text
 from redthread.store.plan_files import PLAN, STORY, read_plan
-from redthread_core import Plan
+from redthread_core import InputError, Plan
 from redthread_core.journal import UNDO, Entry
 from redthread_core.records import to_data
 from redthread_core.storage import write_atomically
@@ -26,6 +26,11 @@ _UNSETTLED = ".unsettled"
 def revise(run: Run, plan: Plan, reason: str, **more: Any) -> Entry:
     """Put a new plan in force. The author's comments and layout survive where nothing changed."""
     old = run.book.plan
+    if read_plan(run.path) != old:
+        raise InputError(
+            f"{STORY} or {PLAN} in {run.path} was saved while this command ran. Your changes are "
+            "untouched; run the command again."
+        )
     before = {name: read_text(run.path / name) for name in (STORY, PLAN)}
     after = {
         STORY: _patched(before[STORY], to_data(old.story), to_data(plan.story)),

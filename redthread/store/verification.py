@@ -8,7 +8,7 @@ from pathlib import Path
 from attrs import frozen
 
 from redthread.store.run import Run
-from redthread.store.working_copy import lost_entries
+from redthread.store.working_copy import lost_entries, unplanned_scene
 from redthread_core import Plan
 from redthread_core.book import Book, planned_turns
 from redthread_core.errors import StorageError
@@ -72,6 +72,7 @@ def _inconsistencies(run: Run) -> Iterator[str]:
     yield from disputed_turns(book, book.plan)
     if lost := run.copy.unrecorded():
         yield lost_entries(list(lost.values()), run.path)
+    yield from map(unplanned_scene, run.copy.unsynced().unplanned)
     yield from _rival_entries(run.journal.folder)
     try:
         run.require_whole()

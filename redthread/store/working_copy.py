@@ -40,6 +40,8 @@ class Unsynced:
     edited: tuple[HandEdit, ...] = ()
     #: Copied out from journal entries that have since gone missing.
     unrecorded: tuple[Path, ...] = ()
+    #: Committed scenes that plan.toml no longer lists, though no command has cut them.
+    unplanned: tuple[Path, ...] = ()
 
 
 def _prose_hash(raw: str) -> str:
@@ -62,6 +64,13 @@ def lost_entries(files: Sequence[Path], run_folder: Path) -> str:
         "entries may be lost. If the folder is still being synced, wait; or restore journal/ from "
         f"a backup. If they are gone for good, `redthread sync {run_folder} --recover` commits the "
         "files as they stand."
+    )
+
+
+def unplanned_scene(file: Path) -> str:
+    return (
+        f"{file} is a written scene that plan.toml does not list, so the book lacks it. It comes "
+        "back when plan.toml lists it again."
     )
 
 
@@ -104,7 +113,10 @@ class WorkingCopy:
 
     def unsynced(self) -> Unsynced:
         lost = tuple(self.unrecorded().values())
-        return Unsynced(tuple(edit for edit in self.edits() if edit.path not in lost), lost)
+        edited = tuple(edit for edit in self.edits() if edit.path not in lost)
+        dropped = self._book.commits.keys() - self._book.plan.numbers.keys()
+        unplanned = tuple(path for name, path in self._files().items() if name in dropped)
+        return Unsynced(edited, lost, unplanned)
 
     def strays(self) -> list[Path]:
         """Files that the author has put in the folder, and that are no scene of the book."""

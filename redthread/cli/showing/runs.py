@@ -8,7 +8,7 @@ from redthread.cli.output import say, say_kept, say_table, warn
 from redthread.cli.showing.findings import show_authorship, show_conflicts, show_refusal
 from redthread.editing.syncing import Release
 from redthread.phrasing import counted, duration, shortened
-from redthread.store.working_copy import Unsynced, lost_entries
+from redthread.store.working_copy import Unsynced, lost_entries, unplanned_scene
 from redthread.writing.operations import Written
 from redthread.writing.status import HeldScene, RunStatus
 
@@ -64,6 +64,8 @@ def warn_of_unsynced(folder: Path, unsynced: Unsynced) -> None:
             f"Warning: {edit.path} has been edited. The ledger and exports lack your changes until "
             f"you run `redthread sync {folder}`."
         )
+    for path in unsynced.unplanned:
+        warn(f"Warning: {unplanned_scene(path)}")
     if unsynced.unrecorded:
         warn(f"Warning: {lost_entries(unsynced.unrecorded, folder)}")
 
