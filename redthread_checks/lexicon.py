@@ -58,15 +58,19 @@ def _word_list(found: re.Match[str]) -> str:
     return any_of(words(found[1])) if found[1] in table("words") else found[0]
 
 
-def cases(name: str) -> Callable[[], list[Case]]:
-    """`file.check` from cases/file.toml."""
+def rows(name: str) -> list[dict[str, Any]]:
+    """`file.key` from cases/file.toml."""
     file, key = name.split(".")
+    return list(_case_file(file)[key])
 
-    def load() -> list[Case]:
-        rows = tomllib.loads((_HERE / "cases" / f"{file}.toml").read_text("utf-8"))[key]
-        return [Case(**_with_tuples(row)) for row in rows]
 
-    return load
+@cache
+def _case_file(file: str) -> dict[str, Any]:
+    return tomllib.loads((_HERE / "cases" / f"{file}.toml").read_text("utf-8"))
+
+
+def cases(name: str) -> Callable[[], list[Case]]:
+    return lambda: [Case(**_with_tuples(row)) for row in rows(name)]
 
 
 def _with_tuples(row: dict[str, Any]) -> dict[str, Any]:

@@ -44,6 +44,9 @@ class Case:
     expect: tuple[str, ...] = ()
     reject: tuple[str, ...] = ()
     note: str = ""
+    #: Facts as a reader would give them, in place of those that the readers find. Each table has a
+    #: `Fact`'s fields; `scene` counts from 1, and `quote` is the whole scene unless it is given.
+    facts: tuple[Mapping[str, Any], ...] = field(default=(), hash=False)
 
 
 #: Cases, or a function that loads them when a trial asks.

@@ -51,3 +51,7 @@ class Skip(Exception):  # noqa: N818 - a verdict, not an error
 
 class UnreadableReply(Skip):
     """A model's answer was still unusable after retries."""
+
+
+class ReasoningError(ProviderError, Skip):
+    """A model spent all its room on reasoning. A check that asked it is skipped."""

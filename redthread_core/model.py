@@ -69,6 +69,10 @@ class Reply:
     logprobs: tuple[tuple[str, float], ...] = ()
     #: True where the counts are estimates because the server gave none.
     estimated: bool = False
+    #: How many of the output tokens went on reasoning, shown or not.
+    reasoning_tokens: int = 0
+    #: How many of the prompt's tokens were written to a cache that charges for it.
+    cache_write_tokens: int = 0
 
 
 @frozen
@@ -80,7 +84,8 @@ class Capabilities:
     samplers: frozenset[str] = frozenset()
     #: How many requests the server works on at once.
     slots: int = 1
-    #: What the provider adds to every `max_tokens`, for a model that thinks before it answers.
+    #: What the provider adds to every `max_tokens`, for a model that reasons before it answers.
+    #: If a call raises it and was cut short, the caller makes that call again.
     thinking_tokens: int = 0
     #: Changes when other weights answer to the same name, so that exams are sat again.
     identity: str = ""
@@ -111,6 +116,10 @@ class Connection:
     #: How long a stream may stay silent, in seconds.
     stall: float = 300.0
     notify: Callable[[str], None] = lambda message: None
+    #: If larger than `context`, the provider may go up to it, as the model and the memory allow.
+    most_context: int = 0
+    #: The bytes that a model on this machine may take; None if unknown.
+    memory: int | None = None
 
 
 @frozen
@@ -125,6 +134,11 @@ class Installed:
     #: For a loaded model: how much of it is on the card, from 0 to 1, and its context size.
     on_gpu: float | None = None
     context: int | None = None
+    #: It runs on somebody else's machine.
+    remote: bool = False
+    #: The provider cannot use a graphics card for it.
+    processor_only: bool = False
+    parameters: int | None = None
 
 
 @frozen

@@ -10,6 +10,7 @@ from attrs import evolve, frozen
 
 from redthread_core.declarations import Check, Need, Reader
 from redthread_core.errors import PluginError, ProviderError, Skip, StorageError
+from redthread_core.examined_model import ExaminedModel
 from redthread_core.fact_views import View, Views, seen_through
 from redthread_core.facts import Fact, Source
 from redthread_core.findings import Finding, Scope, Severity
@@ -31,6 +32,8 @@ class Runner:
     barred: Callable[[Check | Reader], str | None] = lambda probe: None
     #: Does independent jobs, perhaps at once, and gives their results in order.
     together: Callable[[Sequence[Callable[[], Any]]], list[Any]] = lambda jobs: [j() for j in jobs]
+    #: Whether `barred` can answer for a probe without an exam being sat.
+    examined: Callable[[Check | Reader], bool] = lambda probe: True
 
     def judge(
         self,
@@ -134,9 +137,11 @@ class Runner:
                 raise Skip("needs a model")
             if not deep:
                 raise Skip("waits for the code checks to pass")
-            if reason := self.barred(inspector):
+            if self.examined(inspector) and (reason := self.barred(inspector)):
                 raise Skip(reason)
-            scene = evolve(scene, critic=self.critic)
+            scene = evolve(
+                scene, critic=ExaminedModel(self.critic, partial(self.barred, inspector))
+            )
         options = self.registry.owner(inspector).options
         return scene if options is None else evolve(scene, options=options)
 
@@ -155,6 +160,8 @@ class Runner:
             plugin = self.registry.owner(inspector).distribution
             cause = error if isinstance(error, PluginError) else f"{type(error).__name__}: {error}"
             return Status(inspector.id, "failed", f"plugin {plugin}: {cause}"), []
+        if Need.MODEL in inspector.needs and not self.examined(inspector):
+            return Status(inspector.id, "skipped", "had nothing to ask the model"), found
         return Status(inspector.id, "ran"), found
 
 

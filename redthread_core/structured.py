@@ -66,10 +66,26 @@ def _parse(reply: Reply, schema: Mapping[str, Any]) -> Answer:
         answer = Answer(json.JSONDecoder(strict=False).raw_decode(reply.text, start)[0])
     except (ValueError, RecursionError):
         answer = _salvage(reply.text[start:])
+    answer = evolve(answer, data=_tidied(answer.data, schema))
     for error in Draft202012Validator(schema).iter_errors(answer.data):
         if error.validator not in ("additionalProperties", "pattern", "maxLength"):
             raise ValueError(f"{error.json_path}: {error.message[:120]}")
     return answer
+
+
+def _tidied(value: Any, schema: Any) -> Any:
+    """Forgive what a server may not enforce: a list's length, and the case of a choice."""
+    if not isinstance(schema, Mapping):
+        return value
+    if isinstance(value, dict):
+        parts = schema.get("properties", {})
+        return {key: _tidied(item, parts.get(key, {})) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_tidied(item, schema.get("items", {})) for item in value[: schema.get("maxItems")]]
+    choices = schema.get("enum", ())
+    if isinstance(value, str) and value not in choices:
+        return next((c for c in choices if str(c).casefold() == value.strip().casefold()), value)
+    return value
 
 
 def _salvage(fragment: str) -> Answer:

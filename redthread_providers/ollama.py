@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import sys
 from collections.abc import Sequence
 from contextlib import closing
 from typing import Any
@@ -19,10 +20,14 @@ from redthread_core import (
     Request,
     Watcher,
 )
+from redthread_providers.context import cache_per_token, fitted_context
 from redthread_providers.failures import RejectedError, UnknownModelError, unknown_model
-from redthread_providers.transcript import THINKING_TOKENS, Transcript
+from redthread_providers.reasoning import FIRST_ROOM, ReasoningHabits
+from redthread_providers.schemas import with_schema_in_prompt
+from redthread_providers.transcript import Transcript
 from redthread_providers.wire import Server
 
+CLOUD = "https://ollama.com"
 SAMPLERS = frozenset(
     (
         "top_k",
@@ -41,6 +46,7 @@ SUSPICIOUSLY_FEW, WORTH_COMPARING = 0.4, 300
 def address(host: str) -> str:
     """OLLAMA_HOST in any of the forms that Ollama itself takes."""
     host = host.strip().strip("\"'").rstrip("/") or "127.0.0.1"
+    host = CLOUD if host.lower() == "ollama.com" else host
     scheme, separator, rest = host.partition("://")
     authority, slash, path = (rest if separator else host).partition("/")
     if authority.count(":") > 1 and not authority.startswith("["):
@@ -53,36 +59,47 @@ def address(host: str) -> str:
 
 class OllamaModel:
     def __init__(
-        self, connection: Connection, server: Server, shown: dict[str, Any], digest: str
+        self, connection: Connection, server: Server, shown: dict[str, Any], tag: dict[str, Any]
     ) -> None:
         self.name = f"ollama:{connection.name}"
         self._server = server
         self._thinks = "thinking" in shown.get("capabilities", ())
         self._thinks_for_schemas = False
+        # It cannot be switched off, and obeys only a level.
+        self._takes_levels = "gptoss" in f"{self.name} {shown.get('details')}".replace("-", "")
         # Early 0.30 releases leave cached tokens out of the prompt's count.
         self._counts_whole_prompt = not str(
             server.optional("/api/version").get("version")
         ).startswith("0.30.")
-        trained = _info(shown, "context_length") or connection.context
+        shape, remote = _shape(shown), _is_remote(server, tag)
+        context = fitted_context(
+            connection,
+            shape.get("context_length", 0),
+            0 if remote else tag.get("size") or 0,
+            cache_per_token(shape),
+            sys.maxsize if remote else connection.memory,
+        )
+        self._habits = ReasoningHabits(context)
         template = shown.get("template", "")
         self.capabilities = Capabilities(
-            min(connection.context, trained),
-            schema=True,
+            context,
+            schema=not remote,
             logprobs=True,
             prefill=not self._thinks and ("$last" in template or ".Response" in template),
             samplers=SAMPLERS,
-            identity=digest or server.url,
+            identity=tag.get("digest") or server.url,
         )
 
     def close(self) -> None:
         self._server.close()
 
     def complete(self, request: Request, watch: Watcher | None = None) -> Reply:
-        transcript = Transcript(request, watch)
+        transcript = Transcript(request, watch, self._habits)
+        body = self._body(request, transcript.cap)
         try:
-            reply = transcript.follow(self._server.stream("/api/chat", self._body(request)), _take)
+            reply = transcript.follow(self._server.stream("/api/chat", body), _take)
         except RejectedError as error:
-            if "logprobs" not in str(error) or not (
+            if "logprobs" not in str(error).lower() or not (
                 request.logprobs and self.capabilities.logprobs
             ):
                 raise
@@ -91,12 +108,14 @@ class OllamaModel:
         self._require_whole_prompt(request, transcript.prompt_tokens)
         # Some models ignore `format` unless they may think; the caller's retry then gets it.
         unformatted = request.schema and self._thinks and not reply.text.lstrip().startswith("{")
-        self._thinks_for_schemas |= bool(unformatted)
-        if transcript.lost_to_thinking or unformatted:
-            self.capabilities = evolve(self.capabilities, thinking_tokens=THINKING_TOKENS)
+        if unformatted and self.capabilities.schema and not self._thinks_for_schemas:
+            self._thinks_for_schemas, self._habits.room = True, max(FIRST_ROOM, self._habits.room)
+            self.capabilities = evolve(self.capabilities, thinking_tokens=self._habits.room)
+        self.capabilities = self._habits.learn(request, transcript.cap, reply, self.capabilities)
         return reply
 
-    def _body(self, request: Request) -> dict[str, Any]:
+    def _body(self, request: Request, cap: int) -> dict[str, Any]:
+        request = request if self.capabilities.schema else with_schema_in_prompt(request)
         system = [{"role": "system", "content": request.system}] if request.system else []
         options = {name: value for name, value in request.sampler.items() if name in SAMPLERS}
         body: dict[str, Any] = {
@@ -111,12 +130,13 @@ class OllamaModel:
                 **({} if request.seed is None else {"seed": request.seed}),
                 "temperature": request.temperature,
                 "num_ctx": self.capabilities.context,
-                "num_predict": request.max_tokens + self.capabilities.thinking_tokens,
+                "num_predict": cap,
             },
         }
         if self._thinks:
-            thinking = bool(request.schema) and self._thinks_for_schemas
-            body["think"] = "low" if "gpt-oss" in self.name else thinking
+            # If a model thinks although told not to, only `think` has Ollama file it apart.
+            thinking = self._thinks_for_schemas if request.schema else self._habits.unopened
+            body["think"] = "low" if self._takes_levels else thinking
         if request.schema:
             body["format"] = request.schema
         if request.logprobs and self.capabilities.logprobs:
@@ -140,7 +160,7 @@ class OllamaModel:
 
 def _take(transcript: Transcript, frame: dict[str, Any]) -> None:
     message = frame.get("message") or {}
-    transcript.reasoning += message.get("thinking") or ""
+    transcript.add_reasoning(message.get("thinking"))
     transcript.note_logprobs(frame.get("logprobs"))
     transcript.add(message.get("content"))
     if frame.get("done") and transcript.finish is None:
@@ -151,17 +171,22 @@ def _take(transcript: Transcript, frame: dict[str, Any]) -> None:
 
 
 def _server(connection: Connection) -> Server:
-    return Server(address(connection.url or os.environ.get("OLLAMA_HOST", "")), connection.stall)
+    url = address(connection.url or os.environ.get("OLLAMA_HOST", ""))
+    key = os.environ.get("OLLAMA_API_KEY", "").strip()
+    headers = {"authorization": f"Bearer {key}"} if key else {}
+    return Server(url, connection.stall, headers, key, "OLLAMA_API_KEY")
 
 
-def _info(shown: dict[str, Any], suffix: str) -> int:
-    values = (
-        value
-        for key, value in (shown.get("model_info") or {}).items()
-        if key.partition(".")[2] == suffix
-    )
-    value = next(values, 0)
-    return max(value) if isinstance(value, list) and value else int(value or 0)
+def _shape(shown: dict[str, Any]) -> dict[str, int]:
+    """The model's dimensions, under GGUF's names. One that varies by layer is given at its most."""
+    info = {key.partition(".")[2]: value for key, value in (shown.get("model_info") or {}).items()}
+    largest = {key: max(v) if isinstance(v, list) and v else v for key, v in info.items()}
+    return {key: value for key, value in largest.items() if isinstance(value, int)}
+
+
+def _is_remote(server: Server, tag: dict[str, Any]) -> bool:
+    cloud_tag = "cloud" in str(tag.get("name")).rpartition(":")[2]
+    return server.name == CLOUD or cloud_tag or bool(tag.get("remote_host"))
 
 
 def connect(connection: Connection) -> OllamaModel:
@@ -177,7 +202,7 @@ def connect(connection: Connection) -> OllamaModel:
                 wanted, "Ollama", list(tags), f"Or run `ollama pull {wanted}`."
             ) from None
         shown = {}
-    return OllamaModel(connection, server, shown, tag.get("digest", ""))
+    return OllamaModel(connection, server, shown, tag)
 
 
 def installed(connection: Connection) -> Sequence[Installed]:
@@ -189,23 +214,20 @@ def installed(connection: Connection) -> Sequence[Installed]:
             server.optional("/api/show", {"model": tag["name"]}),
             loaded.get(tag["name"], {}),
         )
-        heads = _info(shown, "attention.head_count")
-        width = _info(shown, "attention.key_length") or _info(shown, "embedding_length") // max(
-            1, heads
-        )
-        shared_heads = _info(shown, "attention.head_count_kv") or heads
+        shape = _shape(shown)
         abilities = shown.get("capabilities", ["completion"])
         found.append(
             Installed(
                 tag["name"],
                 tag.get("size"),
-                # Keys and values, two bytes each, in every layer.
-                4 * _info(shown, "block_count") * shared_heads * width or None,
+                cache_per_token(shape) or None,
                 embedding_only="completion" not in abilities,
                 on_gpu=running.get("size_vram", 0) / running["size"]
                 if running.get("size")
                 else None,
                 context=running.get("context_length"),
+                remote=_is_remote(server, tag),
+                parameters=shape.get("parameter_count"),
             )
         )
     return found

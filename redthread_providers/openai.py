@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Mapping, Sequence
 from contextlib import closing
 from typing import Any
@@ -20,7 +21,9 @@ from redthread_core import (
     Watcher,
 )
 from redthread_providers.failures import RejectedError, UnknownModelError, unknown_model
-from redthread_providers.transcript import THINKING_TOKENS, Transcript
+from redthread_providers.reasoning import ReasoningHabits
+from redthread_providers.schemas import with_schema_in_prompt
+from redthread_providers.transcript import Transcript
 from redthread_providers.wire import Server
 
 DEFAULT_URL = "https://api.openai.com/v1"
@@ -36,6 +39,7 @@ _LLAMA_ONLY = (
     "xtc_threshold",
 )
 _NO_THINKING = {"chat_template_kwargs": {"enable_thinking": False}}
+_CONTEXT_KEYS = ("max_model_len", "context_length", "context_window", "max_context_length")
 _ESSENTIAL = ("model", "messages", "stream")
 
 
@@ -46,11 +50,17 @@ class Dialect:
     extras: Mapping[str, Any] = field(factory=dict)
     #: What to send with a prefill; None where the server cannot continue a reply.
     prefill: Mapping[str, Any] | None = None
+    #: Sent once a model has been seen to reason. Any other model might reject it, or start to.
+    less_reasoning: Mapping[str, Any] = field(factory=lambda: {"reasoning_effort": "low"})
 
 
 GENERIC = Dialect(_COMMON)
 LM_STUDIO = Dialect(_LOCAL)
-OPENROUTER = Dialect(_COMMON, {"plugins": [{"id": "context-compression", "enabled": False}]})
+OPENROUTER = Dialect(
+    _COMMON,
+    {"plugins": [{"id": "context-compression", "enabled": False}]},
+    less_reasoning={"reasoning": {"effort": "low"}},
+)
 VLLM = Dialect(
     _LOCAL | {"repeat_penalty": "repetition_penalty"},
     _NO_THINKING,
@@ -73,6 +83,7 @@ class ChatModel:
         context: int,
         slots: int = 1,
         identity: str = "",
+        context_is_stated: bool = True,
     ) -> None:
         self.name = name
         self.server = server
@@ -86,42 +97,46 @@ class ChatModel:
             identity=identity or server.url,
         )
         self._dialect = dialect
+        self._habits = ReasoningHabits(context if context_is_stated else None)
         self._rejected: set[str] = set()
 
     def close(self) -> None:
         self.server.close()
 
     def complete(self, request: Request, watch: Watcher | None = None) -> Reply:
-        body = self._body(request)
-        transcript = Transcript(request, watch)
+        transcript = Transcript(request, watch, self._habits)
+        body = self._body(request, transcript.cap)
         try:
             reply = transcript.follow(self.server.stream("/chat/completions", body), _take)
         except UnknownModelError as error:
             names = [model["id"] for model in _listing(self.server)]
             raise unknown_model(body["model"], self.server.name, names, str(error)) from None
         except RejectedError as error:
-            if not self._adapt(str(error), body):
+            if not (
+                self._habits.heed_limit(str(error), transcript.cap) or self._adapt(str(error), body)
+            ):
                 raise
             if request.prefill and not self.capabilities.prefill:
                 return Reply("", "refusal")  # the caller can now see that prefill is off
             return self.complete(request, watch)
-        if transcript.lost_to_thinking and not self.capabilities.thinking_tokens:
-            self.capabilities = evolve(self.capabilities, thinking_tokens=THINKING_TOKENS)
+        self.capabilities = self._habits.learn(request, transcript.cap, reply, self.capabilities)
         return reply
 
-    def _body(self, request: Request) -> dict[str, Any]:
+    def _body(self, request: Request, cap: int) -> dict[str, Any]:
+        request = request if self.capabilities.schema else with_schema_in_prompt(request)
         system = [{"role": "system", "content": request.system}] if request.system else []
-        cap = "max_completion_tokens" if "max_tokens" in self._rejected else "max_tokens"
+        cap_name = "max_completion_tokens" if "max_tokens" in self._rejected else "max_tokens"
         names = self._dialect.samplers
         body: dict[str, Any] = {
             "model": self.name.partition(":")[2],
             "messages": system + request.messages(),
             "stream": True,
             "stream_options": {"include_usage": True},
-            cap: request.max_tokens + self.capabilities.thinking_tokens,
+            cap_name: cap,
             "temperature": request.temperature,
             **{names[name]: value for name, value in request.sampler.items() if name in names},
             **self._dialect.extras,
+            **(self._dialect.less_reasoning if self._habits.room else {}),
             **((self._dialect.prefill or {}) if request.prefill else {}),
         }
         if request.names and "dry_multiplier" in body:
@@ -143,12 +158,16 @@ class ChatModel:
         if any(word in complaint for word in ("json_schema", "grammar", "structured output")):
             complaint += " response_format"
         optional = (name for name in body if name not in (*_ESSENTIAL, "max_completion_tokens"))
-        named = [name for name in optional if name in complaint]
+        named = [name for name in optional if re.search(rf"(?i)\b{name}\b", complaint)]
+        if "logprobs" in named or "top_logprobs" in named:
+            named = ["logprobs", "top_logprobs"]
+        if not named and re.search("(?i)reason|think", complaint):
+            named = [name for name in self._dialect.less_reasoning if name in body]
         self._rejected.update(named)
         self.capabilities = evolve(
             self.capabilities,
             schema="response_format" not in self._rejected,
-            logprobs=self._rejected.isdisjoint(("logprobs", "top_logprobs")),
+            logprobs=self.capabilities.logprobs and "logprobs" not in self._rejected,
         )
         return bool(named)
 
@@ -166,17 +185,16 @@ def _take(transcript: Transcript, frame: dict[str, Any]) -> None:
         transcript.prompt_tokens = timings.get("prompt_n", 0) + transcript.cached_tokens
         transcript.output_tokens = timings.get("predicted_n", 0)
     if usage := frame.get("usage"):
-        transcript.prompt_tokens = usage.get("prompt_tokens") or 0
-        transcript.output_tokens = usage.get("completion_tokens") or 0
-        details = usage.get("prompt_tokens_details") or {}
-        transcript.cached_tokens = details.get("cached_tokens") or transcript.cached_tokens
+        _take_usage(transcript, usage)
     if frame.get("done") and transcript.finish is None:
         transcript.finish = "stop"
     for choice in (frame.get("choices") or [])[:1]:
         delta = choice.get("delta") or choice.get("message") or {}
-        transcript.reasoning += delta.get("reasoning_content") or delta.get("reasoning") or ""
+        transcript.add_reasoning(delta.get("reasoning_content") or delta.get("reasoning"))
+        # OpenRouter passes on summaries, or encrypted blocks, of what is billed in full.
+        transcript.hides_reasoning |= bool(delta.get("reasoning_details"))
         transcript.note_logprobs((choice.get("logprobs") or {}).get("content"))
-        transcript.add(delta.get("content"))
+        _take_content(transcript, delta.get("content"))
         reason = choice.get("finish_reason")
         if delta.get("refusal") or reason == "content_filter":
             transcript.finish = "refusal"
@@ -184,6 +202,32 @@ def _take(transcript: Transcript, frame: dict[str, Any]) -> None:
             raise TransientError("the server ended the stream with an error.")
         elif reason and transcript.finish is None:
             transcript.finish = "length" if reason == "length" else "stop"
+
+
+def _take_usage(transcript: Transcript, usage: dict[str, Any]) -> None:
+    read, written = (usage.get(f"{side}_tokens_details") or {} for side in ("prompt", "completion"))
+    transcript.prompt_tokens = usage.get("prompt_tokens") or 0
+    transcript.cached_tokens = read.get("cached_tokens") or transcript.cached_tokens
+    transcript.cache_write_tokens = read.get("cache_write_tokens") or 0
+    completion = usage.get("completion_tokens") or 0
+    # Some servers count reasoning in the total alone.
+    beside = max(0, (usage.get("total_tokens") or 0) - transcript.prompt_tokens - completion)
+    transcript.output_tokens = completion + beside
+    transcript.reasoning_tokens = written.get("reasoning_tokens") or beside
+
+
+def _take_content(transcript: Transcript, content: object) -> None:
+    """Content is a string or, from some servers, a list of typed parts."""
+    if not isinstance(content, list):
+        transcript.add(content)
+        return
+    for part in content:
+        if isinstance(part, dict) and part.get("type") in ("thinking", "reasoning"):
+            thought = part.get("thinking") or part.get("text")
+            for piece in thought if isinstance(thought, list) else [{"text": thought}]:
+                transcript.add_reasoning(piece.get("text"))
+        else:
+            transcript.add(part.get("text") if isinstance(part, dict) else part)
 
 
 def _server(connection: Connection) -> Server:
@@ -221,17 +265,21 @@ def connect(connection: Connection) -> ChatModel:
         )
     spellings = (wanted, f"{wanted}:latest", f"models/{wanted}", wanted.rpartition(":")[0])
     entry = next((model for model in listed if model["id"] in spellings), {})
-    if listed and not entry:
-        names = [model["id"] for model in listed]
-        raise unknown_model(wanted, server.name, names, "`redthread models` lists them all.")
-    context = entry.get("max_model_len") or entry.get("context_length") or connection.context
+    if listed and not entry:  # a deployment or an alias may answer all the same
+        connection.notify(f"{server.name} does not list {wanted}; asking for it as it is named")
+    stated = next(filter(None, map(entry.get, _CONTEXT_KEYS)), None)
+    dialect, slots = GENERIC, 4 if server.url == DEFAULT_URL else 1
     if entry.get("owned_by") == "vllm":
-        return ChatModel(name, server, VLLM, context, slots=4)
-    if "openrouter" in server.name:
-        return ChatModel(name, server, OPENROUTER, context, slots=4)
-    if entry.get("owned_by") == "organization_owner":
-        return ChatModel(name, server, LM_STUDIO, _loaded_context(server, root, wanted) or context)
-    return ChatModel(name, server, GENERIC, context, slots=4 if server.url == DEFAULT_URL else 1)
+        dialect, slots = VLLM, 4
+    elif "openrouter" in server.name:
+        dialect, slots = OPENROUTER, 4
+    elif entry.get("owned_by") == "organization_owner":
+        dialect, stated = LM_STUDIO, _loaded_context(server, root, wanted) or stated
+    # A hosted model has far more than we ask for. A local one may cut a long prompt in silence.
+    assumed = max(connection.context, connection.most_context * server.url.startswith("https:"))
+    return ChatModel(
+        name, server, dialect, stated or assumed, slots, context_is_stated=bool(stated)
+    )
 
 
 def _loaded_context(server: Server, root: str, name: str) -> int | None:

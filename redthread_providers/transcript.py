@@ -2,55 +2,52 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Generator
 from contextlib import closing
 from typing import Any, Literal
 
 from redthread_core import Reply, Request, TransientError, Watcher, estimate_tokens
-from redthread_providers.failures import FilteredError
-
-_TAG = r"(?:think|thinking|thought|reasoning)"
-_REASONING = re.compile(
-    rf"<{_TAG}>.*?(?:</{_TAG}>\s*|\Z)|\[THINK\].*?(?:\[/THINK\]\s*|\Z)", re.DOTALL
-)
-_UNOPENED_REASONING = re.compile(
-    rf"\A.*(?:</{_TAG}>|<\|channel\|>final<\|message\|>)\s*", re.DOTALL
-)
-#: What to add to the cap of a model that turns out to think before it answers.
-THINKING_TOKENS = 4096
-
-
-def strip_reasoning(text: str) -> str:
-    if "<" not in text and "[THINK]" not in text:
-        return text
-    return _UNOPENED_REASONING.sub("", _REASONING.sub("", text))
+from redthread_providers.failures import FilteredError, OutOfRoomError
+from redthread_providers.reasoning import ReasoningHabits, TaggedStream
 
 
 class Transcript:
-    def __init__(self, request: Request, watch: Watcher | None) -> None:
-        self.finish: Literal["stop", "length", "aborted", "refusal"] | None = None
-        self.reasoning = ""
-        self.prompt_tokens = 0
-        self.output_tokens = 0
-        self.cached_tokens = 0
+    def __init__(self, request: Request, watch: Watcher | None, habits: ReasoningHabits) -> None:
+        self.cap = habits.cap(request)
+        self.finish: Literal["stop", "length", "refusal"] | None = None
+        self.prompt_tokens = self.cached_tokens = self.cache_write_tokens = 0
+        self.output_tokens = self.reasoning_tokens = 0
         self.logprobs: tuple[tuple[str, float], ...] = ()
+        #: Set if the stream shows that there is reasoning which it does not show whole.
+        self.hides_reasoning = False
         self._request = request
         self._watch = watch
-        self._content = ""
+        self._habits = habits
+        self._content = TaggedStream(habits.unopened)
+        self._filed_reasoning = ""
+        self._has_content = False
+        #: The text at the moment when the watcher had heard enough.
+        self._stopped_at: str | None = None
 
     @property
     def text(self) -> str:
-        content, echo = self._content, self._request.prefill
-        if echo and echo.startswith(content):
-            return ""
-        return strip_reasoning(content.removeprefix(echo))
+        content, echo = self._content.answer, self._request.prefill
+        return "" if echo and echo.startswith(content) else content.removeprefix(echo)
 
     def add(self, content: object) -> None:
         if content and isinstance(content, str):
-            self._content += content
-            if self._watch and not self._watch(self.text):
-                self.finish = "aborted"
+            self._has_content = True
+            self._content.add(content)
+            if self._request.schema and self._content.begins_as_json:
+                self._content.drop_presumption()
+            self._show()
+
+    def add_reasoning(self, reasoning: object) -> None:
+        """Reasoning that the server has put in a field of its own."""
+        if reasoning and isinstance(reasoning, str):
+            self._filed_reasoning += reasoning
+            self._content.drop_presumption()
+            self._show()  # so that a long train of thought can be cancelled
 
     def note_logprobs(self, tokens: list[dict[str, Any]] | None) -> None:
         if tokens and not self.logprobs:
@@ -67,30 +64,66 @@ class Transcript:
             with closing(frames):
                 for frame in frames:
                     take(self, frame)
-                    if self.finish == "aborted":
+                    if self._stopped_at is not None and not self._worth_hearing_out():
                         break
         except FilteredError:
             self.finish = "refusal"
+        except OutOfRoomError:
+            self.finish, self.hides_reasoning = "length", True
         except (AttributeError, KeyError, IndexError, TypeError) as error:
             raise TransientError(f"the server sent a malformed frame ({error!r}).") from error
-        if self.finish is None:
+        if self.finish is None and self._stopped_at is None:
             raise TransientError("the stream ended without its final frame.")
-        text = self.text.encode("utf-8", "replace").decode()
-        if not text.strip() and self._request.schema and self.reasoning.lstrip().startswith("{"):
-            text = self.reasoning  # some servers file the JSON under reasoning
-        produced = self._content + self.reasoning
+        if self.finish == "stop" and self._stopped_at is None:
+            before = self.text
+            self._content.drop_presumption()
+            if self.text != before and self._watch:
+                self._watch(self.text)
+        return self._reply()
+
+    def _show(self) -> None:
+        if self._watch and self._stopped_at is None and not self._watch(text := self.text):
+            self._stopped_at = text
+
+    def _worth_hearing_out(self) -> bool:
+        """Hidden reasoning is counted only in the last frame, and is most of a call's cost."""
+        hidden = self._habits.hidden or self.hides_reasoning
+        return hidden and estimate_tokens(self.text) < 2 * self._request.max_tokens
+
+    def _reply(self) -> Reply:
+        text = self.text if self._stopped_at is None else self._stopped_at
+        thought = self._filed_reasoning + self._content.reasoning
+        unanswered = self._request.schema and self.finish == "stop" and not text.strip()
+        if unanswered and thought.lstrip().startswith("{"):
+            text, thought = thought, ""  # some servers file the JSON under reasoning
+        answered = estimate_tokens(self.text or text) if self.text or text else 0
+        shown = estimate_tokens(thought) if thought.strip() else 0
+        hidden = self._hides_reasoning(answered, shown)
+        # With no count from the server, hidden reasoning may have taken all the room there was.
+        output = self.output_tokens or (self.cap if hidden else answered + shown)
+        reasoning = self.reasoning_tokens
+        if not reasoning and (shown or hidden):
+            reasoning = max(1, output - answered, min(shown, output))
+        self._habits.hidden |= hidden
+        self._habits.unopened |= self._content.saw_unopened
         return Reply(
-            text,
-            self.finish,
+            text.encode("utf-8", "replace").decode(),
+            self.finish if self.finish and self._stopped_at is None else "aborted",
             self.prompt_tokens or self._request.estimated_tokens,
-            self.output_tokens or (estimate_tokens(produced) if produced else 0),
+            output,
             self.cached_tokens,
-            self.logprobs,
-            estimated=not self.prompt_tokens or bool(produced and not self.output_tokens),
+            () if reasoning else self.logprobs,
+            estimated=not self.prompt_tokens or bool(output and not self.output_tokens),
+            reasoning_tokens=reasoning,
+            cache_write_tokens=self.cache_write_tokens,
         )
 
-    @property
-    def lost_to_thinking(self) -> bool:
-        """Whether reasoning used up the cap and left no answer."""
-        thought = bool(self.reasoning) or strip_reasoning(self._content) != self._content
-        return self.finish == "length" and thought and not self.text.strip()
+    def _hides_reasoning(self, answered: int, shown: int) -> bool:
+        if self.hides_reasoning or self.reasoning_tokens > 2 * shown:
+            return True
+        if self._habits.hidden and not self.output_tokens:
+            return self.finish != "refusal"
+        # Some servers give no sign of it, but that the cap is reached with little to show.
+        silent = not (self._has_content or shown or self.logprobs)
+        unexplained = self.output_tokens > 2 * (answered + shown) + 16
+        return self.finish == "length" and (silent or unexplained)

@@ -2,7 +2,14 @@
 
 import pytest
 
-from redthread_core import Connection, ProviderError, Request, TransientError, object_schema
+from redthread_core import (
+    Connection,
+    ProviderError,
+    Request,
+    TransientError,
+    ask_json,
+    object_schema,
+)
 from redthread_providers import anthropic
 from tests.test_openai import ASK
 from trials.loopback import Response, anthropic_stream, events
@@ -26,7 +33,7 @@ def test_the_system_prompt_is_cached_and_every_input_token_is_counted(server):
     assert (reply.text, reply.prompt_tokens, reply.cached_tokens) == ("Tide.", 100, 70)
     assert server.calls[0]["system"][0]["cache_control"] == {"type": "ephemeral"}
     assert server.calls[0]["output_config"]["format"]["schema"]["properties"] == {
-        "pattern": {"type": "string"}
+        "pattern": {"type": "string", "description": '{"maxLength": 2000}'}
     }
 
 
@@ -47,11 +54,50 @@ def test_overload_under_200_is_transient(server):
         ).complete(ASK)
 
 
-def test_a_spend_cap_typed_as_a_rate_limit_stops(server):
-    capped = Response(error("rate_limit_error", "This would exceed your monthly spend limit."), 429)
+@pytest.mark.parametrize(
+    ("status", "kind", "more"),
+    [
+        (
+            429,
+            "rate_limit_error",
+            {"details": {"error_code": "enforced_spend_limit_reached"}},
+        ),
+        (402, "billing_error", {}),
+        (400, "invalid_request_error", {}),
+        (429, "rate_limit_error", {}),
+    ],
+)
+def test_an_empty_account_is_told_by_its_status_and_code(server, status, kind, more):
+    body = {"error": {"type": kind, "message": "This would exceed your spend limit.", **more}}
     with pytest.raises(ProviderError, match="Add credit") as raised:
-        connected(server, lambda body: capped).complete(ASK)
+        connected(server, lambda _: Response(body, status)).complete(ASK)
     assert not isinstance(raised.value, TransientError)
+
+
+def test_a_rate_limit_is_retried_though_it_speaks_of_spending(server):
+    limited = Response(
+        error("rate_limit_error", "Raise your spend limit."), 429, {"retry-after": "3"}
+    )
+    with pytest.raises(TransientError):
+        connected(server, lambda _: limited).complete(ASK)
+
+
+def test_what_the_server_cannot_enforce_is_forgiven(server):
+    schema = object_schema(
+        answer={"type": "string", "enum": ["yes", "no"]},
+        facts={"type": "array", "items": {"type": "integer"}, "maxItems": 2},
+    )
+    model = connected(server, lambda _: anthropic_stream('{"answer": "Yes", "facts": [1, 2, 3]}'))
+    answer = ask_json(model, Request("read", "List.", 50, schema=schema), attempts=1)
+    assert answer.data == {"answer": "yes", "facts": [1, 2]}
+
+
+def test_the_models_api_gives_the_context_and_the_longest_reply(server):
+    info = Response({"id": "novelist", "max_input_tokens": 1_000_000, "max_tokens": 40})
+    server.handler = lambda received: info if received.path == "/v1/models/novelist" else None
+    model = anthropic.connect(Connection("novelist"))
+    model.complete(ASK)
+    assert (model.capabilities.context, server.calls[0]["max_tokens"]) == (1_000_000, 40)
 
 
 def test_the_output_filter_is_a_refusal(server):

@@ -58,6 +58,7 @@ def test_a_scenes_probes_are_sent_together(builtin, monkeypatch):
 
     registry = Registry([builtin, stranger(checks=[probe("one"), probe("two")])])
     monkeypatch.setattr(Exams, "barred", lambda self, p: None if p.id in ("one", "two") else "no")
+    monkeypatch.setattr(Exams, "examined", lambda self, probe: True)
     verdict = runner_with_critic(registry, metered(script), Monitor()).judge(
         Scene(Text("Rain.")), deep=True
     )

@@ -4,18 +4,23 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import closing
+from pathlib import Path
+from types import SimpleNamespace
 
 import httpx
+import psutil
 import pytest
 
 from redthread.store.run import Run
 from redthread_core import Connection, InputError, ProviderError
 from redthread_providers import embedded
-from redthread_providers.embedded import store
+from redthread_providers.embedded import convert, hardware, store
 from tests.support import scene_file
 from trials.loopback import Loopback, Response
 
 SMALLEST = "HuggingFaceTB/SmolLM2-135M-Instruct"
+LAST_STARTER = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
 WEIGHTS = b"GGUF" + bytes(2_000_000)
 
 
@@ -24,11 +29,11 @@ def hub(monkeypatch, tmp_path):
     """A hub that has the fallback starter, as GGUF, and refuses everything else."""
 
     def handler(received):
-        if embedded.FALLBACK_STARTER not in received.path:
+        if LAST_STARTER not in received.path:
             return Response({"error": "forbidden"}, 403)
         if received.path.startswith("/api/models/"):
             files = [{"rfilename": f"model-{quant}.gguf"} for quant in ("Q8_0", "Q4_K_M")]
-            return Response({"id": embedded.FALLBACK_STARTER, "siblings": files})
+            return Response({"id": LAST_STARTER, "siblings": files})
         headers = {
             "x-repo-commit": "a" * 40,
             "etag": hashlib.sha256(WEIGHTS).hexdigest(),
@@ -46,24 +51,24 @@ def hub(monkeypatch, tmp_path):
 
 def test_a_gguf_is_downloaded_once_with_its_size_shown(hub):
     said = []
-    path = store.obtain(embedded.FALLBACK_STARTER, said.append)
+    path = store.obtain(LAST_STARTER, said.append)
     assert (path.name, path.read_bytes()) == ("model-Q4_K_M.gguf", WEIGHTS)
     assert said[-1] == "downloading model-Q4_K_M.gguf (2 MB): 100%"
     hub.received.clear()
-    assert store.obtain(embedded.FALLBACK_STARTER, said.append) == path
+    assert store.obtain(LAST_STARTER, said.append) == path
     assert hub.received == []
 
 
 def test_a_refused_starter_is_announced_and_replaced(hub):
     said = []
     name, _ = embedded.connect(Connection("", notify=said.append))
-    assert name == f"embedded:{embedded.FALLBACK_STARTER}"
-    assert embedded.STARTER in said[0] and "403" in said[0]
+    assert name == f"embedded:{LAST_STARTER}"
+    assert embedded.starters()[0] in said[0] and "403" in said[0]
 
 
 def test_a_named_model_is_never_swapped(hub):
     with pytest.raises(ProviderError, match="Qwen3-4B-GGUF"):
-        embedded.connect(Connection(embedded.STARTER))
+        embedded.connect(Connection("Qwen/Qwen3-4B-GGUF"))
 
 
 def test_files_that_are_not_models_are_refused(tmp_path):
@@ -72,8 +77,55 @@ def test_files_that_are_not_models_are_refused(tmp_path):
         store.obtain(str(tmp_path / "notes.gguf"), print)
     (tmp_path / "notes.gguf").rename(tmp_path / "model.safetensors")
     (tmp_path / "config.json").write_text('{"model_type": "gpt2"}')
-    with pytest.raises(InputError, match="only Llama-architecture"):
+    with pytest.raises(InputError, match="only the architectures"):
         store.obtain(str(tmp_path), print)
+
+
+@pytest.mark.parametrize(
+    ("gigabytes", "card", "first"),
+    [
+        (3.5, False, "granite"),
+        (5.6, False, "4B"),
+        (45, False, "4B"),
+        (8, True, "8B"),
+        (16, True, "14B"),
+    ],
+)
+def test_the_starter_suits_the_machine(monkeypatch, gigabytes, card, first):
+    monkeypatch.setattr(hardware, "memory", lambda: gigabytes * 2**30)
+    monkeypatch.setattr(hardware, "has_card", lambda: card)
+    assert first in embedded.starters()[0]
+
+
+@pytest.mark.parametrize(
+    ("asked", "chosen"),
+    [("F16", "m-f16"), ("bf16", "m-BF16"), ("Q4_0", "m.Q4_0"), ("Q5", "m-Q5_K_M")],
+)
+def test_a_quantisation_is_matched_whole(asked, chosen):
+    files = [f"{name}.gguf" for name in ("m-BF16", "m-f16", "m-Q4_0_8_8", "m.Q4_0", "m-Q5_K_M")]
+    assert store._choose_gguf(files, asked, "here") == [f"{chosen}.gguf"]
+
+
+def test_a_xet_download_has_one_series_of_progress():
+    from huggingface_hub.utils._xet_progress_reporting import XetDownloadProgressReporter
+
+    said, size = [], 10**7
+    options = {"reconstruction_desc": "", "total": size, "log_level": 20}
+    with XetDownloadProgressReporter(tqdm_class=store._meter("m", said.append), **options) as bars:
+        for done in range(0, size + 1, size // 5):
+            counts = {
+                "total_bytes_completed": done,
+                "total_transfer_bytes_completed": min(size, 2 * done),
+            }
+            rates = {"total_bytes_completion_rate": 1, "total_transfer_bytes_completion_rate": 1}
+            bars.update_progress(SimpleNamespace(total_bytes=size, **counts, **rates))
+    assert [line.rpartition(" ")[2] for line in said] == ["20%", "40%", "60%", "80%", "100%"]
+
+
+def test_an_engine_without_a_gpu_build_is_set_against_main_memory(cli, hub, monkeypatch):
+    monkeypatch.setattr(hardware, "has_card", lambda: False)
+    store.obtain(LAST_STARTER, print)
+    assert "fits, cache size guessed, runs on the processor" in cli("models", "--vram", 0.1).out
 
 
 @pytest.fixture
@@ -167,3 +219,24 @@ def test_the_engine_wants_its_key_and_dies_with_its_parent(smallest):
         for _ in range(200):
             httpx.post(url, json={}, trust_env=False)
             time.sleep(0.05)
+
+
+@pytest.mark.real_model
+@pytest.mark.parametrize(
+    ("step", "wrong", "problem"),
+    [
+        ("_interleave_rotary", convert._interleave_rotary, None),
+        ("_interleave_rotary", lambda weights, heads: weights, "a chance of"),
+        ("_pre_tokenizer", lambda *_: "llama-bpe", "otherwise than its own tokenizer"),
+    ],
+)
+def test_a_wrong_conversion_is_noticed(smallest, monkeypatch, tmp_path, step, wrong, problem):
+    from huggingface_hub import hf_hub_download
+
+    folder, said = Path(hf_hub_download(SMALLEST, "config.json")).parent, []
+    monkeypatch.setenv("REDTHREAD_CACHE", str(tmp_path))
+    monkeypatch.setattr(convert, step, wrong)
+    with closing(embedded.connect(Connection(str(folder), notify=said.append))) as model:
+        assert "OMP_WAIT_POLICY" in psutil.Process(model.process.pid).environ()
+    warnings = "".join(line for line in said if "wrongly converted" in line)
+    assert problem in warnings if problem else not warnings

@@ -1,9 +1,12 @@
 """Ollama's protocol, with the faults that have been reported of it."""
 
 import json
+from types import SimpleNamespace
 
 import pytest
 
+from redthread import Monitor
+from redthread.models.choosing import choose_writer, connect
 from redthread_core import (
     Connection,
     ContextError,
@@ -37,6 +40,7 @@ def connected(server, respond, abilities=("completion",)):
         ("0.0.0.0", "http://127.0.0.1:11434"),
         (":9000", "http://127.0.0.1:9000"),
         ("[::]:9000", "http://[::1]:9000"),
+        ("ollama.com", "https://ollama.com"),
         ("::1", "http://[::1]:11434"),
         ("https://box.example/ollama/", "https://box.example/ollama"),
     ],
@@ -83,7 +87,10 @@ def test_the_cap_is_raised_when_thinking_uses_it_up(server):
     thinking = {"message": {"thinking": "Hmm."}, "done": True, "done_reason": "length"}
     model = connected(server, lambda body: Response(ollama_lines(thinking)))
     assert model.complete(ASK).text == model.complete(ASK).text == ""
-    assert [call["options"]["num_predict"] for call in server.calls] == [50, 4146]
+    assert [call["options"]["num_predict"] for call in server.calls] == [
+        50,
+        4096 - ASK.estimated_tokens,
+    ]
 
 
 def test_a_loop_is_stopped_although_the_penalties_are_ignored(cli, example, server):
@@ -127,3 +134,60 @@ def test_models_doctor_and_write_know_what_fits(cli, example, server, tmp_path):
     assert {call["model"] for call in server.calls if "careful reader" in json.dumps(call)} == {
         "critic"
     }
+
+
+def test_the_key_is_sent_and_kept_out_of_errors(server, monkeypatch):
+    monkeypatch.setenv("OLLAMA_API_KEY", "secret-1")
+    with pytest.raises(ProviderError, match=r"Bad \[key\].*OLLAMA_API_KEY"):
+        connected(server, lambda body: Response({"error": "Bad secret-1"}, 401)).complete(ASK)
+    assert server.received[-1].headers["authorization"] == "Bearer secret-1"
+
+
+def catalogue(server, monkeypatch, gigabytes, **models):
+    """Ollama with these (gigabytes, billions of parameters), on a machine with no NVIDIA card."""
+    monkeypatch.setattr("shutil.which", lambda name: None)
+    monkeypatch.setattr("psutil.virtual_memory", lambda: SimpleNamespace(total=gigabytes * 2**30))
+    shape = {
+        "context_length": 131072,
+        "block_count": 32,
+        "attention.head_count": 8,
+        "attention.key_length": 128,
+    }
+
+    def handler(received):
+        if received.path == "/api/tags":
+            return Response(
+                {"models": [{"name": n, "size": int(m[0] * 2**30)} for n, m in models.items()]}
+            )
+        if received.path == "/api/show":
+            info = {f"llama.{key}": value for key, value in shape.items()}
+            count = {"general.parameter_count": models[received.body["model"]][1] * 10**9}
+            return Response({"model_info": info | count})
+        return None
+
+    server.handler = handler
+
+
+@pytest.mark.parametrize(
+    ("gigabytes", "chosen"),
+    [(4, "embedded:"), (8, "ollama:small"), (25, "ollama:middle"), (128, "ollama:huge")],
+)
+def test_the_default_suits_the_machines_memory(server, monkeypatch, registry, gigabytes, chosen):
+    monkeypatch.delenv("REDTHREAD_MODEL")
+    others = {"small:fp16": (15, 8), "qwen-coder": (11, 20), "giant:cloud": (0, 900)}
+    catalogue(
+        server, monkeypatch, gigabytes, small=(2.5, 4), middle=(9, 14), huge=(65, 120), **others
+    )
+    assert choose_writer(None, registry).name == chosen
+
+
+@pytest.mark.parametrize(
+    ("gigabytes", "setting", "context"),
+    [(64, 0, 32768), (12, 0, 16384), (8, 0, 4096), (64, 6000, 6000)],
+)
+def test_the_context_is_what_the_memory_allows(
+    server, monkeypatch, registry, gigabytes, setting, context
+):
+    catalogue(server, monkeypatch, gigabytes, novelist=(5, 8))
+    connect("ollama:novelist", registry, Monitor(), setting).complete(ASK)
+    assert server.calls[0]["options"]["num_ctx"] == context

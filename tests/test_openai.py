@@ -17,6 +17,7 @@ from redthread_core import (
 )
 from redthread_core.errors import UnreadableReply
 from redthread_providers import openai
+from tests.support import edit
 from trials.loopback import Response, delta, events, openai_stream
 
 ASK = Request("draft", "Write.", 50, temperature=0.8, seed=7)
@@ -131,6 +132,7 @@ def test_a_schema_that_the_server_cannot_compile_is_checked_here(server):
         return openai_stream('```json\n{"names": []}\n```')
 
     assert ask_json(connected(server, no_grammar), ASK_JSON).data == {"names": []}
+    assert '"names"' in server.calls[-1]["messages"][-1]["content"]
 
 
 def test_llama_cpp_is_recognised_and_its_echo_removed(server):
@@ -182,6 +184,8 @@ def test_each_server_gets_only_the_samplers_it_has(server, owner, sent):
         (Response([b'error: {"code": 500, "message": "slot"}\n']), TransientError, "slot"),
         (Response([b'data: {"choices": 3}\n']), TransientError, "malformed"),
         (failure(429, message="Quota.", code="insufficient_quota"), ProviderError, "Add credit"),
+        (failure(429, message="Too fast. See billing for more credits."), TransientError, "fast"),
+        (failure(403, message="Not in your region."), ProviderError, "OPENAI_API_KEY"),
         (failure(401, message="Wrong key sk-secret-123."), ProviderError, "OPENAI_API_KEY"),
         (failure(400, type="exceed_context_size_error"), ContextError, "larger context"),
         (failure(404, message="The model does not exist"), ProviderError, "Nearest: novelist"),
@@ -195,10 +199,52 @@ def test_failures_are_sorted_and_keep_the_key_out(server, monkeypatch, response,
     assert "sk-secret" not in str(raised.value)
 
 
-def test_a_mistyped_model_fails_before_any_call(server):
-    with pytest.raises(ProviderError, match="Nearest: novelist"):
-        openai.connect(Connection("novellist"))
-    assert server.calls == []
+def test_a_name_that_is_not_listed_is_tried_and_a_mistyped_one_is_not_kept(cli, example, server):
+    assert (
+        "does not list"
+        in cli("write", example, "--until", 1, "--model", "openai:my-deployment").err
+    )
+    server.handler = lambda r: failure(404, message="No such model.") if r.body else None
+    assert "Nearest: novelist" in cli("write", example, "--model", "openai:novellist", expect=3).err
+    assert 'model = "openai:my-deployment"' in (example / "settings.toml").read_text("utf-8")
+
+
+def test_googles_rate_limit_is_waited_out_whatever_its_words(server):
+    retry = {"@type": "type.googleapis.com/google.rpc.RetryInfo", "retryDelay": "37s"}
+    error = {"code": 429, "message": "Check your plan and billing details.", "details": [retry]}
+    with pytest.raises(TransientError) as raised:
+        connected(server, Response([json.dumps([{"error": error}]).encode()], 429)).complete(ASK)
+    assert raised.value.retry_after == 37
+
+
+@pytest.mark.parametrize(
+    "refusal",
+    [
+        failure(403, message="You are not allowed to request logprobs from this model"),
+        failure(400, message="Logprobs is not enabled for this model"),
+    ],
+)
+def test_refused_logprobs_are_dropped(server, refusal):
+    model = connected(
+        server, lambda b: refusal if "logprobs" in json.dumps(b) else openai_stream("No")
+    )
+    assert model.complete(Request("probe", "Well?", 1, logprobs=5)).text == "No"
+    assert not model.capabilities.logprobs
+
+
+def test_content_in_parts_is_read_without_its_thinking(server):
+    thinking = {"type": "thinking", "thinking": [{"type": "text", "text": "Hmm."}]}
+    stream = Response(events(delta([thinking, {"type": "text", "text": "The tide."}], "stop")))
+    reply = connected(server, stream).complete(ASK)
+    assert reply.text == "The tide." and reply.reasoning_tokens
+
+
+def test_the_context_is_the_one_that_the_server_states(cli, example, server):
+    edit(example / "plan.toml", "words = 750", "words = 6000")
+    assert "context" in cli("write", example, "--until", 1, expect=2).err
+    listing = Response({"data": [{"id": "novelist", "context_window": 131072}]})
+    server.handler = lambda received: listing if received.path == "/v1/models" else None
+    assert "leaves" not in cli("write", example, "--until", 1, "--max-tokens", 1, expect=3).err
 
 
 def test_a_stalled_stream_times_out_and_a_slow_one_does_not(server):

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from attrs import evolve
 
-from redthread.checking.cases import staged_plan, staged_scene
+from redthread.checking.cases import scene_to_check, staged_plan, staged_scene
 from redthread_core import Case, Reply, Request
 from redthread_core.runner import Runner
 from trials.scripted import ScriptedModel
@@ -40,8 +40,7 @@ def _drawn(
         if check.judges_plan:
             found = runner.run_on_plan(check, staged_plan(Case(**case)))[1]
         else:
-            scene = staged_scene(Case(text, **case), check, runner)
-            scene = evolve(scene, facts=runner.judge(scene).facts)
+            scene = scene_to_check(Case(text, **case), check, runner)
             critic = None if odds is None else _judge(odds)
             found = evolve(runner, critic=critic).run(check, scene, deep=True)[1]
         return [finding.severity.value for finding in found if finding.kind == kind]
@@ -104,6 +103,11 @@ _NODS = "Nora nodded. Ivo shrugged. Berit sighed."
 _MEN = ["Ivo", "Bo", "Piet", "Jan", "Karl", "Nils", "Olaf"]
 _SECRETS = ["farm was mortgaged", "mare was lame", "well was poisoned", "roof was rotten"]
 _PIANO = "Ivo Brandt counted {} guilders. {} The harpsichord was his."
+
+_POSTS = tuple(
+    {"scene": scene, "subject": "Ivo", "predicate": "post", "object": post, "quote": f"a {post}"}
+    for scene, post in ((1, "pilot"), (2, "clerk"))
+)
 
 MINOR, MAJOR, BLOCKER = ["minor"], ["major"], ["blocker"]
 BOUNDARIES = [
@@ -262,6 +266,17 @@ BOUNDARIES = [
             **_cast(*_MEN),
         ),
         MINOR * 6,
+    ),
+    Boundary(
+        "a telling word 200 characters from a fact",
+        _drawn(
+            "continuity_judged",
+            "Ivo was a clerk. " + _filler(35) + " He had a beard.",
+            1.5,
+            earlier=("Ivo was a pilot. He was clean-shaven.",),
+            facts=_POSTS,
+        ),
+        MINOR,
     ),
     Boundary(
         "a judge that barely beats its decoy",

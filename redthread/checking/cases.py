@@ -1,11 +1,26 @@
-"""Build the scene or the plan that a case describes, and mark a model's answer to it."""
+"""Build the scene or the plan that a case describes, and mark a reading of it."""
 
 from __future__ import annotations
+
+from collections.abc import Sequence
 
 from attrs import evolve
 
 from redthread.memory.cast import infer_cast
-from redthread_core import Case, Check, Need, Plan, Reader, Scene, SceneSpec, Story, Text, words_in
+from redthread.models.marking import Mark
+from redthread_core import (
+    Case,
+    Check,
+    Fact,
+    Need,
+    Plan,
+    Reader,
+    Scene,
+    SceneSpec,
+    Story,
+    Text,
+    words_in,
+)
 from redthread_core.book import cast_sheet
 from redthread_core.history import History
 from redthread_core.records import from_data
@@ -40,31 +55,31 @@ def staged_scene(case: Case, inspector: Check | Reader, runner: Runner) -> Scene
         planned=plan,
     )
     for following in texts[1:]:
-        history.append(scene.text, runner.judge(scene).facts)
+        history.append(scene.text, _facts_of(scene, case, runner))
         scene = evolve(scene, text=following, past=history.view())
     return evolve(scene, last=case.last)
 
 
-def misread(reader: Reader, case: Case, runner: Runner) -> str:
-    """How a reader's facts differ from what its case expects; empty if they do not."""
-    status, facts = runner.read(reader, staged_scene(case, reader, runner), deep=True)
-    if status.status != "ran":
-        return f"gave no usable answer ({status.reason})"
+def scene_to_check(case: Case, check: Check, runner: Runner) -> Scene:
+    """The staged scene, with its own facts too."""
+    scene = staged_scene(case, check, runner)
+    return evolve(scene, facts=_facts_of(scene, case, runner))
+
+
+def _facts_of(scene: Scene, case: Case, runner: Runner) -> tuple[Fact, ...]:
+    if not case.facts:
+        return runner.judge(scene).facts
+    stated = (from_data({"quote": scene.text.raw, **table}, Fact) for table in case.facts)
+    here = (fact for fact in stated if fact.scene == scene.number)
+    return tuple(evolve(fact, start=scene.text.raw.index(fact.quote)) for fact in here)
+
+
+def mark_reading(case: Case, facts: Sequence[Fact]) -> Mark:
     read = [set(words_in(f"{fact.subject} {fact.predicate} {fact.object}")) for fact in facts]
-    for phrase in (*case.expect, *case.reject):
-        if any(words.issuperset(words_in(phrase)) for words in read) != (phrase in case.expect):
-            return f"{'missed' if phrase in case.expect else 'wrongly read'} {phrase!r}"
-    return ""
 
+    def was_read(phrase: str) -> bool:
+        return any(words.issuperset(words_in(phrase)) for words in read)
 
-def exam_mistake(runner: Runner, probe: Check | Reader, case: Case) -> str:
-    """What the runner's critic gets wrong about one control; empty if nothing."""
-    if isinstance(probe, Reader):
-        return misread(probe, case, runner)
-    scene = staged_scene(case, probe, runner)
-    status, found = runner.run(probe, evolve(scene, facts=runner.judge(scene).facts), deep=True)
-    if status.status != "ran":
-        return f"gave no usable answer ({status.reason})"
-    if bool(found) == bool(case.kind):
-        return ""
-    return "saw a fault that is not there" if found else "missed the fault"
+    false = [f"wrongly read {phrase!r}" for phrase in case.reject if was_read(phrase)]
+    missed = [f"missed {phrase!r}" for phrase in case.expect if not was_read(phrase)]
+    return Mark(len(case.expect) - len(missed), bool(false), next(iter((*false, *missed)), ""))

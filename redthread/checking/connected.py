@@ -12,15 +12,19 @@ from redthread.config.user import read_config
 from redthread.events import ModelChosen
 from redthread.models.budget import Budget
 from redthread.models.call_log import CallLog
-from redthread.models.choosing import choose_writer, connect
+from redthread.models.choosing import AMPLE_CONTEXT, USUAL_CONTEXT, choose_writer, connect
 from redthread.models.inventory import crowding
 from redthread.models.metered import MeteredModel
 from redthread.models.options import ModelOptions
 from redthread.monitor import Monitor
 from redthread.store.plugin_sets import load_registry, require_pinned_plugins
 from redthread.store.run import Run
+from redthread_core import ProviderError
 from redthread_core.attempt import Pipeline
 from redthread_core.runner import Runner
+
+#: The tokens of context that a scene needs for each of its words.
+CONTEXT_A_WORD = 3
 
 
 @frozen
@@ -40,26 +44,39 @@ def connect_run(run: Run, options: ModelOptions, monitor: Monitor) -> Iterator[C
     if run.planned:
         require_pinned_plugins(run, registry, options.accept_plugins, monitor)
     budget = Budget(options, read_config().prices, calls)
+    choice = choose_writer(options.model, registry, settings.model)
+    critic_name = options.critic or settings.critic
+    names = [choice.name, *({critic_name} - {"", choice.name})]
+    longest = max(spec.words for spec in run.book.plan.scenes) if run.planned else 0
+    most = max(AMPLE_CONTEXT, USUAL_CONTEXT + CONTEXT_A_WORD * longest)
+    if names[1:] and crowding(registry, names, most):
+        most = 0  # each would fill the memory with context, and evict the other
+        if warning := crowding(registry, names, settings.context or USUAL_CONTEXT):
+            monitor.notice(warning)
     with ExitStack() as stack:
 
         def metered(name: str, url: str = "") -> MeteredModel:
             budget.require_price(name)
-            model = connect(name, registry, monitor, settings.context, settings.stall_seconds, url)
+            context, stall = settings.context or 0, settings.stall_seconds
+            model = connect(name, registry, monitor, context, stall, url, most)
             return stack.enter_context(closing(MeteredModel(model, calls, monitor, budget)))
 
-        choice = choose_writer(options.model, registry, settings.model)
         writer = critic = metered(choice.name, options.endpoint)
         monitor.emit(ModelChosen("model", writer.name, choice.reason))
-        critic_name = options.critic or settings.critic
         if critic_name and critic_name != writer.name:
             critic = metered(critic_name)
             monitor.emit(ModelChosen("critic", critic.name))
-            if warning := crowding(registry, (writer.name, critic.name), settings.context):
-                monitor.notice(warning)
         run.configure(model=writer.name, critic=critic_name)
-        yield ConnectedRun(
-            run, runner_with_critic(registry, critic, monitor), writer, critic, monitor
-        )
+        runner = runner_with_critic(registry, critic, monitor)
+        try:
+            yield ConnectedRun(run, runner, writer, critic, monitor)
+        except ProviderError:
+            # A name that never answered may be mistyped, and must not displace one that did.
+            if settings.model and not writer.proven:
+                run.configure(model=settings.model)
+            if not critic.proven:
+                run.configure(critic=settings.critic)
+            raise
 
 
 @contextmanager

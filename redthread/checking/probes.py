@@ -4,11 +4,28 @@ from __future__ import annotations
 
 from functools import partial
 
-from redthread.checking.cases import exam_mistake
-from redthread.models.exams import Exams
+from attrs import evolve
+
+from redthread.checking.cases import mark_reading, scene_to_check, staged_scene
+from redthread.models.exams import (
+    Exams,
+    NotTheModelsFaultError,
+)
+from redthread.models.marking import Mark, findable
 from redthread.models.parallel import run_parallel
 from redthread.monitor import Monitor
-from redthread_core import Check, Model, Need, Reader
+from redthread_core import (
+    Capabilities,
+    Case,
+    Check,
+    Model,
+    Need,
+    Reader,
+    Reply,
+    Request,
+    Watcher,
+)
+from redthread_core.errors import ReasoningError
 from redthread_core.registry import Registry
 from redthread_core.runner import Runner
 
@@ -18,6 +35,68 @@ def probes(registry: Registry) -> list[Check | Reader]:
     return [one for one in everything if Need.MODEL in one.needs]
 
 
+def exams_of(critic: Model, registry: Registry, monitor: Monitor) -> Exams:
+    return Exams(critic, partial(_mark, registry, critic), monitor)
+
+
 def runner_with_critic(registry: Registry, critic: Model, monitor: Monitor) -> Runner:
-    exams = Exams(critic, partial(exam_mistake, Runner(registry, critic)), monitor)
-    return Runner(registry, critic, exams.barred, partial(run_parallel, critic))
+    exams = exams_of(critic, registry, monitor)
+    return Runner(registry, critic, exams.barred, partial(run_parallel, critic), exams.examined)
+
+
+class _Invigilated:
+    """Passes calls on to a model, and notes any that the server left without an answer."""
+
+    def __init__(self, model: Model) -> None:
+        self._model = model
+        self.answered = False
+        self.fault = ""
+
+    @property
+    def name(self) -> str:
+        return self._model.name
+
+    @property
+    def capabilities(self) -> Capabilities:
+        return self._model.capabilities
+
+    def complete(self, request: Request, watch: Watcher | None = None) -> Reply:
+        try:
+            reply = self._model.complete(request, watch)
+        except ReasoningError as error:
+            self.fault = str(error)
+            raise
+        if reply.finish == "refusal" or not (reply.text.strip() or reply.logprobs):
+            self.fault = (
+                "the reply was refused" if reply.finish == "refusal" else "the reply was empty"
+            )
+        else:
+            self.answered, self.fault = True, ""
+        return reply
+
+    def close(self) -> None:
+        """The model outlives the exam."""
+
+
+def _mark(registry: Registry, critic: Model, probe: Check | Reader, case: Case) -> Mark:
+    candidate = _Invigilated(critic)
+    runner = Runner(registry, candidate)
+    if isinstance(probe, Reader):
+        status, facts = runner.read(probe, staged_scene(case, probe, runner), deep=True)
+        mark = mark_reading(case, facts)
+    else:
+        status, found = runner.run(probe, scene_to_check(case, probe, runner), deep=True)
+        mistake = "saw a fault that is not there" if found else "missed the fault"
+        right = bool(found) == bool(case.kind)
+        mark = Mark(right and bool(found), bool(found) and not right, "" if right else mistake)
+    if candidate.fault:
+        raise NotTheModelsFaultError(candidate.fault)
+    if status.status == "ran":
+        return mark
+    if status.status == "failed" or (not candidate.answered and findable(case)):
+        raise NotTheModelsFaultError(status.reason)
+    return (
+        evolve(mark, mistake=f"gave no usable answer ({status.reason})")
+        if candidate.answered
+        else mark
+    )

@@ -51,8 +51,9 @@ COMMANDS = {
         "explain": "Say what a kind of finding means.",
     },
     "Set up": {
-        "models": "List the installed models, and which fit your card.",
+        "models": "List the installed models, and which fit your machine.",
         "bench": "Measure a model, and save the profile that `write` goes by.",
+        "exams": "Show which probes a model may serve, or have it sit again.",
         "doctor": "Check servers, context size, GPU spill and plugins.",
         "plugins": "List, start and verify plugins.",
         "completion": "Print the script for tab completion in your shell.",

@@ -26,14 +26,21 @@ def command(vram: float | None, context: int, as_json: bool) -> None:
         warn(problem)
     if as_json:
         records = [asdict(model) for model in inventory.models]
-        say_json({"vram": inventory.vram, "context": context, "models": records})
+        say_json(
+            {
+                "vram": inventory.vram,
+                "memory": inventory.memory,
+                "context": context,
+                "models": records,
+            }
+        )
     elif not inventory.models:
         say("No model is installed yet.")
     else:
         say_table(map(_row, inventory.models))
         say(f"Sizes include {context:,} tokens of context.")
         if not inventory.vram:
-            say("Give --vram GB to see which fit.")
+            say(f"No card is known, so a model may take {inventory.memory:.0f} GB of main memory.")
 
 
 def _row(model: SizedModel) -> tuple[str, str, str]:
@@ -41,6 +48,7 @@ def _row(model: SizedModel) -> tuple[str, str, str]:
         "fits" if model.fits else "does not fit": model.fits is not None,
         "embeddings only": model.embedding_only,
         "cache size guessed": model.cache_guessed,
+        "runs on the processor": model.processor_only,
         "has a profile": model.has_profile,
     }
     size = f"{model.gigabytes:.1f} GB" if model.gigabytes else "size unknown"

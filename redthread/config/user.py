@@ -13,6 +13,9 @@ from attrs.validators import ge
 from redthread.config import toml_files
 from redthread_core import Reply
 
+#: What Anthropic charges to write a prompt to its cache, as a multiple of the input price.
+CACHE_WRITE = 1.25
+
 
 @frozen
 class Price:
@@ -21,18 +24,21 @@ class Price:
     input: float = field(validator=ge(0))
     output: float = field(validator=ge(0))
     cached: float | None = None
+    cache_write: float | None = None
 
     def of(self, reply: Reply) -> float:
         cached = self.input if self.cached is None else self.cached
-        fresh = reply.prompt_tokens - reply.cached_tokens
-        return (
-            fresh * self.input + reply.cached_tokens * cached + reply.output_tokens * self.output
-        ) / 1e6
+        write = CACHE_WRITE * self.input if self.cache_write is None else self.cache_write
+        fresh = reply.prompt_tokens - reply.cached_tokens - reply.cache_write_tokens
+        prompt = (
+            fresh * self.input + reply.cached_tokens * cached + reply.cache_write_tokens * write
+        )
+        return (prompt + reply.output_tokens * self.output) / 1e6
 
 
 @frozen
 class Config:
-    #: The card's memory, in gigabytes.
+    #: The gigabytes that a local model may take: the card's, or a share of main memory.
     vram: float | None = None
     #: Shell commands. They are not a run's settings, since a run may come from somebody else.
     on_finish: str = ""

@@ -40,7 +40,8 @@ class Budget:
     @contextmanager
     def permit(self, model: str, prompt_tokens: int, output_tokens: int) -> Iterator[None]:
         """Raise unless the call would fit at its very worst, beside those that are under way."""
-        price, worst = self._prices.get(model), Reply("", "stop", prompt_tokens, output_tokens)
+        price, written = self._prices.get(model), prompt_tokens * model.startswith("anthropic:")
+        worst = Reply("", "stop", prompt_tokens, output_tokens, cache_write_tokens=written)
         claim = (prompt_tokens + output_tokens, price.of(worst) if price else 0.0)
         with self._lock:
             self._require_room([*self._claims, claim], output_tokens)

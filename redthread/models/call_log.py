@@ -60,7 +60,8 @@ class CallLog:
 
     def _remember(self, call: Call) -> None:
         self.calls.append(call)
-        if not call.error:
+        # An empty reply may be the server's fault, so it is asked for again.
+        if not call.error and (call.reply.text or call.reply.logprobs):
             self._replies[call.request] = call.reply
 
     def _append(self, path: Path, line: str) -> None:

@@ -7,11 +7,14 @@ from collections.abc import Iterator
 from contextlib import closing
 from typing import Literal, NamedTuple
 
-from redthread.models.choosing import STARTER, choose_writer, connect
+from redthread.models.call_log import CallLog
+from redthread.models.choosing import STARTER, USUAL_CONTEXT, choose_writer, connect
 from redthread.models.inventory import crowding, list_installed
+from redthread.models.metered import GREETING, MeteredModel
 from redthread.models.options import ModelOptions
 from redthread.monitor import Monitor
 from redthread.phrasing import counted
+from redthread.resources import prompt
 from redthread.store.plugin_sets import load_registry
 from redthread_core import Request
 from redthread_core.errors import RedthreadError
@@ -19,6 +22,7 @@ from redthread_core.registry import Registry
 
 #: Room for a brief and a scene of the usual size.
 ENOUGH_CONTEXT = 4096
+REPLY_TOKENS = 64
 
 
 class Diagnosis(NamedTuple):
@@ -39,7 +43,7 @@ def diagnose(options: ModelOptions, monitor: Monitor) -> list[Diagnosis]:
         reason = choice.reason if name == choice.name else "the critic"
         found += _model(name, reason, registry, monitor)
     found += _providers(registry)
-    if warning := crowding(registry, names, 8192):
+    if warning := crowding(registry, names, USUAL_CONTEXT):
         found.append(Diagnosis("warning", "card", warning.removeprefix("warning: ")))
     return found
 
@@ -78,13 +82,18 @@ def _model(name: str, reason: str, registry: Registry, monitor: Monitor) -> Iter
         )
         return
     try:
-        with closing(connect(name, registry, monitor)) as model:
-            model.complete(Request("doctor", "Hello.", 16))
+        with closing(MeteredModel(connect(name, registry, monitor), CallLog(), monitor)) as model:
+            reply = model.complete(Request(GREETING, prompt("greeting"), REPLY_TOKENS))
     except RedthreadError as error:
         yield Diagnosis("problem", name, str(error))
         return
+    if not reply.text.strip():
+        yield Diagnosis("problem", name, "gives an empty reply; see the server's log")
+        return
     context = model.capabilities.context
     yield Diagnosis("ok", name, f"answers ({reason})")
+    if reply.reasoning_tokens:
+        yield Diagnosis("note", name, "reasons before it answers, which takes time and tokens")
     if context < ENOUGH_CONTEXT:
         detail = f"has {context} tokens of context; give it {ENOUGH_CONTEXT} or more"
         yield Diagnosis("problem", name, detail)

@@ -27,7 +27,7 @@ def with_retries(
     stop_if_unwanted: Callable[[], None] | None = None,
 ) -> T:
     """Back off and retry. Only a server that has answered before is waited for when it is down."""
-    deadline = time.monotonic() + (PROVEN_SECONDS if proven else UNPROVEN_SECONDS)
+    began = time.monotonic()
     failures = outages = 0
     while True:
         try:
@@ -37,6 +37,8 @@ def with_retries(
             outages, failures = outages + down, failures + (not down)
             backoff = min(LONGEST_PAUSE, FIRST_PAUSE * 2 ** min(10, outages + failures - 1))
             pause = max(error.retry_after or 0, backoff * random.uniform(0.7, 1))
+            # A server that names a wait is evidently there.
+            deadline = began + (PROVEN_SECONDS if proven or error.retry_after else UNPROVEN_SECONDS)
             if failures >= ATTEMPTS or time.monotonic() + pause > deadline:
                 asked = (
                     f" It asks for a wait of {error.retry_after:.0f} s."

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from attrs import evolve, field, frozen
-from attrs.validators import ge, le
+from attrs.validators import ge, le, optional
 
 from redthread.config import toml_files
 from redthread.decoding import read_text
@@ -41,7 +41,8 @@ class Settings:
     seed: int = 0
     #: The length asked for.
     words: int = 0
-    context: int = field(default=8192, validator=ge(512))
+    #: None leaves it to the model and the machine's memory.
+    context: int | None = field(default=None, validator=optional(ge(512)))
     #: The most that a brief may take; 0 leaves it to the model's profile.
     brief_tokens: int = field(default=0, validator=ge(0))
     drafts: int = field(default=1, validator=[ge(1), le(20)])

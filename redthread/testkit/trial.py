@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from attrs import evolve, frozen
 
-from redthread.checking.cases import misread, staged_plan, staged_scene
+from redthread.checking.cases import mark_reading, scene_to_check, staged_plan, staged_scene
 from redthread.testkit.persistence import outlasts_every_edit
 from redthread_core import (
     Capabilities,
@@ -92,7 +92,11 @@ def reader_trials(
         if Need.MODEL in reader.needs and model is None:
             yield Trial(reader.id, number, case, "unmeasured", "the reader needs a model")
             continue
-        mistake = misread(reader, case, Runner(_with_options(registry, reader, case), model))
+        runner = Runner(_with_options(registry, reader, case), model)
+        status, facts = runner.read(reader, staged_scene(case, reader, runner), deep=True)
+        mistake = mark_reading(case, facts).mistake
+        if status.status != "ran":
+            mistake = f"gave no usable answer ({status.reason})"
         yield Trial(reader.id, number, case, "failed" if mistake else "passed", mistake or "read")
 
 
@@ -117,8 +121,7 @@ def _outcome(check: Check, case: Case, registry: Registry, model: Model | None) 
     if check.judges_plan:
         status, found = runner.run_on_plan(check, staged_plan(case))
     else:
-        scene = staged_scene(case, check, runner)
-        status, found = runner.run(check, evolve(scene, facts=runner.judge(scene).facts), deep=True)
+        status, found = runner.run(check, scene_to_check(case, check, runner), deep=True)
     if mismatch := _mismatch(case, status, found):
         return _Outcome("failed", mismatch)
     if not case.kind:
@@ -169,10 +172,11 @@ def _repair(check: Check, case: Case, runner: Runner) -> tuple[list[Finding], li
         # A scene is rewritten to its spec, so it needs one, with room for the mended text.
         words = max(20, count_words(case.text), count_words(case.reply))
         staged = evolve(case, spec={"words": words, **case.spec})
-    scene = staged_scene(staged, check, runner)
+    scene = scene_to_check(staged, check, runner)
+    stated = scene.facts if case.facts else ()
 
     def recheck(edited: Scene) -> Verdict:
-        verdict = runner.judge(edited, deep=Need.MODEL in check.needs)
+        verdict = runner.judge(edited, deep=Need.MODEL in check.needs, carried=stated)
         if "words" in case.spec:
             return verdict
         # A case with no planned length is a fragment, and a deletion cannot make it too short.

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Mapping
 
 from attrs import evolve, field, frozen
@@ -62,7 +63,7 @@ def tune(settings: Settings, capabilities: Capabilities | None = None) -> Tuning
     if "sampler" in settings.without:
         sampler = {"temperature": sampler["temperature"], **defaults["plain"]}
     return Tuning(
-        min(settings.context, capabilities.context) if capabilities else settings.context,
+        min(settings.context or sys.maxsize, capabilities.context if capabilities else sys.maxsize),
         settings.brief_tokens or followed or DEFAULT_BRIEF_TOKENS,
         settings.drafting == "beats" or (settings.drafting == "auto" and profile.by_beats),
         settings.drafts,

@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 import importlib.util
+import tomllib
 from collections.abc import Sequence
 from contextlib import closing
+from pathlib import Path
 
 from attrs import evolve
 
 from redthread_core import Connection, ProviderError
-from redthread_providers.embedded import store
+from redthread_providers.embedded import hardware, store
 from redthread_providers.embedded.engine import EmbeddedModel
 from redthread_providers.openai import embeddings
 
 EMBEDDING_CONTEXT = 2048
-STARTER = "Qwen/Qwen3-4B-GGUF"
-FALLBACK_STARTER = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
 
 
 def connect(connection: Connection, for_embedding: bool = False) -> EmbeddedModel:
@@ -25,18 +25,31 @@ def connect(connection: Connection, for_embedding: bool = False) -> EmbeddedMode
             "the embedded engine is not installed. Install redthread with its `embedded` "
             "extra (pip install '.[embedded]' in a clone), or name another model with --model."
         )
-    name = connection.name or STARTER
-    try:
-        path = store.obtain(name, connection.notify)
-    except store.HubError as error:
-        if connection.name:
-            raise
-        name = FALLBACK_STARTER
-        connection.notify(f"{error} Using the fallback starter, {name}.")
-        path = store.obtain(name, connection.notify)
-    return EmbeddedModel(f"embedded:{name}", path, connection, for_embedding)
+    *preferred, last = [connection.name] if connection.name else starters()
+    for name in preferred:
+        try:
+            path = store.obtain(name, connection.notify)
+        except store.HubError as error:
+            connection.notify(f"{error} Trying the next starter.")
+        else:
+            return EmbeddedModel(f"embedded:{name}", path, connection, for_embedding)
+    path = store.obtain(last, connection.notify)
+    return EmbeddedModel(f"embedded:{last}", path, connection, for_embedding)
+
+
+def starters() -> list[str]:
+    """The models that suit this machine, the best first."""
+    table = tomllib.loads(Path(__file__).with_name("starters.toml").read_text("utf-8"))
+    gigabytes, card = hardware.memory() / 2**30, hardware.has_card()
+    return [
+        starter["name"]
+        for starter in table["starter"]
+        if starter["gigabytes"] <= gigabytes and (card or not starter.get("needs_card"))
+    ]
 
 
 def embed(connection: Connection, texts: Sequence[str]) -> Sequence[Sequence[float]]:
-    with closing(connect(evolve(connection, context=EMBEDDING_CONTEXT), True)) as model:
+    with closing(
+        connect(evolve(connection, context=EMBEDDING_CONTEXT, most_context=0), True)
+    ) as model:
         return embeddings(model.server, connection, texts)

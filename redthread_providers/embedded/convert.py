@@ -1,4 +1,4 @@
-"""Llama-architecture safetensors to GGUF, with numpy alone."""
+"""Safetensors to GGUF, with numpy alone, for the architectures that have Llama's tensors."""
 
 from __future__ import annotations
 
@@ -15,19 +15,22 @@ from redthread_core import InputError
 
 #: Models above this many bytes of weights get four bits; smaller ones suffer too much from it.
 FOUR_BITS_FROM = 2 * 10**9
+ARCHITECTURES = ("llama", "granite", "smollm3")
 _USE_GGUF = "Use a GGUF build of this model instead."
 
 
 def convert(folder: Path, target: Path) -> None:
     config = _read_json(folder / "config.json")
-    if config.get("model_type") != "llama":
-        found = config.get("model_type")
-        raise InputError(f"only Llama-architecture weights convert, not {found!r}. {_USE_GGUF}")
+    if (architecture := config.get("model_type")) not in ARCHITECTURES:
+        known = ", ".join(ARCHITECTURES)
+        raise InputError(
+            f"only the architectures {known} convert, not {architecture!r}. {_USE_GGUF}"
+        )
     if config.get("rope_scaling"):
         raise InputError(f"weights with scaled rotary embeddings do not convert. {_USE_GGUF}")
     files = sorted(folder.glob("*.safetensors"))
     large = sum(path.stat().st_size for path in files) > FOUR_BITS_FROM
-    writer = gguf.GGUFWriter(target, "llama", use_temp_file=True)
+    writer = gguf.GGUFWriter(target, architecture, use_temp_file=True)
     _describe(writer, config)
     _add_tokenizer(writer, folder, config)
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
@@ -72,6 +75,11 @@ def _describe(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
     writer.add_rope_freq_base(config.get("rope_parameters", config).get("rope_theta", 10000.0))
     writer.add_layer_norm_rms_eps(config["rms_norm_eps"])
     writer.add_vocab_size(config["vocab_size"])
+    if config["model_type"] == "granite":
+        writer.add_attention_scale(config["attention_multiplier"])
+        writer.add_embedding_scale(config["embedding_multiplier"])
+        writer.add_residual_scale(config["residual_multiplier"])
+        writer.add_logit_scale(config["logits_scaling"])
 
 
 def _add_tokenizer(writer: gguf.GGUFWriter, folder: Path, config: dict[str, Any]) -> None:
@@ -85,14 +93,9 @@ def _add_tokenizer(writer: gguf.GGUFWriter, folder: Path, config: dict[str, Any]
     by_id = {number: token for token, number in ids.items()}
     numbers = range(config["vocab_size"])
     writer.add_tokenizer_model("gpt2")
-    writer.add_tokenizer_pre(
-        "smollm" if "Digits" in splitting else "llama-bpe" if "Split" in splitting else "gpt-2"
-    )
+    writer.add_tokenizer_pre(_pre_tokenizer(config["model_type"], splitting))
     writer.add_token_list([by_id.get(number, f"[PAD{number}]") for number in numbers])
-    control, normal = gguf.TokenType.CONTROL, gguf.TokenType.NORMAL
-    writer.add_token_types(
-        [control if added.get(n, {}).get("special") else normal for n in numbers]
-    )
+    writer.add_token_types([_token_type(added.get(number)) for number in numbers])
     merges = tokenizer["model"]["merges"]
     writer.add_token_merges([pair if isinstance(pair, str) else " ".join(pair) for pair in merges])
     for role, add in (("bos", writer.add_bos_token_id), ("eos", writer.add_eos_token_id)):
@@ -104,6 +107,20 @@ def _add_tokenizer(writer: gguf.GGUFWriter, folder: Path, config: dict[str, Any]
     if not template:
         raise InputError("this model has no chat template; use its instruction-tuned variant.")
     writer.add_chat_template(template)
+
+
+def _pre_tokenizer(architecture: str, splitting: str) -> str:
+    """llama.cpp's name for the way that the text is split into words."""
+    if architecture == "granite":
+        return "refact"
+    return "smollm" if "Digits" in splitting else "llama-bpe" if "Split" in splitting else "gpt-2"
+
+
+def _token_type(added: dict[str, Any] | None) -> gguf.TokenType:
+    if added is None:
+        return gguf.TokenType.NORMAL
+    # As a normal token, <think> would be split in a prompt, and thinking could not be switched off.
+    return gguf.TokenType.CONTROL if added.get("special") else gguf.TokenType.USER_DEFINED
 
 
 def _tensors(path: Path) -> Iterator[tuple[str, NDArray[np.float32]]]:

@@ -13,7 +13,8 @@ import time
 from pathlib import Path
 
 from redthread_core import Connection, ProviderError, Reply, Request, TransientError, Watcher
-from redthread_providers.embedded import store
+from redthread_providers.context import cache_per_token, fitted_context
+from redthread_providers.embedded import conversion_check, hardware, store
 from redthread_providers.openai import LLAMA_CPP, ChatModel
 from redthread_providers.wire import Server
 
@@ -26,9 +27,20 @@ class EmbeddedModel(ChatModel):
         self._for_embedding = for_embedding
         self._path = path
         self._connection = connection
+        shape = store.shape_of(path)
+        self._context = fitted_context(
+            connection,
+            shape.get("context_length", 0),
+            store.size_of(path),
+            cache_per_token(shape),
+            hardware.memory(),
+        )
         server = self._start()
         context = server.ask(f"{server.name}/props")["default_generation_settings"]["n_ctx"]
         super().__init__(name, server, LLAMA_CPP, context, identity=f"{path} {path.stat().st_size}")
+        self.conversion_problems = conversion_check.problems(path, server)
+        for problem in self.conversion_problems:
+            connection.notify(f"warning: {name} may be wrongly converted: {problem}")
 
     def complete(self, request: Request, watch: Watcher | None = None) -> Reply:
         if self.process.poll() is not None:
@@ -52,6 +64,8 @@ class EmbeddedModel(ChatModel):
                 stdin=subprocess.PIPE,
                 stdout=log,
                 stderr=log,
+                # Threads that spin while they wait crawl beside any other busy program.
+                env={"OMP_WAIT_POLICY": "PASSIVE", **os.environ},
                 start_new_session=True,  # Ctrl-C is for the parent, which then stops us
             )
         threads = os.environ.get("REDTHREAD_THREADS", "")
@@ -59,7 +73,7 @@ class EmbeddedModel(ChatModel):
             "path": str(self._path),
             "port": port,
             "key": key,
-            "context": self._connection.context,
+            "context": self._context,
             "embedding": self._for_embedding,
             "threads": int(threads) if threads.isdigit() else 0,
         }

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import importlib.util
 import os
 import re
 from collections.abc import Callable, Sequence
@@ -14,6 +15,8 @@ from filelock import FileLock
 from platformdirs import user_cache_path
 
 from redthread_core import Connection, InputError, Installed, ProviderError
+from redthread_providers.context import cache_per_token
+from redthread_providers.embedded import conversion_check, hardware
 from redthread_providers.failures import unknown_model
 
 Notify = Callable[[str], None]
@@ -58,12 +61,40 @@ def obtain(name: str, notify: Notify) -> Path:
 
 
 def installed(connection: Connection) -> Sequence[Installed]:
-    pointers = sorted((cache_folder() / "models").glob("*.path"))
+    found = _fetched()
+    on_processor = bool(found and importlib.util.find_spec("xllamacpp")) and not hardware.has_card()
     return [
-        Installed(unquote(pointer.stem), path.stat().st_size)
-        for pointer in pointers
-        if (path := _follow(pointer))
+        Installed(
+            name,
+            size_of(path),
+            cache_per_token(shape_of(path)) or None,
+            processor_only=on_processor,
+        )
+        for name, path in found
     ]
+
+
+def size_of(path: Path) -> int:
+    """With its other shards."""
+    stem = _SHARD.sub("", path.name)
+    shards = [p for p in path.parent.iterdir() if _SHARD.sub("", p.name) == stem]
+    return sum(shard.stat().st_size for shard in shards)
+
+
+def shape_of(path: Path) -> dict[str, int]:
+    if not importlib.util.find_spec("gguf"):
+        return {}
+    return hardware.shape_of(path, cache_folder() / "models" / f"{_identity([path])}.shape.json")
+
+
+def _identity(files: Sequence[Path]) -> str:
+    described = repr([(str(p), p.stat().st_size, p.stat().st_mtime_ns) for p in files])
+    return hashlib.sha256(described.encode()).hexdigest()[:16]
+
+
+def _fetched() -> list[tuple[str, Path]]:
+    pointers = sorted((cache_folder() / "models").glob("*.path"))
+    return [(unquote(pointer.stem), path) for pointer in pointers if (path := _follow(pointer))]
 
 
 def _follow(pointer: Path) -> Path | None:
@@ -75,7 +106,10 @@ def _choose_gguf(files: Sequence[str], quant: str, where: str) -> list[str]:
     """The file to load, followed by its other shards."""
     weights = sorted(name for name in files if name.endswith(".gguf") and "mmproj" not in name)
     for wanted in (quant,) if quant else (*PREFERRED_QUANTS, ""):
-        if matching := [name for name in weights if wanted.lower() in name.lower()]:
+        # F16 is not BF16, nor Q4_0 Q4_0_8_8. A part of a name, such as Q4, is the last resort.
+        start = rf"(?i)(?<![a-z0-9]){re.escape(wanted)}" if wanted else ""
+        exact = [name for name in weights if re.search(start + r"(?![a-z0-9_])", name)]
+        if matching := exact or [name for name in weights if re.search(start, name)]:
             stem = _SHARD.sub("", matching[0])
             return [name for name in matching if _SHARD.sub("", name) == stem]
     if quant:
@@ -89,10 +123,7 @@ def _from_folder(folder: Path, notify: Notify) -> Path:
     weights = sorted(folder.glob("*.safetensors"))
     if not weights:
         raise InputError(f"{folder} holds neither a .gguf file nor safetensors.")
-    identity = repr([(str(p), p.stat().st_size, p.stat().st_mtime_ns) for p in weights])
-    target = (
-        cache_folder() / "models" / f"{hashlib.sha256(identity.encode()).hexdigest()[:16]}.gguf"
-    )
+    target = cache_folder() / "models" / f"{_identity(weights)}.gguf"
     target.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(target.with_suffix(".lock")):
         if not target.exists():
@@ -101,6 +132,7 @@ def _from_folder(folder: Path, notify: Notify) -> Path:
             notify(f"converting the weights to GGUF, once, into {target}")
             partial = target.with_suffix(".partial")
             convert(folder, partial)
+            conversion_check.prepare(folder, target)
             partial.replace(target)
     return target
 
@@ -128,7 +160,7 @@ def _from_hub(repository: str, quant: str, notify: Notify) -> Path:
         raise
     except Exception as error:  # the hub client's errors share no base class
         cause = str(error).strip().partition("\n")[0].removesuffix(": None.")
-        known = [model.name for model in installed(Connection(""))]
+        known = [name for name, _ in _fetched()]
         remedy = f"({cause}) Check its name, the network and HF_TOKEN."
         raise HubError(str(unknown_model(repository, "The hub", known, remedy))) from error
     return paths[0] if ggufs else _from_folder(paths[0].parent, notify)
@@ -150,6 +182,9 @@ def _meter(name: str, notify: Notify) -> Any:
 
         def __getattr__(self, _: str) -> Callable[..., None]:
             return lambda *arguments, **options: None
+
+        def update_transfer(self, count: int = 1) -> None:
+            """Without this method, Xet opens a second meter, for the bytes received."""
 
         def update(self, count: int = 1) -> None:
             self.n += count
