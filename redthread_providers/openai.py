@@ -13,6 +13,7 @@ from attrs import evolve, field, frozen
 from redthread_core import (
     Capabilities,
     Connection,
+    ContextError,
     Installed,
     ProviderError,
     Reply,
@@ -111,6 +112,12 @@ class ChatModel:
         except UnknownModelError as error:
             names = [model["id"] for model in _listing(self.server)]
             raise unknown_model(body["model"], self.server.name, names, str(error)) from None
+        except ContextError:
+            if self._habits.context or transcript.cap <= request.max_tokens:
+                raise
+            # The room for reasoning overflowed a context that the server had not stated.
+            self._habits.context = self.capabilities.context
+            return self.complete(request, watch)
         except RejectedError as error:
             if not (
                 self._habits.heed_limit(str(error), transcript.cap) or self._adapt(str(error), body)

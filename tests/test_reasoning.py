@@ -155,6 +155,15 @@ def test_the_room_keeps_within_the_longest_reply_that_the_server_allows(server, 
     assert server.calls[-1]["max_tokens"] == 2048
 
 
+def test_the_room_gives_way_to_a_context_that_was_not_stated(server, metered):
+    reasoner = Reasoner(server, hidden=5000)
+    refusal = Response({"error": {"message": "The maximum context length is 8192 tokens."}}, 400)
+    server.handler = lambda r: (
+        refusal if (r.body or {}).get("max_tokens", 0) > 8192 else reasoner(r)
+    )
+    assert metered("openai:novelist").complete(Request("draft", "Write.", 99)).text
+
+
 def test_reasoning_counted_only_in_the_total_is_paid_for(server, metered):
     usage = {"prompt_tokens": 9, "completion_tokens": 2, "total_tokens": 511}
     stream = Response(events(delta("The tide.", "stop"), {"choices": [], "usage": usage}))

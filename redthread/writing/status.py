@@ -28,6 +28,7 @@ class Usage:
     prompt_tokens: int
     output_tokens: int
     cached_tokens: int
+    reasoning_tokens: int
     seconds: float
 
 
@@ -147,6 +148,7 @@ def _usage(calls: Sequence[Call]) -> Usage:
         sum(call.reply.prompt_tokens for call in calls),
         sum(call.reply.output_tokens for call in calls),
         sum(call.reply.cached_tokens for call in calls),
+        sum(call.reply.reasoning_tokens for call in calls),
         round(sum(call.seconds for call in calls), 1),
     )
 

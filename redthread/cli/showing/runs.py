@@ -22,6 +22,8 @@ def show_status(folder: Path, status: RunStatus) -> None:
                 f"{label}: {counted(usage.calls, 'call')} in {duration(usage.seconds)}; "
                 f"{usage.prompt_tokens:,} prompt tokens ({usage.cached_tokens:,} cached), "
                 f"{usage.output_tokens:,} output tokens"
+                + f" ({usage.reasoning_tokens:,} of reasoning)"
+                * bool(usage.reasoning_tokens)
             )
     if status.cost is not None:
         say(f"Cost, by your prices: {status.cost:.2f}")
