@@ -78,6 +78,11 @@ def test_a_judge_that_guesses_fails(probe, rate):
     assert sum(marking.sit(loaded, guess).passed for _ in range(500)) <= 1
 
 
+def test_a_short_exam_allows_a_reader_only_one_miss(registry):
+    reader = next(probe for probe in probes(registry) if probe.id == "extraction")
+    assert not marking.sit(reader, lambda case: Mark(min(1, len(case.expect)))).passed
+
+
 def test_a_short_exam_allows_a_judge_no_miss(probe):
     short, missed = evolve(probe, cases=probe.cases[:6]), probe.cases[1]
     assert marking.sit(short, lambda case: Mark(bool(case.kind))).passed

@@ -40,7 +40,7 @@ class ExamResult:
 
 
 def paper_of(probe: Check | Reader) -> str:
-    return content_hash(repr((probe.id, probe.version, probe.cases)))[:16]
+    return content_hash(repr((marking.VERSION, probe.id, probe.version, probe.cases)))[:16]
 
 
 def results_on_record() -> Iterator[ExamResult]:

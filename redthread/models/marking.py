@@ -10,11 +10,13 @@ from attrs import evolve, frozen
 
 from redthread_core import Case, Check, Reader
 
+#: Raise it with any change to the rules, so that models sit again.
+VERSION = 1
 #: A false claim harms a book, so only one is allowed for each this many chances to make one.
 CHANCES_FOR_EACH_FALSE_CLAIM = 15
 #: A miss harms nothing, but a model that finds less than this share is not worth its calls.
 LEAST_COVERAGE = 0.5
-#: With fewer controls, a judge that is allowed to miss cannot be told from one that guesses.
+#: Fewer controls cannot tell skill from luck, unless a judge misses nothing and a reader one fact.
 FULL_EXAM = 20
 
 
@@ -66,8 +68,9 @@ def sit(probe: Check | Reader, mark: Callable[[Case], Mark]) -> Score:
     cases = _alternating(probe.cases)
     chances, to_find = sum(tempts(probe, case) for case in cases), sum(map(findable, cases))
     allowed = chances // CHANCES_FOR_EACH_FALSE_CLAIM
-    may_miss = isinstance(probe, Reader) or len(cases) >= FULL_EXAM
-    needed = ceil(LEAST_COVERAGE * to_find) if may_miss else to_find
+    needed = ceil(LEAST_COVERAGE * to_find)
+    if len(cases) < FULL_EXAM:
+        needed = max(needed, to_find - isinstance(probe, Reader))
     score = Score(controls=len(cases))
     for case in cases:
         could_claim_too_much = score.false_claims + chances - score.chances > allowed
