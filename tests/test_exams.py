@@ -109,7 +109,7 @@ def test_a_reader_may_miss_a_birthplace_and_may_not_make_a_false_claim(registry,
     ]
 
     def script(request):
-        who = request.schema["properties"]["facts"]["items"]["properties"]["who"]["enum"][0]
+        who = request.schema["properties"]["facts"]["items"]["properties"]["who"]["enum"][-1]
         return json.dumps({"facts": [{"who": who, "attribute": a, "value": v} for a, v in known]})
 
     assert score(registry, evolve(reader, cases=cases), script).passed == passes
