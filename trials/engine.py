@@ -17,7 +17,7 @@ from unittest.mock import patch
 from redthread_core import Connection, Model, Request
 from redthread_providers import embedded
 
-ROUNDS, SECONDS = 3, 12
+ROUNDS, SECONDS = 3, 7
 #: libgomp spins this often by default. A count that is set overrides the wait policy.
 SPINNING = {"GOMP_SPINCOUNT": "300000"}
 

@@ -20,6 +20,9 @@ from redthread_providers.wire import Server
 
 LOAD_SECONDS = 600
 LOGS_KEPT = 10
+#: Threads that spin while they wait crawl beside any other busy program, and threads that sleep at
+#: once cost a small model a third of its speed. So they spin briefly, where the runtime allows it.
+BRIEF_WAITS = {"OMP_WAIT_POLICY": "PASSIVE", "GOMP_SPINCOUNT": "1500"}
 
 
 class EmbeddedModel(ChatModel):
@@ -64,8 +67,7 @@ class EmbeddedModel(ChatModel):
                 stdin=subprocess.PIPE,
                 stdout=log,
                 stderr=log,
-                # Threads that spin while they wait crawl beside any other busy program.
-                env={"OMP_WAIT_POLICY": "PASSIVE", **os.environ},
+                env=None if "OMP_WAIT_POLICY" in os.environ else {**BRIEF_WAITS, **os.environ},
                 start_new_session=True,  # Ctrl-C is for the parent, which then stops us
             )
         threads = os.environ.get("REDTHREAD_THREADS", "")
