@@ -70,9 +70,10 @@ def _inconsistencies(run: Run) -> Iterator[str]:
             if not raw.startswith(fact.quote, fact.start):
                 yield f"scene {number}: the quote of fact {fact.id} is not in its text."
     yield from disputed_turns(book, book.plan)
-    if lost := run.copy.unrecorded():
-        yield lost_entries(list(lost.values()), run.path)
-    yield from map(unplanned_scene, run.copy.unsynced().unplanned)
+    unsynced = run.copy.unsynced()
+    if unsynced.unrecorded:
+        yield lost_entries(unsynced.unrecorded, run.path)
+    yield from map(unplanned_scene, unsynced.unplanned)
     yield from _rival_entries(run.journal.folder)
     try:
         run.require_whole()
