@@ -30,7 +30,12 @@ def _prompts() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.filters |= {"sentence": as_sentence, "listed": listed, "language": language_name}
+    environment.filters |= {
+        "sentence": as_sentence,
+        "listed": listed,
+        "language": language_name,
+        "gist": gist,
+    }
     return environment
 
 
@@ -51,3 +56,13 @@ def listed(items: list[str] | tuple[str, ...]) -> str:
 def language_name(code: str) -> str:
     name: str = data("languages")["names"].get(code.partition("-")[0].lower(), code)
     return name
+
+
+def gist(premise: str) -> str:
+    """The premise without its requests about length and form, which a small model would obey."""
+    rules = data("planning")
+    kept = re.sub(rules["task_lead_in"], "", re.sub(rules["length_request"], "", premise))
+    # A line that goes on in lower case, or is long and unfinished, was only wrapped.
+    kept = re.sub(r"[ \t]*\n(?=[ \t]*[a-z])|(?<=[^\n]{55}[\w,;])[ \t]*\n(?=\w)", " ", kept)
+    lines = [" ".join(line.split()) for line in kept.splitlines() if line.strip()]
+    return " ".join(line + "." * line[-1].isalnum() for line in lines) or premise

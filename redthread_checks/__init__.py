@@ -2,7 +2,7 @@
 
 from redthread_checks import copying, debris, leaks, length, overuse, presence, seams, voice
 from redthread_checks.continuity import bodies, knowledge, lives, names, surnames, things
-from redthread_checks.plan import markers, rules, schedule, variety
+from redthread_checks.plan import markers, plot, rules, schedule, spoilers, variety
 from redthread_checks.probes import contradiction, narrative, threads
 from redthread_checks.readers import attributes, extraction
 from redthread_checks.tells import diction, gestures, meaning, syntax
@@ -14,7 +14,7 @@ _CHECK_MODULES = (
     *(meaning, syntax, gestures, diction, overuse),
     *(bodies, lives, things, names, surnames, knowledge),
     *(threads, contradiction, narrative),
-    *(markers, schedule, rules, variety),
+    *(markers, schedule, plot, spoilers, rules, variety),
 )
 
 

@@ -37,7 +37,18 @@ from redthread_core.model import (
 )
 from redthread_core.scene import Scene
 from redthread_core.spans import Edit, Span
-from redthread_core.story import Beat, Character, Plan, SceneSpec, Story, Thread, Transition, Voice
+from redthread_core.story import (
+    Beat,
+    Character,
+    Clue,
+    Plan,
+    Promise,
+    SceneSpec,
+    Story,
+    Thread,
+    Transition,
+    Voice,
+)
 from redthread_core.structured import ask_json, object_schema
 from redthread_core.text import Text, count_words, words_in
 
@@ -48,6 +59,7 @@ __all__ = [
     "Case",
     "Character",
     "Check",
+    "Clue",
     "Connection",
     "ContextError",
     "Edit",
@@ -64,6 +76,7 @@ __all__ = [
     "Past",
     "Plan",
     "PlanRepair",
+    "Promise",
     "Provider",
     "ProviderError",
     "Reader",

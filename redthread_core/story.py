@@ -22,6 +22,11 @@ class Character:
     aliases: tuple[str, ...] = ()
     #: The cast sheet, such as `eyes = "grey"`. It seeds the ledger.
     traits: Mapping[str, str] = field(factory=dict, converter=_read_only, hash=False)
+    #: As the story opens. The dead are on stage only in a flashback; the absent may return.
+    status: Literal["", "dead", "absent"] = ""
+    want: str = ""
+    speech: str = ""
+    ties: str = ""
 
     @property
     def short_name(self) -> str:
@@ -39,6 +44,24 @@ class Voice:
 
 
 @frozen
+class Promise:
+    """Something that the author asked for, in the author's words."""
+
+    id: str
+    text: str
+    #: A `fact` holds throughout, and `style` and `timing` say how the story is told.
+    kind: Literal["person", "fact", "event", "secret", "ending", "style", "timing"] = "event"
+
+
+@frozen
+class Clue:
+    id: str
+    #: What the reader is shown, with no explanation.
+    seen: str
+    meaning: str = ""
+
+
+@frozen
 class Thread:
     """A plot line. It rests in its first state until a scene turns it, and only moves forward."""
 
@@ -53,6 +76,10 @@ class Thread:
     payoff: str = ""
     #: The number of the scene by which the last state is due; 0 for the end of the book.
     deadline: int = 0
+    #: Who knows the secret from the start, and what they say in its place.
+    known_to: tuple[str, ...] = ()
+    cover: str = ""
+    clues: tuple[Clue, ...] = ()
 
     def rank(self, state: str) -> int:
         return self.states.index(state)
@@ -72,6 +99,16 @@ class Story:
     voice: Voice = Voice()
     cast: tuple[Character, ...] = ()
     threads: tuple[Thread, ...] = ()
+    #: The whole story, with its secrets.
+    synopsis: str = ""
+    #: When day 1 is, and the dates that matter.
+    calendar: str = ""
+    places: tuple[str, ...] = ()
+    promises: tuple[Promise, ...] = ()
+
+    @property
+    def clues(self) -> dict[str, Clue]:
+        return {clue.id: clue for thread in self.threads for clue in thread.clues}
 
     def short_name(self, name: str) -> str:
         return next((c.short_name for c in self.cast if c.name == name), name)
@@ -117,6 +154,18 @@ class SceneSpec:
     depends: tuple[str, ...] = ()
     beats: tuple[Beat, ...] = ()
     transitions: tuple[Transition, ...] = ()
+    #: Counted from 1 as the story opens; 0 if it is not known.
+    day: int = 0
+    time: str = ""
+    #: What is different when the scene is over.
+    change: str = ""
+    flashback: bool = False
+    #: Who dies in it, or is known by its end to have died.
+    deaths: tuple[str, ...] = ()
+    #: The ids of the promises that it keeps, and of the clues that it plants and pays.
+    keeps: tuple[str, ...] = ()
+    plants: tuple[str, ...] = ()
+    pays: tuple[str, ...] = ()
 
 
 @frozen
@@ -147,6 +196,14 @@ class Plan:
         """The number of the scene in which a thread's secret is due to come out."""
         due = thread.states[thread.rank(thread.reveal or thread.states[-1]) :]
         return next((number for number, state in self.turns(thread) if state in due), None)
+
+    def keeping(self, promise: Promise) -> int | None:
+        """The number of the first scene that keeps a promise."""
+        return next((n for n, spec in enumerate(self.scenes, 1) if promise.id in spec.keeps), None)
+
+    def dead_before(self, number: int) -> set[str]:
+        dead = {character.name for character in self.story.cast if character.status == "dead"}
+        return dead.union(*(spec.deaths for spec in self.scenes[: number - 1]))
 
     def replacing(self, number: int, spec: SceneSpec) -> Plan:
         return Plan(self.story, (*self.scenes[: number - 1], spec, *self.scenes[number:]))

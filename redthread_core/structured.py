@@ -46,7 +46,7 @@ def ask_json(
         )
         reply = model.complete(varied, lambda so_far: not so_far[-80:].rjust(80, "x").isspace())
         try:
-            answer = _parse(reply, request.schema or {})
+            answer = read_json(reply, request.schema or {})
         except ValueError as error:
             problem = f"{error} (it began {reply.text[:60]!r})"
             continue
@@ -56,7 +56,8 @@ def ask_json(
     raise UnreadableReply(f"no usable answer from {model.name} in {attempts} tries: {problem}")
 
 
-def _parse(reply: Reply, schema: Mapping[str, Any]) -> Answer:
+def read_json(reply: Reply, schema: Mapping[str, Any]) -> Answer:
+    """Raises `ValueError`, which says what is wrong with the reply."""
     from jsonschema import Draft202012Validator
 
     start = reply.text.find("{")

@@ -25,6 +25,8 @@ _MODULES = (
     "plan.pay",
     "plan.relink",
     "plan.reword_rule",
+    "plan.replant",
+    "plan.lay_to_rest",
 )
 
 

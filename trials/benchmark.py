@@ -26,9 +26,8 @@ from redthread.cli.progress import logging_monitor
 from redthread.models.call_log import CallLog
 from redthread.models.choosing import connect
 from redthread.models.metered import MeteredModel
-from redthread.planning.asking import gist
-from redthread.planning.schedule import scene_count
-from redthread.resources import data
+from redthread.planning.scale import scene_count
+from redthread.resources import data, gist
 from redthread.store.plugin_sets import load_registry
 from redthread.store.run import Run
 from redthread.studies.panel import Prose, panel

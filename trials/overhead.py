@@ -21,7 +21,7 @@ from redthread.monitor import Monitor
 from redthread.planning.asking import Planner
 from redthread.planning.author_input import AuthorInput
 from redthread.planning.planner import make_plan
-from redthread.planning.schedule import SCENE_WORDS
+from redthread.planning.scale import NOVEL_SCENE_WORDS, scene_count
 from redthread.store.plugin_sets import load_registry
 from redthread.store.run import Run
 from redthread.store.settings import FORMAT, Settings
@@ -68,9 +68,9 @@ def measure(folder: Path, scenes: int) -> tuple[list[float], list[int]]:
         metered = MeteredModel(model, CallLog.of_run(folder), monitor)
         runner = runner_with_critic(registry, metered, monitor)
         author_input = AuthorInput("A ferryman finds a coat.")
-        run.lay_down(
-            make_plan(Planner(metered), author_input, scenes * SCENE_WORDS, runner, monitor)
-        )
+        lengths = range(0, (scenes + 1) * NOVEL_SCENE_WORDS, 100)
+        words = next(words for words in lengths if scene_count(words) >= scenes)
+        run.lay_down(make_plan(Planner(metered, runner, monitor), author_input, words))
         marks.append(time.perf_counter() - model.seconds)
         write_book(ConnectedRun(run, runner, metered, metered, monitor))
         if run.book.gap():

@@ -22,8 +22,8 @@ from redthread.editing.waiving import Waived
 from redthread.memory.ledger import LedgerEntry, look_up
 from redthread.models.options import ModelOptions, options_of
 from redthread.monitor import Monitor
+from redthread.planning.document import PlanOutline
 from redthread.planning.material import Material, TextOrFile, read_material
-from redthread.planning.outline import PlanOutline
 from redthread.planning.starting import Planned, plan_run
 from redthread.store.exports import Export, export_run
 from redthread.store.run import Run, create_example

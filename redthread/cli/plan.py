@@ -12,8 +12,8 @@ from redthread.cli.progress import logging_monitor
 from redthread.cli.showing.plans import show_audit
 from redthread.models.options import ModelOptions
 from redthread.phrasing import counted
+from redthread.planning.document import section_lines
 from redthread.planning.material import Material
-from redthread.planning.outline import story_lines
 
 
 @click.command()
@@ -34,10 +34,11 @@ def command(
     planned = Project(folder).plan(
         premise, words=words, seed=seed, model=models, monitor=logging_monitor(), **material
     )
-    say("\n".join(story_lines(planned.plan.story)).strip() + "\n")
+    shown = section_lines(planned.plan, ("Synopsis", "What you asked for", "Cast", "Notes"))
+    say("\n".join(shown).strip() + "\n")
     show_audit(planned.audit)
     scenes = counted(len(planned.plan.scenes), "scene")
-    say(f"Planned {scenes} in {folder}. Correct the cast or the notes in story.toml.")
+    say(f"Planned {scenes} in {folder}. To change the story, use `revise`, or edit story.toml.")
     if planned.carried_facts:
         say(f"Facts carry over from the earlier book. Check them: redthread ledger {folder}")
     say(f"Read them with `redthread outline {folder}`, then: redthread write {folder}")

@@ -20,9 +20,10 @@ _NOT_WORDING = {
     "id",
     "depends",
     "thread",
-    "states",
-    "reveal",
-    "requires",
+    "keeps",
+    "plants",
+    "pays",
+    "status",
     "kind",
     "reader",
     "banned",
@@ -66,8 +67,7 @@ class NameChange:
 
     def data(self, plain: Any) -> Any:
         if isinstance(plain, dict):
-            fixed = _NOT_WORDING | ({"to"} if "thread" in plain else set())
-            return {key: item if key in fixed else self.data(item) for key, item in plain.items()}
+            return {k: item if k in _NOT_WORDING else self.data(item) for k, item in plain.items()}
         if isinstance(plain, list):
             return list(map(self.data, plain))
         return self.text(plain) if isinstance(plain, str) else plain

@@ -1,1 +1,1 @@
-"""From a premise to a plan. Code schedules; the model only fills in."""
+"""From a premise to a plan. The model invents; code schedules and checks."""

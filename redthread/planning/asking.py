@@ -1,152 +1,204 @@
-"""Small, schema-constrained questions to the planning model."""
+"""Ask the planning model a question, check its reply, and ask again with the fault named."""
 
 from __future__ import annotations
 
-import re
 import zlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from itertools import count, pairwise
-from typing import Any
+from itertools import count
+from typing import Any, Generic, TypeVar
 
-from attrs import frozen
+from attrs import define, evolve, frozen
 
 from redthread.models.call_log import PLANNING
 from redthread.models.metered import MeteredModel
+from redthread.monitor import Monitor
 from redthread.resources import data, prompt
-from redthread_core import ProviderError, Request, Story, ask_json, object_schema, words_in
-from redthread_core.errors import UnreadableReply
+from redthread_core import ContextError, ProviderError, Reply, Request, Story, object_schema
+from redthread_core.runner import Runner
+from redthread_core.structured import read_json
 
-LONGEST_SENTENCE = 170
-LONGEST_PHRASE = 70
+T = TypeVar("T")
+Schema = Mapping[str, Any]
+TEXT: Schema = {"type": "string"}
+NUMBER: Schema = {"type": "integer"}
 ATTEMPTS = 5
-#: An answer that takes over this share of its pairs of words from one line is an echo of it.
-ECHO = 0.6
-
-Objection = Callable[[dict[str, Any]], str | None]
+#: No answer in a plan is this many characters long, so the model has lost its way.
+RUNAWAY = 3000
+#: A reply may take this many times the tokens that it is expected to.
+HEADROOM = 2.5
 
 
 class PlanningError(ProviderError):
     """The model gave no usable answer to a planning question."""
 
 
-def gist(premise: str) -> str:
-    """The premise without its requests about length and form, which a small model would obey."""
-    rules = data("planning")
-    kept = re.sub(rules["task_lead_in"], "", re.sub(rules["length_request"], "", premise))
-    lines = [" ".join(line.split()) for line in kept.splitlines() if line.strip()]
-    return " ".join(line + "." * line[-1].isalnum() for line in lines) or premise
+class _Offered(list[str]):
+    """Choices that a reply may word in its own way."""
 
 
-def either(words: Iterable[str]) -> str:
-    """A pattern for one of `words`, escaped only as far as every server's dialect allows."""
-    return (
-        "("
-        + "|".join(re.sub(r"([.^$*+?()\[\]{}|\\])", r"\\\1", w.replace('"', "")) for w in words)
-        + ")"
-    )
+def choice(options: Iterable[str]) -> Schema:
+    return {"type": "string", "enum": list(options)}
 
 
-def opening(story: Story, subjects: Iterable[str], verbs: str = "", then: str = "") -> str:
-    """How a planned sentence begins. A small writer takes its tense from its beats."""
-    if not verbs or not story.voice.language.startswith("en"):
-        return f"{either(subjects)} "
-    verb = data("planning")["verbs"][story.voice.tense][verbs]
-    return f"{either(subjects)} ({verb}) " + (f"{either([then])} " if then else "")
+def offer(options: Iterable[str]) -> Schema:
+    """A choice that binds only a server that enforces it. The caller reads any other answer."""
+    offered = _Offered(options)
+    return {"type": "string", "enum": offered} if offered else TEXT
 
 
-def misgivings(story: Story, stale: Sequence[str] = ()) -> Objection:
-    """Object to the wrong tense or a `stale` event, but only twice: they need not stop a plan."""
-    subjects = either([character.short_name for character in story.cast])
-    wrong = re.compile(
-        rf"{subjects}(?: \w+ly)? ({data('planning')['verbs'][story.voice.tense]['wrong']})\b"
-    )
-    objections = count(1)
-
-    def objection(answer: dict[str, Any]) -> str | None:
-        lines = [str(line) for field, line in answer.items() if field != "place"]
-        slipped = story.voice.language.startswith("en") and any(map(wrong.match, lines))
-        faulty = slipped or any(echoes(line, stale) for line in lines)
-        return "the wrong tense, or an old event" if faulty and next(objections) <= 2 else None
-
-    return objection
+def list_of(item: Schema, fewest: int, most: int) -> Schema:
+    return {"type": "array", "items": item, "minItems": fewest, "maxItems": max(fewest, most)}
 
 
-def echoes(answer: str, shown: Iterable[str]) -> bool:
-    """Whether an answer mostly hands back one of the lines that the model was shown."""
-    said = set(pairwise(words_in(answer)))
-    return any(
-        len(said.intersection(pairwise(words_in(line)))) > ECHO * len(said) for line in shown
-    )
+def fault(name: str, /, **values: object) -> str:
+    wording: str = data("planning")["faults"][name]
+    return wording.format(**values)
 
 
-def phrase(start: str = "") -> dict[str, str]:
-    return {"type": "string", "pattern": f'^{start}[^"\\\\.:;{{}}\\n]{{3,{LONGEST_PHRASE}}}$'}
+def one_line(answer: str) -> str:
+    """A reply's words on one line, or nothing if it has none."""
+    printable = "".join(c if c.isprintable() else " " for c in answer.replace("**", ""))
+    return " ".join(printable.split()) if any(map(str.isalnum, printable)) else ""
 
 
-def sentence(start: str = "") -> dict[str, str]:
-    """One sentence. Servers that decode by grammar hold a small model to its opening."""
-    rest = f'[^"\\\\.:{{}}\\n]{{12,{LONGEST_SENTENCE}}}\\.'
-    return {"type": "string", "pattern": f"^{start}{rest}$"}
-
-
-def tidy(answer: str, longest: int = LONGEST_SENTENCE + 60) -> str:
-    """One line of plain text, cut back to a whole clause if the model ran on to its limit."""
-    line = " ".join("".join(c if c.isprintable() else " " for c in answer).split())
-    if len(line) >= longest:
-        head = line[:longest]
-        for joint in data("planning")["joints"]:
-            clauses = [found.start() for found in re.finditer(joint, head)]
-            if clauses and clauses[-1] > longest // 3:
-                line = head[: clauses[-1]]
-                break
-        else:
-            line = head.rpartition(" ")[0] or head
-        line = re.sub(data("planning")["dangling"], "", line)
-    # A sentence may hold one full stop, so any speech in it is left open.
-    return line.strip(" ,;*#") + "'" * bool(re.search(r"[,:] '(?:[^']|'(?=\w))*$", line))
+def lines(answers: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(filter(None, map(one_line, answers))))
 
 
 @frozen
+class Reading(Generic[T]):
+    """What code made of a reply. With faults it can still be used, and is worth asking again."""
+
+    value: T
+    faults: Sequence[str] = ()
+
+
+@frozen
+class Question(Generic[T]):
+    #: What is being planned, as in "planning stopped at the story".
+    subject: str
+    story: Story
+    #: Renders the question, in full or else compactly for a model with little context.
+    wording: Callable[[bool], str]
+    fields: Mapping[str, Schema]
+    #: Raises `ValueError` for a reply that is of no use.
+    read: Callable[[dict[str, Any]], Reading[T]]
+    expected_tokens: int
+    temperature: float = 0.7
+    #: Tells apart two askings of the same question.
+    key: str = ""
+
+
+@define
 class Planner:
     model: MeteredModel
+    runner: Runner
+    monitor: Monitor
     seed: int = 0
     role: str = PLANNING
+    #: How many more times a reply that could be used may be asked for again.
+    second_askings: int = 1
 
-    def ask(
-        self,
-        story: Story,
-        question: str,
-        fields: Mapping[str, Mapping[str, Any]],
-        key: str,
-        objection: Objection = lambda answer: None,
-        temperature: float = 0.7,
-    ) -> dict[str, Any]:
-        def objections(answer: dict[str, Any]) -> str | None:
-            blank = [
-                f for f in fields if isinstance(answer[f], str) and not re.search(r"\w", answer[f])
-            ]
-            return f"{blank[0]} is empty" if blank else objection(answer)
-
+    def ask(self, question: Question[T], attempts: int = ATTEMPTS) -> T:
         for lap in count():
-            request = Request(
-                self.role,
-                question,
-                60 + 80 * len(fields),
-                system=prompt("plan_system", story=story, premise=gist(story.premise)),
-                temperature=temperature,
-                seed=zlib.crc32(f"{self.seed} {key} {lap}".encode()) >> 2,
-                schema=object_schema(**fields),
-                sampler={"min_p": 0.05, "repeat_penalty": 1.05},
-                key=f"{key} {lap}",
-            )
             calls_before = self.model.live_calls
             try:
-                return ask_json(self.model, request, ATTEMPTS, objections).data
-            except UnreadableReply as error:
-                # Failures replayed from the log belong to an earlier run; ask afresh.
-                if self.model.live_calls > calls_before:
-                    raise PlanningError(
-                        f"planning stopped at {key}: {error}. The replies are in calls.jsonl. "
-                        "Run the command again, or name a stronger model."
-                    ) from None
+                return self._ask(question, f"{question.subject} {question.key} {lap}", attempts)
+            except PlanningError:
+                # Failures replayed from the log belong to an earlier run, so ask afresh. A caller
+                # with another way to go on must take it again, or it would pay twice.
+                if self.model.live_calls > calls_before or attempts < ATTEMPTS:
+                    raise
         raise AssertionError("unreachable")
+
+    def _ask(self, question: Question[T], key: str, attempts: int) -> T:
+        request, problem = self._request(question), ""
+        for attempt in range(attempts):
+            named = prompt("plan_unusable", problem=problem) if problem else ""
+            asked = evolve(request, prompt=f"{request.prompt}\n\n{named}".strip())
+            reply = self._complete(asked, f"{key}#{attempt}", attempt)
+            try:
+                reading = _read(question, reply)
+            except ValueError as error:
+                problem = str(error)
+                continue
+            if reading.faults and self.second_askings > 0:
+                reading = self._corrected(question, asked, reply, reading, key)
+            return reading.value
+        raise PlanningError(
+            f"planning stopped at {question.subject}: no usable answer from {self.model.name} in "
+            f"{attempts} tries: {problem}. The replies are in calls.jsonl. "
+            "Run the command again, or name a stronger model."
+        )
+
+    def _corrected(
+        self, question: Question[T], asked: Request, reply: Reply, first: Reading[T], key: str
+    ) -> Reading[T]:
+        self.second_askings -= 1
+        self.monitor.notice(f"plan: asking again for {question.subject}: {first.faults[0]}")
+        named = prompt("plan_faults", faults=first.faults)
+        again = evolve(asked, history=((asked.prompt, reply.text),), prompt=named)
+        if self._room(again) < question.expected_tokens:
+            again = evolve(asked, prompt=f"{asked.prompt}\n\n{named}")
+        try:
+            second = _read(question, self._complete(again, f"{key} corrected", 0))
+        except (ValueError, ContextError):
+            return first
+        return second if len(second.faults) <= len(first.faults) else first
+
+    def _request(self, question: Question[T]) -> Request:
+        for full in (True, False):
+            request = Request(
+                self.role,
+                question.wording(full),
+                round(question.expected_tokens * HEADROOM),
+                system=prompt("plan_system", story=question.story, full=full),
+                temperature=question.temperature,
+                schema=object_schema(**question.fields),
+            )
+            if self._room(request) >= question.expected_tokens * (1 if full else 0.5):
+                return request
+        raise ContextError(
+            f"planning {question.subject} needs about "
+            f"{request.estimated_tokens + question.expected_tokens:,} tokens, and "
+            f"{self.model.name} has {self.model.capabilities.context:,}. Raise `context` in "
+            "settings.toml and on the server, or shorten the premise and the notes."
+        )
+
+    def _room(self, request: Request) -> int:
+        return self.model.capabilities.context - request.estimated_tokens
+
+    def _complete(self, request: Request, key: str, attempt: int) -> Reply:
+        varied = evolve(
+            request,
+            max_tokens=max(1, min(request.max_tokens * (1 + attempt), self._room(request))),
+            seed=zlib.crc32(f"{self.seed} {key}".encode()) >> 2,
+            # A small model that has looped once will loop again unless it is pressed.
+            sampler={"min_p": 0.05, "repeat_penalty": round(1.03 + 0.05 * attempt, 2)},
+            key=key,
+        )
+        return self.model.complete(varied, _is_on_course)
+
+
+def _is_on_course(so_far: str) -> bool:
+    return len(so_far) - so_far.rfind('"') < RUNAWAY and not so_far[-80:].rjust(80, "x").isspace()
+
+
+def _read(question: Question[T], reply: Reply) -> Reading[T]:
+    if reply.finish in ("length", "aborted") and not reply.text.rstrip().endswith("}"):
+        raise ValueError(fault("ran_on"))
+    answer = read_json(reply, _lenient(object_schema(**question.fields)))
+    if answer.truncated:
+        raise ValueError(fault("ran_on"))
+    return question.read(answer.data)
+
+
+def _lenient(schema: Any) -> Any:
+    """Counts and offers guide a reply. Nothing is cut to fit them, or refused for missing them."""
+    if not isinstance(schema, Mapping):
+        return schema
+    return {
+        key: _lenient(part)
+        for key, part in schema.items()
+        if key not in ("minItems", "maxItems") and not isinstance(part, _Offered)
+    }

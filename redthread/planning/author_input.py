@@ -55,7 +55,7 @@ class AuthorInput:
             self.notes,
             self.ending,
             voice=from_data(voice | self.chosen, Voice),
-            cast=self.cast,
+            cast=(*self.cast, *(evolve(person, status="dead") for person in self.departed)),
         )
 
 

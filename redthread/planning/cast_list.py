@@ -67,18 +67,26 @@ def _character(line: str, details: Sequence[str]) -> Character:
     ]
     description = "; ".join(filter(None, described))
     called = ",".join(fields.pop(key, "") for key in ("alias", "aliases", "nickname", "called"))
-    traits = {
+    return Character(
+        entry["name"].strip(" ."),
+        without_traits(description),
+        _pronoun(description),
+        tuple(filter(None, (name.strip(' "“”') for name in called.split(",")))),
+        described_traits(description) | fields,
+        _status(description),
+    )
+
+
+def described_traits(description: str) -> dict[str, str]:
+    return {
         trait: found[found.lastindex or 0].lower()
         for trait in data("outlines")["cast"]["traits"]
         if (found := pattern("cast", "traits", trait).search(description))
     }
-    return Character(
-        entry["name"].strip(" ."),
-        _role(description),
-        _pronoun(description),
-        tuple(filter(None, (name.strip(' "“”') for name in called.split(",")))),
-        traits | fields,
-    )
+
+
+def _status(description: str) -> Any:
+    return next((one for one in ("dead", "absent") if pattern("cast", one).search(description)), "")
 
 
 def _pronoun(description: str) -> Any:
@@ -88,7 +96,7 @@ def _pronoun(description: str) -> Any:
     return hinted[0] if len(hinted) == 1 else ""
 
 
-def _role(description: str) -> str:
+def without_traits(description: str) -> str:
     role = description.replace("|", ",")
     for trait in data("outlines")["cast"]["traits"]:
         role = pattern("cast", "traits", trait).sub("", role)

@@ -1,4 +1,4 @@
-"""Read an author's outline, and write a plan as one."""
+"""Read an author's outline."""
 
 from __future__ import annotations
 
@@ -10,8 +10,7 @@ from attrs import evolve, frozen
 from redthread.manuscript.structure import chapter_title
 from redthread.planning.typed import Line, lines_of, pattern
 from redthread.resources import as_sentence, data
-from redthread_core import Beat, Plan, SceneSpec, Story, count_words
-from redthread_core.book import Book
+from redthread_core import Beat, SceneSpec, count_words
 
 #: A chapter's heading with more words than this says what happens, and is no title.
 TITLE_WORDS = 7
@@ -168,61 +167,3 @@ def _scene(head: Line, under: Sequence[Line]) -> SceneSpec:
         summary=" ".join(map(as_sentence, summary)) if summary[1:] else "".join(summary),
         beats=tuple(beats),
     )
-
-
-@frozen
-class PlanOutline:
-    plan: Plan
-    #: The ids of the scenes that are committed.
-    written: frozenset[str]
-
-    @classmethod
-    def of(cls, book: Book) -> PlanOutline:
-        return cls(book.plan, frozenset(book.commits))
-
-    @property
-    def markdown(self) -> str:
-        return "\n".join(_outline_lines(self.plan, self.written))
-
-
-def _outline_lines(plan: Plan, written: frozenset[str]) -> Iterator[str]:
-    chapter = None
-    yield f"# {plan.story.title or 'Untitled'}"
-    yield from story_lines(plan.story)
-    for number, spec in enumerate(plan.scenes, 1):
-        if spec.chapter != chapter:
-            chapter = spec.chapter
-            yield f"\n## Chapter {chapter}" + f": {spec.chapter_title}" * bool(spec.chapter_title)
-        marks = ["written"] * (spec.id in written) + ["locked"] * spec.locked
-        yield f"\n### Scene {number}" + f" ({', '.join(marks)})" * bool(marks) + "\n"
-        yield from scene_lines(spec)
-
-
-def story_lines(story: Story) -> Iterator[str]:
-    """What the briefs will say of the people and the world."""
-    yield "\n## Cast\n"
-    for character in story.cast:
-        traits = "".join(f"; {trait}: {value}" for trait, value in character.traits.items())
-        pronoun = f" ({character.pronoun})" * bool(character.pronoun)
-        yield f"- {character.name}{pronoun}: {character.role or 'no description'}{traits}"
-    told = (
-        f"Told in the {story.voice.person} person and the {story.voice.tense} tense.",
-        story.setting and f"Setting: {story.setting}",
-        *story.rules,
-        *story.notes,
-    )
-    yield "\n## Notes\n"
-    yield from (f"- {line}" for line in told if line)
-
-
-def scene_lines(spec: SceneSpec) -> list[str]:
-    intents = [beat.intent for beat in spec.beats]
-    turns = ", ".join(f"{turn.thread} to {turn.to}" for turn in spec.transitions if turn.to)
-    facts = (
-        spec.viewpoint and f"POV: {spec.viewpoint}",
-        spec.setting and f"Setting: {spec.setting}",
-        f"{spec.words} words",
-        turns and f"Turns {turns}",
-    )
-    summary = [spec.summary] if spec.summary not in " ".join(intents) else []
-    return [" · ".join(filter(None, facts)), *summary, *(f"- {intent}" for intent in intents)]

@@ -9,12 +9,14 @@ from attrs import evolve
 
 from redthread.memory.cast import infer_people
 from redthread.memory.people import mentioned
-from redthread.planning import scenes
-from redthread.planning.asking import gist, tidy
-from redthread.planning.schedule import DORMANT, OPENED, RESOLVED, SCENE_WORDS, SCENES_PER_CHAPTER
-from redthread.planning.story import with_short_names
+from redthread.memory.wording import sentences, share_in
+from redthread.planning.keeping import TOUCHED, name_for
+from redthread.planning.names import with_short_names
+from redthread.planning.scale import SCENE_WORDS
+from redthread.planning.schedule import DORMANT, chapter_numbers, new_state
+from redthread.planning.staging import beat_from, with_people
 from redthread.planning.typed import pattern
-from redthread.resources import as_sentence
+from redthread.resources import as_sentence, gist
 from redthread.store import plan_files
 from redthread_core import (
     Beat,
@@ -54,6 +56,8 @@ def authored_scene(spec: SceneSpec, story: Story, before: Sequence[str]) -> Scen
     """The author's scene, locked. Where it says "they" or names nobody, `before` are meant."""
     intents = [beat.intent for beat in spec.beats] or [s.text for s in Text(spec.summary).sentences]
     named = mentioned(" ".join((*spec.cast, spec.summary, *intents)), story)
+    dead = {c.name for c in story.cast if c.status == "dead"}
+    named = [name for name in named if name not in dead or name in spec.cast]
     if not named or (not named[1:] and pattern("plural").search(" ".join(intents))):
         named = list(dict.fromkeys((*named, *before)))[:2]
     parts = {
@@ -68,23 +72,25 @@ def authored_scene(spec: SceneSpec, story: Story, before: Sequence[str]) -> Scen
         cast=tuple(named),
         summary=spec.summary or "".join(intents[-1:]),
     )
-    spec = scenes.with_people(spec, story)
-    return evolve(
-        spec, beats=tuple(scenes.beat_from(intent, spec.cast, story) for intent in intents)
-    )
+    spec = with_people(spec, story)
+    return evolve(spec, beats=tuple(beat_from(intent, spec.cast, story) for intent in intents))
 
 
 def outlined_plan(story: Story, outline: Sequence[SceneSpec], words: int) -> Plan:
     """Scenes that are not locked are left for the planner to fill."""
     specs = [spec for sized in _sized(outline, words) for spec in _spread(sized)]
     chaptered = outline[-1].chapter > 1 or bool(outline[0].chapter_title)
-    turns = {1: OPENED, len(specs) // 2 + 1: "complicated", len(specs): RESOLVED}
+    chapters, turns = chapter_numbers(len(specs)), {0: DORMANT}
+    for number, spec in enumerate(specs, 1):
+        if spec.locked:
+            event = spec.summary or "".join(beat.intent for beat in spec.beats[-1:])
+            turns[number] = new_state(name_for(event) or f"scene {number}", turns.values())
     thread = Thread(
         "main",
-        tidy(gist(story.premise) or outline[0].summary),
-        (DORMANT, *turns.values()),
+        sentences(gist(story.premise) or outline[0].summary or story.title)[0],
+        tuple(turns.values()),
         main=True,
-        cast=tuple(character.name for character in story.cast[:2]),
+        cast=tuple(c.name for c in story.cast if c.status != "dead")[:2],
         payoff=story.ending or outline[-1].summary,
     )
     story = evolve(story, threads=(thread,), own_schedule=True)
@@ -92,12 +98,13 @@ def outlined_plan(story: Story, outline: Sequence[SceneSpec], words: int) -> Pla
     for number, spec in enumerate(specs, 1):
         before = (*(placed[-1].cast if placed else ()), *thread.cast)
         spec = authored_scene(spec, story, before) if spec.locked else spec
-        owed = (spec.summary, story.ending if number == len(specs) else "")
+        endings = (promise.text for promise in story.promises if promise.kind == "ending")
+        owed = (spec.summary, *(endings if number == len(specs) else ()))
         placed.append(
             evolve(
                 spec,
                 id=f"s{number}",
-                chapter=spec.chapter if chaptered else (number - 1) // SCENES_PER_CHAPTER + 1,
+                chapter=spec.chapter if chaptered else chapters[number - 1],
                 depends=(f"s{number - 1}",) if number > 1 else (),
                 transitions=(
                     Transition(
@@ -106,7 +113,23 @@ def outlined_plan(story: Story, outline: Sequence[SceneSpec], words: int) -> Pla
                 ),
             )
         )
-    return Plan(story, tuple(placed))
+    return _with_promises(Plan(story, tuple(placed)))
+
+
+def _with_promises(plan: Plan) -> Plan:
+    """Mark the scene that tells each promise. One that the outline lacks is left for the audit."""
+    told = [" ".join((spec.summary, *(beat.intent for beat in spec.beats))) for spec in plan.scenes]
+    for promise in plan.story.promises:
+        shares = [share_in(promise.text, said) for said in told]
+        if promise.kind == "ending":
+            at = len(told) - 1
+        elif promise.kind in ("event", "secret") and max(shares) >= TOUCHED:
+            at = shares.index(max(shares))
+        else:
+            continue
+        spec = plan.scenes[at]
+        plan = plan.replacing(at + 1, evolve(spec, keeps=(*spec.keeps, promise.id)))
+    return plan
 
 
 def require_room(outline: Sequence[SceneSpec], words: int) -> None:

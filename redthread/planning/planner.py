@@ -1,59 +1,76 @@
-"""The order of planning: world, cast, threads, scenes, sharpening, mending."""
+"""The order of planning: promises, story, threads, schedule, chapters, scenes."""
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections.abc import Sequence
 
 from attrs import evolve
 
-from redthread.events import ScenePlanned
-from redthread.monitor import Monitor
-from redthread.planning import scenes
+from redthread.phrasing import counted, shortened
 from redthread.planning.asking import Planner
 from redthread.planning.author_input import AuthorInput
+from redthread.planning.chapters import ask_for_chapters
 from redthread.planning.outlined import outlined_plan, with_named_people
-from redthread.planning.schedule import scene_count, schedule
-from redthread.planning.story import ask_for_cast, ask_for_threads, ask_for_world
-from redthread.resources import prompt
+from redthread.planning.placing import main_shares, subplot_reveals
+from redthread.planning.promises import Promised, ask_for_promises
+from redthread.planning.scale import Scale
+from redthread.planning.scenes import Wishes, ask_for_scenes
+from redthread.planning.schedule import schedule
+from redthread.planning.staging import with_everyone_promised
+from redthread.planning.story import Groundwork, ask_for_story
+from redthread.planning.threads import ask_for_main, ask_for_subplot
 from redthread_core import Plan, SceneSpec, Story
 from redthread_core.plan_ladder import mend
-from redthread_core.runner import Runner
+
+#: How far through the book the hidden truth comes out, if the author has not said.
+USUAL_REVEAL = 0.75
 
 
-def make_plan(
-    planner: Planner, author_input: AuthorInput, words: int, runner: Runner, monitor: Monitor
-) -> Plan:
-    story = ask_for_world(planner, author_input.story(), frozenset(author_input.chosen))
-    if author_input.outline:  # with an outline, the model invents no rules or setting
-        story = evolve(story, rules=author_input.rules, setting=author_input.setting)
-    plan = ask_for_plot(planner, story, author_input.outline, words, monitor)
-    plan = Plan(evolve(plan.story, cast=(*plan.story.cast, *author_input.departed)), plan.scenes)
+def make_plan(planner: Planner, author_input: AuthorInput, words: int) -> Plan:
+    promised = ask_for_promises(planner, author_input.story(), frozenset(author_input.chosen))
+    for promise in promised.story.promises:
+        if promise.kind in ("secret", "ending"):
+            planner.monitor.notice(f"plan: the {promise.kind}: {shortened(promise.text)}")
+    described = frozenset(c.name for c in (*author_input.cast, *author_input.departed))
+    plan = ask_for_plot(planner, promised, author_input.outline, words, Groundwork(described))
     # An uncertain finding may be about something that the author chose.
-    plan, steps = mend(plan, runner, uncertain=False)
+    plan, steps = mend(plan, planner.runner, uncertain=False)
     for step in steps:
-        monitor.notice(f"plan: mended {step.kind} ({step.rung})")
+        planner.monitor.notice(f"plan: mended {step.kind} ({step.rung})")
     return plan
 
 
 def ask_for_plot(
-    planner: Planner, story: Story, outline: Sequence[SceneSpec], words: int, monitor: Monitor
+    planner: Planner,
+    promised: Promised,
+    outline: Sequence[SceneSpec],
+    words: int,
+    ground: Groundwork,
 ) -> Plan:
+    scale = Scale.of(words, planner.model.capabilities.context)
+    planner.second_askings = scale.second_askings
+    story = with_named_people(promised.story, outline) if outline else promised.story
+    steps = (" ".join((spec.summary, *(beat.intent for beat in spec.beats))) for spec in outline)
+    told = ask_for_story(planner, story, scale, evolve(ground, outline=tuple(steps)))
+    story, reveal_at = told.story, promised.reveal_at or USUAL_REVEAL
+    planner.monitor.notice(f"plan: {story.title!r}, with {', '.join(c.name for c in story.cast)}")
     if outline:
-        story = ask_for_cast(planner, with_named_people(story, outline), size=1)
         plan = outlined_plan(story, outline, words)
     else:
-        threads, specs = schedule(words, scene_count(words), planner.seed)
-        story = ask_for_cast(planner, story, size=len(threads) + 1)
-        plan = Plan(ask_for_threads(planner, story, threads), specs)
-    count = len(plan.scenes)
-    monitor.notice(f"plan: {story.title!r}, with {', '.join(c.name for c in story.cast)}")
-    monitor.notice(
-        f"plan: {count} scenes and {len(plan.story.threads)} threads for {words:,} words"
-    )
-    numbers = [number for number, spec in enumerate(plan.scenes, 1) if not spec.locked]
-    for number in numbers:
-        later = next((spec.summary for spec in plan.scenes[number:] if spec.locked), "")
-        notes = [prompt("plan_lead_up", later=later)] if later else []
-        plan = plan.replacing(number, scenes.ask_for_scene(planner, plan, number, notes=notes))
-        monitor.emit(ScenePlanned(number, count, plan.scenes[number - 1].summary))
-    return plan if outline else scenes.ask_again_where_vague(planner, plan, numbers)
+        plan = _scheduled(planner, story, scale, reveal_at)
+    scenes, threads = counted(len(plan.scenes), "scene"), counted(len(plan.story.threads), "thread")
+    planner.monitor.notice(f"plan: {scenes} and {threads} for {words:,} words")
+    plan = ask_for_chapters(planner, plan, scale)
+    plan = ask_for_scenes(planner, plan, [*plan.numbers.values()], Wishes(told.viewpoints))
+    return with_everyone_promised(plan)
+
+
+def _scheduled(planner: Planner, story: Story, scale: Scale, reveal_at: float) -> Plan:
+    strands = [ask_for_main(planner, story, scale, reveal_at)]
+    shares = main_shares(strands[0], reveal_at)
+    for target in subplot_reveals(scale.subplots, reveal_at):
+        follows = bisect_right(shares, target)
+        strands.append(ask_for_subplot(planner, story, scale, strands, follows))
+    threads, specs = schedule(strands, scale.words, scale.scenes, reveal_at, planner.seed)
+    return Plan(evolve(story, threads=threads), specs)

@@ -7,23 +7,29 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from attrs import evolve
 
 from redthread.checking.connected import ConnectedRun
-from redthread.events import ScenePlanned
 from redthread.memory.people import is_dead
 from redthread.memory.recall import tail
-from redthread.planning import scenes
 from redthread.planning.arranging import fresh_ids
 from redthread.planning.asking import Planner
 from redthread.planning.author_input import AuthorInput
 from redthread.planning.planner import ask_for_plot
-from redthread.resources import prompt
+from redthread.planning.promises import Promised, numbered
+from redthread.planning.scenes import Wishes, ask_for_scenes
+from redthread.planning.story import Groundwork
 from redthread.store.run import Run
-from redthread_core import Plan, SceneSpec, Transition
+from redthread_core import Plan, SceneSpec, Story, Thread, Transition
+from redthread_core.book import Book
+
+#: A further stretch of story is planned from this many of the scenes before it.
+RECAPPED = 8
 
 
-def _planner(connected: ConnectedRun) -> Planner:
+def replanner(connected: ConnectedRun, scenes: int = 1) -> Planner:
     """Its seed moves with the journal, so that asking again after an undo gives another answer."""
-    run = connected.run
-    return Planner(connected.writer, run.settings.seed + len(run.journal.entries), role="replan")
+    seed = connected.run.settings.seed + len(connected.run.journal.entries)
+    return Planner(
+        connected.writer, connected.runner, connected.monitor, seed, "replan", 1 + scenes // 6
+    )
 
 
 def open_scenes(run: Run, numbers: Iterable[int]) -> list[int]:
@@ -35,30 +41,27 @@ def open_scenes(run: Run, numbers: Iterable[int]) -> list[int]:
 def ask_for_scenes_again(
     connected: ConnectedRun, plan: Plan, numbers: Sequence[int], notes: Sequence[str]
 ) -> Plan:
-    planner = _planner(connected)
-    for number in numbers:
-        plan = plan.replacing(number, scenes.ask_for_scene(planner, plan, number, notes=notes))
-        connected.monitor.emit(
-            ScenePlanned(number, len(plan.scenes), plan.scenes[number - 1].summary)
-        )
-    return plan
+    planner = replanner(connected, len(numbers))
+    return ask_for_scenes(planner, plan, numbers, Wishes(notes=tuple(notes)))
 
 
 def ask_for_more(connected: ConnectedRun, author_input: AuthorInput, words: int) -> Plan:
     """The plan with a further stretch of story, which has threads of its own."""
     book = connected.run.book
-    old, last = book.plan, book.commit_at(len(book.plan.scenes))
-    so_far = old.scenes[-1].summary or (tail(book.text(last)) if last else "")
-    notes = (*author_input.notes, *([prompt("plan_onward", so_far=so_far)] if so_far else []))
-    living = tuple(c for c in old.story.cast if not is_dead(c.name, book.ledger()))
+    old = book.plan
+    ending = [(author_input.ending, "ending")] if author_input.ending else []
+    taken = (int(p.id[1:]) for p in old.story.promises if p.id[1:].isdecimal())
+    promises = numbered(ending, 1 + max(taken, default=0))
     story = evolve(
-        old.story,
+        _as_it_stands(book),
         threads=(),
-        cast=living,
-        notes=(*old.story.notes, *notes),
+        synopsis="",
+        promises=promises,
+        notes=(*old.story.notes, *author_input.notes),
         ending=author_input.ending,
     )
-    more = ask_for_plot(_planner(connected), story, author_input.outline, words, connected.monitor)
+    ground = Groundwork(frozenset(c.name for c in story.cast), so_far=_so_far(book))
+    more = ask_for_plot(replanner(connected), Promised(story), author_input.outline, words, ground)
 
     ids = dict(zip(more.numbers, fresh_ids({*old.numbers, *book.versions}), strict=False))
     suffix = f"-{next(iter(ids.values()))}" if old.story.threads else ""
@@ -66,16 +69,41 @@ def ask_for_more(connected: ConnectedRun, author_input: AuthorInput, words: int)
     story = evolve(
         old.story,
         own_schedule=True,
-        notes=(*old.story.notes, *author_input.notes),
+        notes=story.notes,
         cast=(*old.story.cast, *(c for c in more.story.cast if c.name not in named)),
-        threads=(*old.story.threads, *(evolve(t, id=t.id + suffix) for t in more.story.threads)),
+        threads=(*old.story.threads, *(_suffixed(t, suffix) for t in more.story.threads)),
+        synopsis=f"{old.story.synopsis}\n\n{more.story.synopsis}".strip(),
+        places=more.story.places,
+        promises=(*old.story.promises, *promises),
     )
-    added = _appended(more.scenes, ids.__getitem__, suffix, old.scenes[-1].chapter)
+    days = max(spec.day for spec in old.scenes)
+    added = _appended(more.scenes, ids.__getitem__, suffix, old.scenes[-1].chapter, days)
     return Plan(story, (*old.scenes, *added))
 
 
+def _as_it_stands(book: Book) -> Story:
+    plan = book.plan
+    dead = plan.dead_before(len(plan.scenes) + 1)
+    cast = (
+        evolve(c, status="dead") if c.name in dead or is_dead(c.name, book.ledger()) else c
+        for c in plan.story.cast
+    )
+    return evolve(plan.story, cast=tuple(cast), calendar="")
+
+
+def _so_far(book: Book) -> str:
+    last = book.commit_at(len(book.plan.scenes))
+    summaries = [spec.summary for spec in book.plan.scenes[-RECAPPED:]]
+    return " ".join(filter(None, [*summaries, tail(book.text(last)) if last else ""]))
+
+
+def _suffixed(thread: Thread, suffix: str) -> Thread:
+    clues = tuple(evolve(clue, id=clue.id + suffix) for clue in thread.clues)
+    return evolve(thread, id=thread.id + suffix, clues=clues)
+
+
 def _appended(
-    specs: Sequence[SceneSpec], new_id: Callable[[str], str], suffix: str, chapters: int
+    specs: Sequence[SceneSpec], new_id: Callable[[str], str], suffix: str, chapters: int, days: int
 ) -> Iterator[SceneSpec]:
     def renamed(turn: Transition) -> Transition:
         requires = {thread + suffix: state for thread, state in turn.requires.items()}
@@ -86,6 +114,9 @@ def _appended(
             spec,
             id=new_id(spec.id),
             chapter=spec.chapter + chapters,
+            day=spec.day + days,
             depends=tuple(map(new_id, spec.depends)),
             transitions=tuple(map(renamed, spec.transitions)),
+            plants=tuple(clue + suffix for clue in spec.plants),
+            pays=tuple(clue + suffix for clue in spec.pays),
         )

@@ -1,139 +1,266 @@
-"""Fill in what happens in each scheduled scene."""
+"""Plan the scenes of one chapter. Their turns, clues and lengths are not the model's to give."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import Any
 
-from attrs import evolve
+from attrs import evolve, frozen
 
+from redthread.events import ScenePlanned
 from redthread.memory.people import mentioned
+from redthread.memory.wording import is_much_the_same, sentences
 from redthread.planning.asking import (
-    LONGEST_PHRASE,
-    LONGEST_SENTENCE,
+    NUMBER,
+    TEXT,
     Planner,
-    misgivings,
-    opening,
-    phrase,
-    sentence,
-    tidy,
+    PlanningError,
+    Question,
+    Reading,
+    Schema,
+    choice,
+    fault,
+    lines,
+    list_of,
+    offer,
+    one_line,
 )
-from redthread.resources import data, prompt
-from redthread_core import Beat, Plan, SceneSpec, Story, Transition, words_in
+from redthread.planning.chapters import as_title
+from redthread.planning.names import people_called, person_called
+from redthread.planning.promises import says
+from redthread.planning.scale import AMPLE_CONTEXT, LONG_FROM
+from redthread.planning.staging import beat_from, viewpoints_in, with_people
+from redthread.planning.views import SceneView, by_chapter, secrets_kept, views
+from redthread.resources import prompt
+from redthread_core import ContextError, Plan, SceneSpec, Transition, object_schema
 
-EARLIER_SUMMARIES = 2
-#: Scenes whose beats are more abstract than this are planned again, the vaguest first.
-VAGUE_OVER = 0.15
-SHARPENED_SHARE = 0.15
+MOST_AT_ONCE = 5
+#: Scenes in view before and after a chapter, with ample context and without.
+BEHIND, AHEAD = {True: 60, False: 4}, {True: 12, False: 2}
+WORDS_A_BEAT = 250
+SCENE_TOKENS = 380
+#: Somebody who has been off stage for this many scenes is brought to the model's mind.
+FORGOTTEN = 10
 
 
-def with_people(spec: SceneSpec, story: Story) -> SceneSpec:
-    """Put the people of its threads in a scene that has no cast yet."""
-    of_threads = [name for t in spec.transitions for name in story.thread(t.thread).cast]
-    cast = list(spec.cast or of_threads or [character.name for character in story.cast[:2]])
-    narrator = story.cast[0].name if story.voice.person == "first" and story.cast else ""
-    viewpoint = spec.viewpoint or narrator or next(iter(cast), "")
-    everyone = dict.fromkeys(filter(None, (viewpoint, *cast)))
-    return evolve(spec, viewpoint=viewpoint, cast=tuple(everyone))
+@frozen
+class Wishes:
+    #: Those through whom a scene may be seen; by default, those who have been so far.
+    viewpoints: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+    #: Tells apart two askings for the same scenes.
+    key: str = ""
 
 
-def ask_for_scene(
-    planner: Planner,
-    plan: Plan,
-    number: int,
-    *,
-    key: str = "",
-    vague: bool = False,
-    notes: Sequence[str] = (),
-) -> SceneSpec:
-    """The scene with a place, beats and obligations. Its structure is not the model's to give."""
-    story = plan.story
-    spec = with_people(plan.scenes[number - 1], story)
-    shapes = _shapes(spec, story)
-    earlier = plan.scenes[max(0, number - 1 - EARLIER_SUMMARIES) : number - 1]
-    question = prompt(
-        "plan_scene",
-        present=[story.short_name(name) for name in spec.cast],
-        tense=story.voice.tense,
-        number=number,
-        last=number == len(plan.scenes),
-        earlier=[scene.summary for scene in earlier if scene.summary],
-        jobs=[_job(transition, plan, number) for transition in spec.transitions],
-        fields={field: meaning for field, (meaning, _) in shapes.items()},
-        vague=vague,
-        notes=notes,
+def ask_for_scenes(planner: Planner, plan: Plan, numbers: Sequence[int], wishes: Wishes) -> Plan:
+    """A chapter to a call. A locked scene gets only what it lacks, such as its day."""
+    wishes = evolve(wishes, viewpoints=wishes.viewpoints or viewpoints_in(plan))
+    for chapter in by_chapter(plan, numbers):
+        for start in range(0, len(chapter), MOST_AT_ONCE):
+            batch = chapter[start : start + MOST_AT_ONCE]
+            plan = _ask_together_or_apart(planner, plan, batch, wishes)
+            for number in batch:
+                summary = plan.scenes[number - 1].summary
+                planner.monitor.emit(ScenePlanned(number, len(plan.scenes), summary))
+    return plan
+
+
+def _ask_together_or_apart(
+    planner: Planner, plan: Plan, batch: Sequence[int], wishes: Wishes
+) -> Plan:
+    if batch[1:]:
+        with suppress(PlanningError, ContextError):
+            return planner.ask(_question(planner, plan, batch, wishes), attempts=2)
+    for number in batch:
+        plan = planner.ask(_question(planner, plan, [number], wishes))
+    return plan
+
+
+def _question(planner: Planner, plan: Plan, batch: Sequence[int], wishes: Wishes) -> Question[Plan]:
+    scenes, first, last = views(plan, batch), batch[0], batch[-1]
+    chapter = scenes[0].spec.chapter
+    opens = first == 1 or plan.scenes[first - 2].chapter != chapter
+    untitled = opens and not scenes[0].spec.chapter_title
+    shapes = {view.number: _shape(plan, view, wishes) for view in scenes}
+    fields = {f"scene_{number}": object_schema(**shape) for number, shape in shapes.items()}
+
+    def read(answer: dict[str, Any]) -> Reading[Plan]:
+        made, faults = plan, list[str]()
+        for view in scenes:
+            given = {key: answer[f"scene_{view.number}"][key] for key in shapes[view.number]}
+            faults += _reply_faults(made, view.number, given)
+            spec = _filled(made, view, given, wishes)
+            if untitled and view.number == first:
+                spec = evolve(spec, chapter_title=as_title(answer["chapter_title"]))
+            made = made.replacing(view.number, spec)
+        return Reading(made, [*_audit_faults(planner, made, batch), *faults, *_dull(made, batch)])
+
+    def wording(full: bool) -> str:
+        ample = planner.model.capabilities.context >= AMPLE_CONTEXT
+        behind, ahead = (BEHIND[ample], AHEAD[ample]) if full else (1, 1)
+        return prompt(
+            "plan_scenes",
+            story=plan.story,
+            total=len(plan.scenes),
+            earlier=views(plan, range(first - behind, first)),
+            scenes=scenes,
+            between=views(plan, (n for n in range(first, last) if n not in batch)),
+            later=views(plan, range(last + 1, last + 1 + ahead)),
+            secrets=secrets_kept(plan, first) if full else [],
+            dead=sorted(plan.dead_before(first)),
+            forgotten=_forgotten(plan, first),
+            asked={key for shape in shapes.values() for key in shape},
+            viewpoints=wishes.viewpoints,
+            beats={view.number: _beats(view.spec) for view in scenes},
+            untitled=untitled,
+            notes=wishes.notes,
+        )
+
+    subject = f"scene {first}" if first == last else f"scenes {first} to {last}"
+    return Question(
+        subject,
+        plan.story,
+        wording,
+        fields | ({"chapter_title": TEXT} if untitled else {}),
+        read,
+        100 + SCENE_TOKENS * len(batch),
+        key=wishes.key,
     )
-    fields = {"place": phrase(), **{field: sentence(start) for field, (_, start) in shapes.items()}}
-    stale = [beat.intent for scene in earlier for beat in scene.beats]
-    answer = planner.ask(story, question, fields, f"scene {spec.id}{key}", misgivings(story, stale))
-    intents = dict.fromkeys(tidy(answer[field], LONGEST_SENTENCE) for field in shapes)
-    beats = tuple(beat_from(intent, spec.cast, story) for intent in intents)
-    summary = beats[-1].intent
+
+
+def _beats(spec: SceneSpec) -> int:
+    return min(max(2, round(spec.words / WORDS_A_BEAT)), 6)
+
+
+def _seers(plan: Plan, number: int, wishes: Wishes) -> list[str]:
+    """Nobody but the lead may be seen from inside while they know the hidden truth."""
+    dead = plan.dead_before(number)
+    knowing = {
+        name
+        for thread, at in secrets_kept(plan, number)
+        if thread.main and at > number
+        for name in thread.known_to
+    }
+    lead, *others = wishes.viewpoints or [""]
+    seers = [lead, *(name for name in others if name not in knowing)]
+    return [name for name in seers if name and name not in dead]
+
+
+def _shape(plan: Plan, view: SceneView, wishes: Wishes) -> dict[str, Schema]:
+    spec, story, dead = view.spec, plan.story, plan.dead_before(view.number)
+    shape: dict[str, Schema] = {"day": NUMBER, "time": TEXT}
+    if spec.locked:
+        return shape | ({} if spec.setting else {"place": TEXT}) | {"change": TEXT}
+    long, english = len(plan.scenes) >= LONG_FROM, story.voice.language.startswith("en")
+    people = [person.name for person in story.cast if long or person.name not in dead]
+    shape |= {"place": TEXT, **({"flashback": choice(["no", "yes"])} if long else {})}
+    if (seers := _seers(plan, view.number, wishes))[1:]:
+        shape["viewpoint"] = offer(seers)
+    shape["cast"] = list_of(offer(people), 1, len(people))
+    shape["beats"] = list_of(TEXT, _beats(spec), _beats(spec) + 1)
+    shape |= {"summary": TEXT, "change": TEXT}
+    if long or not english or says("death", view.due):
+        shape["deaths"] = list_of(offer(name for name in people if name not in dead), 0, 3)
+    return shape
+
+
+def _day_before(plan: Plan, number: int) -> int:
+    earlier = (spec for spec in reversed(plan.scenes[: number - 1]) if not spec.flashback)
+    return next((spec.day for spec in earlier if spec.day), 0)
+
+
+def _filled(plan: Plan, view: SceneView, given: dict[str, Any], wishes: Wishes) -> SceneSpec:
+    story, number = plan.story, view.number
+    spec = evolve(
+        view.spec,
+        day=max(1, given["day"], _day_before(plan, number)),
+        time=one_line(given["time"]),
+        setting=one_line(given.get("place", "")) or view.spec.setting,
+        change=one_line(given["change"]),
+    )
+    if spec.locked:
+        return spec
+    intents = lines(given["beats"])
+    if not intents:
+        raise ValueError(fault("blank", what=f"`beats` of scene {number}"))
+    flashback, dead = given.get("flashback") == "yes", plan.dead_before(number)
+    seers = _seers(plan, number, wishes)
+    cast = [n for n in people_called(given["cast"], story) if flashback or n not in dead]
+    chosen = [n for n in people_called([given.get("viewpoint", "")], story) if n in seers]
+    viewpoint = (chosen or [name for name in seers if name in cast] or seers or cast or [""])[0]
+    summary = one_line(given["summary"]) or view.line or intents[-1]
+    spec = evolve(spec, viewpoint=viewpoint, cast=tuple(cast), summary=summary, flashback=flashback)
+    spec = with_people(spec, story, dead)
     return evolve(
         spec,
-        setting=tidy(answer["place"], LONGEST_PHRASE),
-        summary=summary,
-        beats=beats,
-        transitions=tuple(with_obligations(t, plan, number, summary) for t in spec.transitions),
+        beats=tuple(beat_from(intent, spec.cast, story) for intent in intents),
+        deaths=() if flashback else _deaths(plan, view, given, " ".join((*intents, summary))),
     )
 
 
-def _shapes(spec: SceneSpec, story: Story) -> dict[str, tuple[str, str]]:
-    """Each beat to ask for: what it means, and the pattern that it opens with."""
-    people = lead, *others = [story.short_name(name) for name in spec.cast]
-    meanings = data("planning")["beats"]
-    shapes = {"action": (meanings["action"].format(lead=lead), opening(story, [lead]))}
-    if others:
-        meaning = meanings["talk"].format(lead=lead, other=others[0])
-        shapes["talk"] = (meaning, opening(story, others[:1], "saying", then=lead))
-    shapes["outcome"] = (meanings["outcome"], opening(story, people))
-    return shapes
+def _deaths(plan: Plan, view: SceneView, given: dict[str, Any], told: str) -> tuple[str, ...]:
+    """Those that the scene's own words bear out. A wrong one would take a person off the stage."""
+    story, english = plan.story, plan.story.voice.language.startswith("en")
+    grave = [line for line in sentences(f"{view.due} {told}") if not english or says("death", line)]
+    named = set(mentioned(" ".join(grave), story)) - plan.dead_before(view.number)
+    if story.cast and view.number < len(plan.scenes):
+        named.discard(story.cast[0].name)
+    return tuple(name for name in people_called(given.get("deaths", []), story) if name in named)
 
 
-def _job(transition: Transition, plan: Plan, number: int) -> list[str]:
-    """What the planner is told of one thread. A secret stays out of it until its scene."""
-    thread, stages = plan.story.thread(transition.thread), data("stages")
-    stage = transition.to.rstrip("0123456789 ") or "present"
-    job = [thread.name, (stages | stages["middle"]).get(stage) or stage]
-    if plan.reveal_scene(thread) == number:
-        job.append(thread.secret)
-    if transition.to == thread.states[-1]:
-        job.append(thread.payoff)
-    return list(filter(None, job))
+def _reply_faults(plan: Plan, number: int, given: dict[str, Any]) -> Iterator[str]:
+    before, flashback = _day_before(plan, number), given.get("flashback") == "yes"
+    if given["day"] < before and not flashback:
+        yield fault("backwards", number=number, day=given["day"], before=before)
+    for name in given.get("cast", ()):
+        if not (person := person_called(name, plan.story)):
+            yield fault("stranger", number=number, name=one_line(name))
+        elif not flashback and person.name in plan.dead_before(number):
+            yield fault("dead", number=number, name=person.name)
 
 
-def with_obligations(transition: Transition, plan: Plan, number: int, outcome: str) -> Transition:
-    thread = plan.story.thread(transition.thread)
-    owed = []
-    if thread.secret and plan.reveal_scene(thread) == number:
-        owed.append(data("planning")["reveal"][plan.story.voice.tense].format(secret=thread.secret))
-    if thread.payoff and transition.to == thread.states[-1]:
-        owed.append(thread.payoff)
-    if transition.to and outcome and not owed:
-        owed.append(outcome)
-    return evolve(transition, obligations=tuple(owed))
+def _audit_faults(planner: Planner, plan: Plan, batch: Sequence[int]) -> Iterator[str]:
+    """What the audit finds in the wording that the model has just given."""
+    own = {
+        line
+        for spec in (plan.scenes[number - 1] for number in batch)
+        if not spec.locked
+        for line in (spec.summary, *(beat.intent for beat in spec.beats))
+    }
+    # The other scenes' wording is left out, or a long book would be read once for each chapter.
+    bare = (
+        spec if number in batch else _without_wording(spec)
+        for number, spec in enumerate(plan.scenes, 1)
+    )
+    kinds = planner.runner.registry.kinds
+    for finding in planner.runner.audit(Plan(plan.story, tuple(bare))).findings:
+        worded = any(finding.about in line for line in own)
+        if finding.scene in batch and worded and "wording" in kinds[finding.kind].tags:
+            yield fault("finding", number=finding.scene, message=finding.message)
 
 
-def beat_from(intent: str, cast: Sequence[str], story: Story) -> Beat:
-    """Read who acts, and who is spoken to, off the sentence."""
-    named = [name for name in mentioned(intent, story) if name in cast]
-    saying = "|".join(tense["saying"] for tense in data("planning")["verbs"].values())
-    speaks = re.search(rf"\b({saying})\b", intent)
-    return Beat(intent, named[0] if named else "", named[1] if speaks and named[1:] else "")
+def _without_wording(spec: SceneSpec) -> SceneSpec:
+    turns = tuple(Transition(turn.thread, turn.to) for turn in spec.transitions)
+    return SceneSpec(spec.id, spec.words, keeps=spec.keeps, transitions=turns)
 
 
-def vagueness(spec: SceneSpec) -> float:
-    words = [word for beat in spec.beats for word in words_in(beat.intent)]
-    abstract = set(data("planning")["abstract"].split())
-    return sum(word in abstract for word in words) / len(words) if words else 1.0
+def _dull(plan: Plan, batch: Sequence[int]) -> Iterator[str]:
+    specs = [plan.scenes[number - 1] for number in batch if not plan.scenes[number - 1].locked]
+    recent = [spec.summary for spec in plan.scenes[max(0, batch[0] - 6) : batch[0] - 1]]
+    for spec in specs:
+        if any(is_much_the_same(spec.summary, summary) for summary in recent):
+            yield fault("twice", text=spec.summary)
+        recent.append(spec.summary)
+    company = Counter(frozenset(spec.cast) for spec in specs)
+    if len(plan.scenes) >= LONG_FROM and plan.story.cast[3:] and len(specs) > 2 > len(company):
+        yield fault("same_company")
 
 
-def ask_again_where_vague(planner: Planner, plan: Plan, numbers: Sequence[int]) -> Plan:
-    """Ask again for the vaguest scenes, and keep each answer that is more concrete."""
-    vaguest = sorted(numbers, key=lambda number: -vagueness(plan.scenes[number - 1]))
-    for number in vaguest[: max(1, round(len(numbers) * SHARPENED_SHARE))]:
-        before = vagueness(plan.scenes[number - 1])
-        if before > VAGUE_OVER:
-            again = ask_for_scene(planner, plan, number, key=" sharpened", vague=True)
-            plan = plan.replacing(number, again) if vagueness(again) < before else plan
-    return plan
+def _forgotten(plan: Plan, number: int) -> list[str]:
+    if number <= FORGOTTEN:
+        return []
+    seen = {name for spec in plan.scenes[number - 1 - FORGOTTEN : number - 1] for name in spec.cast}
+    seen |= plan.dead_before(number)
+    return [c.name for c in plan.story.cast if not c.status and c.name not in seen]

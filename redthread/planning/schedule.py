@@ -1,132 +1,142 @@
-"""Which scene turns which thread. No reply from a model can alter this."""
+"""Scenes with their turns, clues, lengths and chapters. No later reply can alter them."""
 
 from __future__ import annotations
 
 import random
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import accumulate, pairwise
 
 from attrs import evolve
 
-from redthread.resources import data
+from redthread.planning.placing import place
+from redthread.planning.scale import MARKED_FROM
+from redthread.planning.strands import Strand, Turn
 from redthread_core import SceneSpec, Thread, Transition
 
-SCENE_WORDS = 850
-SCENES_PER_CHAPTER = 3
-#: Subplots lead about this share of the scenes.
-SUBPLOT_SHARE = 0.4
-#: About this share of a thread's scenes turn it.
-TURNING_SHARE = 0.7
-DORMANT, OPENED, REVEALED, RESOLVED = "dormant", "opened", "revealed", "resolved"
-
-
-def scene_count(words: int, scene_words: int = SCENE_WORDS) -> int:
-    return max(min(3, words // 300), round(words / scene_words), 1)
-
-
-def subplot_count(scenes: int) -> int:
-    return 0 if scenes < 6 else min(7, 1 + scenes // 18)
-
-
-def middle_third(scenes: int) -> range:
-    return range(scenes // 3 + 1, scenes - scenes // 3 + 1)
+DORMANT = "dormant"
+#: The sizes that a chapter may have, in scenes, the likeliest first.
+CHAPTER_SCENES = (3, 4, 2)
+#: A scene's length beside the usual: one that turns nothing, one that turns a subplot or the main
+#: thread, a set piece, and a novel's close.
+QUIET, SUBPLOT, MAIN, SET_PIECE, CLOSE = 0.7, 0.9, 1.1, 1.5, 0.7
 
 
 def schedule(
-    words: int, scenes: int, seed: int = 0
+    strands: Sequence[Strand], words: int, scenes: int, reveal_at: float, seed: int = 0
 ) -> tuple[tuple[Thread, ...], tuple[SceneSpec, ...]]:
-    """Threads and scenes with structure and lengths, and no story yet."""
-    leads = _leading_scenes(scenes)
-    transitions: dict[int, list[Transition]] = {n: [] for n in range(1, scenes + 1)}
-    depends: dict[int, set[int]] = {n: set() for n in transitions}
+    """The first strand is the main one."""
+    placed = place(strands, scenes, reveal_at)
+    specs = {number: SceneSpec(f"s{number}", 0) for number in range(1, scenes + 1)}
     threads = []
-    for index, led in enumerate(leads):
-        turning = _turning(led, scenes)
-        states = _states(len(turning))
-        thread = Thread(f"sub{index}" if index else "main", "", states, main=not index)
-        threads.append(evolve(thread, reveal=REVEALED if REVEALED in states else RESOLVED))
-        # The main plot looks in on every third scene of a subplot, but never on its first.
-        visits = [n for other in leads[1:] for n in other[2:-1:3]] if not index else []
-        arrivals, state = dict(zip(turning, states[1:], strict=True)), DORMANT
-        present = sorted([*led, *visits])
-        for number in present:
-            requires = {thread.id: state} if state != DORMANT else {}
-            transition = Transition(thread.id, arrivals.get(number, ""), requires)
-            transitions[number].insert(0 if number in led else len(leads), transition)
-            state = transition.to or state
-        for earlier, later in pairwise([*present, *([scenes] if index else [])]):
-            depends[later].add(earlier)
-    specs = tuple(
-        SceneSpec(
-            f"s{number}",
-            target,
-            chapter=(number - 1) // SCENES_PER_CHAPTER + 1,
-            depends=tuple(f"s{n}" for n in sorted(depends[number])),
-            transitions=tuple(transitions[number]),
+    for strand, own, visits in zip(strands, placed, _visits(placed, scenes), strict=True):
+        threads.append(_lay_turns(specs, strand, own, visits))
+        _lay_clues(specs, strand, own)
+    lengths = _lengths(words, list(_weights(strands, placed, scenes)), seed)
+    chapters = chapter_numbers(scenes, placed[0])
+    return tuple(threads), tuple(
+        evolve(
+            spec,
+            words=length,
+            chapter=chapter,
+            depends=tuple(sorted({*spec.depends} - {spec.id}, key=lambda id_: int(id_[1:]))),
         )
-        for number, target in enumerate(word_targets(words, scenes, seed), 1)
+        for spec, length, chapter in zip(specs.values(), lengths, chapters, strict=True)
     )
-    return tuple(threads), specs
 
 
-def word_targets(words: int, scenes: int, seed: int = 0) -> list[int]:
-    """Scenes lengthen towards the end, and every fourth is short. They add up exactly."""
+def _visits(placed: Sequence[Sequence[int]], scenes: int) -> list[list[int]]:
+    """For each thread, the scenes that carry it with no turn. Every third goes to a subplot."""
+    visits: list[list[int]] = [[] for _ in placed]
+    turning = {number for own in placed for number in own}
+    free = (number for number in range(1, scenes + 1) if number not in turning)
+    for count, number in enumerate(free):
+        last_seen = {
+            index: max(n for n in (*own, *visits[index]) if n < number)
+            for index, own in enumerate(placed)
+            if index and own[0] < number < own[-1]
+        }
+        chosen = min(last_seen, key=last_seen.__getitem__) if last_seen and count % 3 == 2 else 0
+        visits[chosen].append(number)
+    return visits
+
+
+def _lay_turns(
+    specs: dict[int, SceneSpec], strand: Strand, own: Sequence[int], visits: Sequence[int]
+) -> Thread:
+    """A scene turns a thread once, so turns that share a scene share a state."""
+    by_scene: dict[int, list[Turn]] = {number: [] for number in sorted((*own, *visits))}
+    for turn, number in zip(strand.turns, own, strict=True):
+        by_scene[number].append(turn)
+    thread, states, earlier = strand.thread, {0: DORMANT}, list[str]()
+    for number, turns in by_scene.items():
+        state = list(states.values())[-1]
+        requires = {thread.id: state} if state != DORMANT else {}
+        if turns:
+            states[number] = new_state(turns[-1].name, states.values())
+        events = tuple(dict.fromkeys(event for turn in turns for event in turn.events))
+        spec = specs[number]
+        specs[number] = evolve(
+            spec,
+            transitions=(
+                *spec.transitions,
+                Transition(thread.id, states.get(number, ""), requires, events),
+            ),
+            keeps=tuple(dict.fromkeys((*spec.keeps, *(k for turn in turns for k in turn.keeps)))),
+            depends=(*spec.depends, *earlier),
+        )
+        earlier = [spec.id]
+    finale = specs[len(specs)]
+    specs[len(specs)] = evolve(finale, depends=(*finale.depends, *earlier))
+    return evolve(thread, states=tuple(states.values()), reveal=states[own[strand.reveal]])
+
+
+def new_state(name: str, taken: Collection[str]) -> str:
+    candidates = (name, *(f"{name} {count}" for count in range(2, len(taken) + 2)))
+    return next(candidate for candidate in candidates if candidate not in taken)
+
+
+def _lay_clues(specs: dict[int, SceneSpec], strand: Strand, own: Sequence[int]) -> None:
+    for clue, (planting, paying) in zip(strand.thread.clues, strand.clues, strict=True):
+        paid = max(own[paying], min(2, len(specs)))
+        planted = max(1, min(own[planting], paid - 1))
+        specs[planted] = evolve(specs[planted], plants=(*specs[planted].plants, clue.id))
+        spec = specs[paid]
+        specs[paid] = evolve(
+            spec, pays=(*spec.pays, clue.id), depends=(*spec.depends, specs[planted].id)
+        )
+
+
+def _weights(
+    strands: Sequence[Strand], placed: Sequence[Sequence[int]], scenes: int
+) -> Iterator[float]:
+    main, turning = placed[0], {number for own in placed for number in own}
+    reveal, climax = main[strands[0].reveal], main[max(strands[0].reveal, len(main) - 2)]
+    lesser_reveals = {own[strand.reveal] for strand, own in zip(strands, placed, strict=True)}
+    for number in range(1, scenes + 1):
+        if number in (reveal, climax):
+            yield SET_PIECE if scenes >= MARKED_FROM else MAIN * MAIN
+        elif number == scenes:
+            yield CLOSE
+        elif number in main or number in lesser_reveals:
+            yield MAIN
+        else:
+            yield SUBPLOT if number in turning else QUIET
+
+
+def _lengths(words: int, weights: Sequence[float], seed: int) -> list[int]:
+    """They add up exactly."""
     jitter = random.Random(seed)
-    weights = [
-        (0.85 + 0.3 * index / max(1, scenes - 1))
-        * (0.78 if index % 4 == 3 and index < scenes - 1 else 1)
-        * jitter.uniform(0.94, 1.06)
-        for index in range(scenes)
-    ]
-    total = sum(weights)
-    ends = [int(round(words * reached / total, -1)) for reached in accumulate(weights[:-1])]
+    reached = list(accumulate(weight * jitter.uniform(0.85, 1.15) for weight in weights))
+    ends = [int(round(words * part / reached[-1], -1)) for part in reached[:-1]]
     return [end - start for start, end in pairwise([0, *ends, words])]
 
 
-def _leading_scenes(scenes: int) -> list[list[int]]:
-    """The scenes that each thread leads, the main thread's first."""
-    subplots, third, middle = subplot_count(scenes), scenes // 3, middle_third(scenes)
-    free = set(range(2, scenes))
-    each = max(3, round(scenes * SUBPLOT_SHARE / max(1, subplots)))
-
-    def take(wanted: float, within: range) -> int:
-        number = min(free.intersection(within), key=lambda n: (abs(n - wanted), n))
-        free.remove(number)
-        return number
-
-    # The main thread keeps a scene in the middle, whatever the subplots take.
-    reserved = [take((scenes + 1) / 2 + 0.6, middle)] if subplots else []
-    anchors = [
-        (
-            take(2 + index * (third - 1) / subplots, range(2, third + 1)),
-            take(middle[0] + (index + 0.5) * (len(middle) - 1) / subplots, middle),
-            take(scenes - 1 - index * (third - 1) / subplots, range(middle[-1] + 1, scenes)),
-        )
-        for index in range(subplots)
-    ]
-    leads = []
-    for first, centre, last in anchors:
-        even = [first + (last - first) * step / (each - 1) for step in range(1, each - 1)]
-        even.remove(min(even, key=lambda place: abs(place - centre)))
-        leads.append(sorted([first, centre, last, *(take(p, range(first, last)) for p in even)]))
-    return [sorted({1, *reserved, *free, scenes}), *leads]
-
-
-def _turning(led: Sequence[int], scenes: int) -> list[int]:
-    if len(led) <= 4:
-        return list(led)
-    count = round(len(led) * TURNING_SHARE)
-    chosen = {led[round(step * (len(led) - 1) / (count - 1))] for step in range(count)}
-    in_middle = [number for number in led if number in middle_third(scenes)]
-    return sorted(chosen if chosen.intersection(in_middle) else chosen.union(in_middle[:1]))
-
-
-def _states(turns: int) -> tuple[str, ...]:
-    names = list(data("stages")["middle"])
-    middle = [
-        names[step % len(names)] + (f" {step // len(names) + 1}" if step >= len(names) else "")
-        for step in range(turns - 3)
-    ]
-    if turns > 2:
-        middle.insert(round(len(middle) * 0.75), REVEALED)
-    return (DORMANT, *([OPENED] if turns > 1 else []), *middle, RESOLVED)
+def chapter_numbers(scenes: int, strong: Collection[int] = ()) -> list[int]:
+    """Each scene's chapter. A chapter ends on a `strong` scene if one is near."""
+    numbers: list[int] = []
+    while left := scenes - len(numbers):
+        sizes = [size for size in CHAPTER_SCENES if left - size >= min(CHAPTER_SCENES)]
+        ending_well = [size for size in sizes if len(numbers) + size in strong]
+        size = left if left <= max(CHAPTER_SCENES) else (ending_well or sizes)[0]
+        numbers += [numbers[-1] + 1 if numbers else 1] * size
+    return numbers

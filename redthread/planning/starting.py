@@ -81,8 +81,8 @@ def start_or_resume(folder: Path, author_input: AuthorInput, words: int, seed: i
 
 def plan_and_store(connected: ConnectedRun, author_input: AuthorInput) -> None:
     run = connected.run
-    planner = Planner(connected.writer, run.settings.seed)
-    plan = make_plan(planner, author_input, run.settings.words, connected.runner, connected.monitor)
+    planner = Planner(connected.writer, connected.runner, connected.monitor, run.settings.seed)
+    plan = make_plan(planner, author_input, run.settings.words)
     for fact in author_input.facts[len(run.journal.entries) :]:
         run.journal.append(PIN, pin_entry("", fact))
     run.lay_down(plan)

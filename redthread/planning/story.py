@@ -1,140 +1,183 @@
-"""The story: its world, voice, cast and threads. What the author supplied is never replaced."""
+"""The story as a whole: synopsis, cast, places and calendar. What the author gave stands."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Sequence
-from string import ascii_uppercase
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-from attrs import evolve
+from attrs import evolve, frozen
 
+from redthread.memory.people import mentioned
+from redthread.memory.wording import sentences, share_in
 from redthread.planning.asking import (
-    LONGEST_PHRASE,
-    LONGEST_SENTENCE,
-    Objection,
+    TEXT,
     Planner,
-    echoes,
-    misgivings,
-    opening,
-    phrase,
-    sentence,
-    tidy,
+    Question,
+    Reading,
+    Schema,
+    choice,
+    fault,
+    lines,
+    list_of,
+    offer,
+    one_line,
 )
-from redthread.resources import data, prompt
-from redthread_core import Character, Story, Thread, words_in
+from redthread.planning.cast_list import described_traits, without_traits
+from redthread.planning.names import is_taken, people_called, with_short_names
+from redthread.planning.promises import says
+from redthread.planning.scale import Scale
+from redthread.resources import prompt
+from redthread_core import Character, Story, object_schema
 
-RULES = 2
+#: A synopsis with less than this share of a twist's or an ending's words has left it out.
+TOLD = 0.3
 
 
-def ask_for_world(planner: Planner, story: Story, fixed: frozenset[str] = frozenset()) -> Story:
-    """`fixed` names the parts of the voice that the author chose."""
-    persons, tenses = _allowed("person", story.premise), _allowed("tense", story.premise)
-    fields: dict[str, Any] = {
-        "title": phrase("The " if story.voice.language.startswith("en") else ""),
-        "setting": phrase(),
-        "rules": {"type": "array", "items": sentence(), "minItems": 1, "maxItems": RULES + 1},
-        "person": {"type": "string", "enum": persons},
-        "tense": {"type": "string", "enum": tenses},
-    }
-    question = prompt("plan_world", count=RULES, persons=persons, tenses=tenses)
-    answer = planner.ask(story, question, fields, "the world")
-    voice = {part: answer[part] for part in ("person", "tense") if part not in fixed}
-    given = dict.fromkeys(tidy(rule, LONGEST_SENTENCE) for rule in answer["rules"])
-    rules = [rule for rule in given if rule and not echoes(rule, [question])]
-    return evolve(
-        story,
-        title=story.title or tidy(answer["title"], LONGEST_PHRASE),
-        setting=story.setting or tidy(answer["setting"], LONGEST_PHRASE),
-        rules=story.rules or tuple(rules),
-        voice=evolve(story.voice, **voice),
+@frozen
+class Told:
+    story: Story
+    #: Those through whom it is seen, the lead first.
+    viewpoints: tuple[str, ...]
+
+
+@frozen
+class Groundwork:
+    """What is settled before the model is asked for a story."""
+
+    #: Those whom the author or an earlier book has described. They get no new traits.
+    described: frozenset[str] = frozenset()
+    outline: tuple[str, ...] = ()
+    #: How the book stands, where this story continues one.
+    so_far: str = ""
+
+
+def person_schema(name: Schema) -> Schema:
+    return object_schema(
+        name=name,
+        status=choice(["alive", "dead", "absent"]),
+        pronoun=choice(["she", "he", "they"]),
+        role=TEXT,
+        want=TEXT,
+        speech=TEXT,
+        ties=TEXT,
+        looks=TEXT,
     )
 
 
-def _allowed(part: str, premise: str) -> list[str]:
-    """Left a free choice, a small model tosses a coin, and then cannot hold to the result."""
-    choices = data("planning")["voice"][part]
-    return next(list(choice["allow"]) for choice in choices if re.search(choice["if"], premise))
+def ask_for_story(planner: Planner, story: Story, scale: Scale, ground: Groundwork) -> Told:
+    known = [person for person in story.cast if not person.want][: max(scale.cast, 12)]
+    wanted = max(0, (1 if ground.outline else scale.cast) - len(story.cast))
+    fields: dict[str, Schema] = {"synopsis": list_of(TEXT, 1, scale.paragraphs + 1)}
+    fields |= {part: TEXT for part in ("title", "setting") if not getattr(story, part)}
+    fields |= {"calendar": TEXT, "places": list_of(TEXT, 1, scale.places)}
+    # Each named person has a slot of their own, so no reply can leave one out.
+    slots = {f"person_{n}": person for n, person in enumerate(known, 1)}
+    fields |= {slot: person_schema(offer([person.name])) for slot, person in slots.items()}
+    if wanted:
+        fields["others"] = list_of(person_schema(TEXT), wanted, wanted + wanted // 3)
+    fields["viewpoints"] = list_of(TEXT, 1, scale.viewpoints)
 
-
-def ask_for_cast(planner: Planner, story: Story, size: int) -> Story:
-    parts = data("planning")["parts"]
-    english = story.voice.language.startswith("en")
-    while (index := len(story.cast)) < size:
-        taken = [character.name for character in story.cast]
-        fields: dict[str, Any] = {
-            "name": _new_name(taken) if english else phrase(),
-            "pronoun": {"type": "string", "enum": ["she", "he"]},
-            "role": phrase("(a|an|the) " if english else ""),
-        }
-        question = prompt("plan_character", part=parts[min(index, len(parts) - 1)], taken=taken)
-        answer = planner.ask(
-            story, question, fields, f"character {index + 1}", _is_new(taken), temperature=0.9
+    def read(answer: dict[str, Any]) -> Reading[Told]:
+        filled = {p.name: _filled(p, answer[slot], story, ground) for slot, p in slots.items()}
+        told = evolve(
+            story,
+            title=story.title or one_line(answer["title"]).strip('"“”'),
+            setting=story.setting or one_line(answer["setting"]),
+            synopsis="\n\n".join(lines(answer["synopsis"])),
+            calendar=story.calendar or one_line(answer["calendar"]),
+            places=tuple(dict.fromkeys((*story.places, *lines(answer["places"])))),
+            cast=tuple(filled.get(person.name, person) for person in story.cast),
         )
-        role = tidy(answer["role"], LONGEST_PHRASE)
-        newcomer = Character(tidy(answer["name"], 60), role, answer["pronoun"])
-        story = evolve(story, cast=(*story.cast, newcomer))
-    return evolve(story, cast=with_short_names(story.cast))
+        told = with_newcomers(told, answer["others"] if wanted else [])
+        if not (told.synopsis and told.cast):
+            raise ValueError(fault("blank", what="the cast" if told.synopsis else "the synopsis"))
+        faults = list(_left_out(told))
+        if len(told.cast) - len(story.cast) < wanted // 2:
+            found = len(told.cast) - len(story.cast)
+            faults.append(fault("too_few", found=found, what="new people", wanted=wanted))
+        return Reading(_with_viewpoints(told, answer["viewpoints"], scale, ground), faults)
+
+    def wording(full: bool) -> str:
+        return prompt(
+            "plan_story", scale=scale, ground=ground, slots=slots, wanted=wanted, fields=fields
+        )
+
+    expected = 300 + 200 * scale.paragraphs + 30 * scale.places + 140 * (len(known) + wanted)
+    return planner.ask(Question("the story", story, wording, fields, read, expected, 0.8))
 
 
-def _new_name(taken: Sequence[str]) -> dict[str, str]:
-    """A small model hands back the name it was told not to use, unless that initial is barred."""
-    initials = "".join(sorted(set(ascii_uppercase) - {name[0] for name in taken}))
-    return {"type": "string", "pattern": f"^[{initials}][a-z]{{2,9}} [A-Z][a-z]{{2,11}}$"}
+def described(person: Character, answer: dict[str, Any]) -> Character:
+    """A person with their gaps filled from a reply."""
+    parts = ("role", "want", "speech", "ties", "pronoun")
+    filled: dict[str, Any] = {p: getattr(person, p) or one_line(answer[p]) for p in parts}
+    return evolve(person, **filled)
 
 
-def _is_new(taken: Sequence[str]) -> Objection:
-    titles = set(data("planning")["titles"].split())
-
-    def given_name(name: str) -> list[str]:
-        return [word for word in words_in(name) if word not in titles][:1]
-
-    def objection(answer: dict[str, Any]) -> str | None:
-        name = tidy(answer["name"], 60)
-        clash = not given_name(name) or given_name(name) in map(given_name, taken)
-        return f"the name {name!r} is taken" if clash else None
-
-    return objection
+def _with_looks(person: Character, answer: dict[str, Any]) -> Character:
+    looks = one_line(answer["looks"])
+    rest = {"looks": without_traits(looks)} if one_line(without_traits(looks)) else {}
+    return evolve(person, traits=described_traits(looks) | rest)
 
 
-def with_short_names(cast: Sequence[Character]) -> tuple[Character, ...]:
-    """Plans use full names and prose uses short ones, so each unshared part becomes an alias."""
-    titles = set(data("planning")["titles"].split())
-    parts = [part for character in cast for part in {*character.name.split(), *character.aliases}]
-
-    def aliases(character: Character) -> tuple[str, ...]:
-        own = [p for p in character.name.split() if parts.count(p) == 1 and p != character.name]
-        usable = [
-            p for p in own if p[0].isupper() and len(p) > 1 and p.lower().strip(".") not in titles
-        ]
-        return tuple(dict.fromkeys((*character.aliases, *usable)))
-
-    return tuple(evolve(character, aliases=aliases(character)) for character in cast)
+def _filled(
+    person: Character, answer: dict[str, Any], story: Story, ground: Groundwork
+) -> Character:
+    filled = described(person, answer)
+    if person.name in ground.described:
+        return filled
+    return evolve(_with_looks(filled, answer), status=_status(person, answer["status"], story))
 
 
-def ask_for_threads(planner: Planner, story: Story, scheduled: Sequence[Thread]) -> Story:
-    names = [character.name for character in story.cast]
-    for index, thread in enumerate(scheduled):
-        cast = _thread_cast(names, index)
-        thread = evolve(thread, cast=cast)
-        people = [story.short_name(name) for name in cast]
-        fields = {
-            "goal": sentence(opening(story, people[:1], "wanting")),
-            "secret": sentence(opening(story, people[-1:], "hiding")),
-            "payoff": sentence(opening(story, people[:1])),
-        }
-        question = prompt("plan_thread", thread=thread, people=people)
-        answer = planner.ask(story, question, fields, f"thread {thread.id}", misgivings(story))
-        goal, secret, payoff = (tidy(answer[field], LONGEST_SENTENCE) for field in fields)
-        payoff = story.ending if thread.main and story.ending else payoff
-        filled = evolve(thread, name=goal, secret=secret, payoff=payoff)
-        story = evolve(story, threads=(*story.threads, filled))
-    return story
+def _status(person: Character, answered: str, story: Story) -> Any:
+    """A person whom the author named is dead only if the author's words bear it out."""
+    names = (person.name, *person.aliases)
+    english = story.voice.language.startswith("en")
+    about = " ".join(s for s in sentences(story.premise) if person.name in mentioned(s, story))
+    if english and says("still_dying", about, names):
+        return ""
+    # The first sentence says how matters stand; a later death may be part of the plot.
+    opening = "".join(sentences(story.premise)[:1])
+    if english and says("already_dead", opening if answered == "alive" else about, names):
+        return "dead"
+    if answered == "alive" or (english and person is story.cast[0] and answered == "dead"):
+        return ""
+    return answered if not english or says("death", about) or answered != "dead" else "absent"
 
 
-def _thread_cast(names: Sequence[str], index: int) -> tuple[str, ...]:
-    """The main plot is the first two characters'. Each subplot belongs to a later one."""
-    if index == 0 or len(names) < 3:
-        return tuple(names[:2])
-    lead = names[2 + (index - 1) % (len(names) - 2)]
-    return lead, names[(index - 1) % 2]
+def with_newcomers(story: Story, answers: Sequence[dict[str, Any]]) -> Story:
+    before = story.cast
+    for answer in answers:
+        name = one_line(answer["name"])
+        if name and not is_taken(name, story):
+            status: Any = "" if answer["status"] == "alive" else answer["status"]
+            person = _with_looks(described(Character(name, status=status), answer), answer)
+            story = evolve(story, cast=(*story.cast, person))
+    # A newcomer may share a surname that was somebody's short name until now.
+    known = {person.name for person in before}
+    shared = {part for c in story.cast if c.name not in known for part in c.name.split()}
+    cast = [
+        evolve(c, aliases=tuple(a for a in c.aliases if a not in shared or a == c.short_name))
+        for c in story.cast
+    ]
+    return evolve(story, cast=with_short_names(cast))
+
+
+def _left_out(story: Story) -> Iterator[str]:
+    for promise in story.promises:
+        if promise.kind in ("secret", "ending") and share_in(promise.text, story.synopsis) < TOLD:
+            yield fault("left_out", text=promise.text)
+
+
+def _with_viewpoints(story: Story, asked: Sequence[str], scale: Scale, ground: Groundwork) -> Told:
+    living = [person.name for person in story.cast if person.status != "dead"]
+    style = " ".join(promise.text for promise in story.promises if promise.kind == "style")
+    chosen = [name for name in mentioned(style, story) if name in living]
+    given = [name for name in living[:1] if name in ground.described]
+    answered = [name for name in people_called(asked, story) if name in living]
+    most = 1 if story.voice.person == "first" else scale.viewpoints
+    viewpoints = chosen or [*dict.fromkeys((*given, *answered))][:most] or living[:1]
+    viewpoints = viewpoints or [story.cast[0].name]
+    cast = [evolve(c, status="") if c.name in viewpoints else c for c in story.cast]
+    if not given:
+        cast.sort(key=lambda person: person.name != viewpoints[0])
+    return Told(evolve(story, cast=tuple(cast)), tuple(viewpoints))

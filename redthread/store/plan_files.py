@@ -57,7 +57,11 @@ def _with_full_names(spec: SceneSpec, story: Story) -> SceneSpec:
 
     beats = tuple(evolve(beat, who=full(beat.who), to=full(beat.to)) for beat in spec.beats)
     return evolve(
-        spec, viewpoint=full(spec.viewpoint), cast=tuple(map(full, spec.cast)), beats=beats
+        spec,
+        viewpoint=full(spec.viewpoint),
+        cast=tuple(map(full, spec.cast)),
+        beats=beats,
+        deaths=tuple(map(full, spec.deaths)),
     )
 
 
@@ -77,19 +81,29 @@ def _repeated(place: Place, key: str, values: Sequence[str]) -> Mistakes:
 def _story_mistakes(story: Story) -> Mistakes:
     names = [character.name for character in story.cast]
     yield from _repeated(("cast",), "name", names)
+    yield from _repeated(("promises",), "id", [promise.id for promise in story.promises])
     yield from _repeated(("threads",), "id", [thread.id for thread in story.threads])
     for index, thread in enumerate(story.threads):
         place = ("threads", index)
         if len(thread.states) < 2 or len(set(thread.states)) < len(thread.states):
             yield (*place, "states"), "a thread needs two or more states, all different."
         yield from _unknown((*place, "reveal"), "state", thread.reveal, thread.states)
-        for name in thread.cast:
-            yield from _unknown((*place, "cast"), "character", name, names)
+        for key, people in (("cast", thread.cast), ("known_to", thread.known_to)):
+            for name in people:
+                yield from _unknown((*place, key), "character", name, names)
+        for at, clue in enumerate(thread.clues):
+            if story.clues[clue.id] is not clue:
+                yield (*place, "clues", at, "id"), f"{clue.id!r} is used twice; each needs its own."
 
 
 def _plan_mistakes(plan: Plan) -> Mistakes:
     names = [character.name for character in plan.story.cast]
     threads = {thread.id: thread for thread in plan.story.threads}
+    lists = {
+        **dict.fromkeys(("cast", "deaths"), ("character", names)),
+        **dict.fromkeys(("plants", "pays"), ("clue", list(plan.story.clues))),
+        "keeps": ("promise", [promise.id for promise in plan.story.promises]),
+    }
     if not plan.scenes:
         yield ("scene",), "the plan has no scenes."
     yield from _repeated(("scene",), "id", [spec.id for spec in plan.scenes])
@@ -100,8 +114,9 @@ def _plan_mistakes(plan: Plan) -> Mistakes:
         if spec.words not in SCENE_WORDS:
             yield (*place, "words"), f"expected {SCENE_WORDS[0]} to {SCENE_WORDS[-1]:,}."
         yield from _unknown((*place, "viewpoint"), "character", spec.viewpoint, names)
-        for name in spec.cast:
-            yield from _unknown((*place, "cast"), "character", name, names)
+        for key, (what, known) in lists.items():
+            for value in getattr(spec, key):
+                yield from _unknown((*place, key), what, value, known)
         for at, beat in enumerate(spec.beats):
             yield from _unknown((*place, "beats", at, "who"), "character", beat.who, names)
             yield from _unknown((*place, "beats", at, "to"), "character", beat.to, names)

@@ -10,8 +10,7 @@ from attrs import evolve, frozen
 
 from redthread.memory import recall
 from redthread.memory.people import mentioned
-from redthread.planning.asking import gist
-from redthread.resources import prompt
+from redthread.resources import gist, prompt
 from redthread.store.settings import Mechanism
 from redthread_core import (
     InputError,

@@ -8,8 +8,8 @@ from attrs import evolve, frozen
 
 from redthread.checking.connected import ConnectedRun
 from redthread.models.parallel import run_parallel
-from redthread.planning import scenes
 from redthread.planning.asking import Planner, PlanningError
+from redthread.planning.scenes import Wishes, ask_for_scenes
 from redthread.store import revisions
 from redthread.store.holds import Hold
 from redthread.writing.briefing import brief_for
@@ -91,15 +91,19 @@ class Escalation:
         old = plan.scenes[self.number - 1]
         if old.locked or self.pipeline.book.commit_at(self.number) or not plan.story.cast:
             return None
-        planner = Planner(self.connected.writer, run.settings.seed, role="replan")
+        writer, runner, monitor = (
+            self.connected.writer,
+            self.connected.runner,
+            self.connected.monitor,
+        )
+        planner = Planner(writer, runner, monitor, run.settings.seed, "replan")
         try:
-            spec = scenes.ask_for_scene(planner, plan, self.number, key=f" replanned {lap}")
+            plan = ask_for_scenes(planner, plan, [self.number], Wishes(key=f"round {lap}"))
         except PlanningError as error:
             self.connected.monitor.notice(f"  {error}")
             return None
-        spec = evolve(spec, transitions=old.transitions)
         reason = f"scene {self.number} was re-planned after three drafts were refused"
-        return revisions.revise(run, plan.replacing(self.number, spec), reason, amendment=True)
+        return revisions.revise(run, plan, reason, amendment=True)
 
     def _attempt(self, tuning: Tuning, key: str, manner: str, spent: list[Step]) -> list[Candidate]:
         connected, pipeline = self.connected, self.pipeline

@@ -41,12 +41,14 @@ BEAT_IS_PROSE = advice(
     "A beat holds quoted speech, or runs past 45 words.",
     "A model copies finished prose, and the copy is then refused as a leak.",
     "A line that must appear as written.",
+    "wording",
 )
 BAN_IN_PLAN = advice(
     "ban_in_plan",
     "The plan uses a phrase that the story bans.",
     "The brief would show the model the very words that it must not write.",
     "The phrase is harmless in an outline, and the model is strong enough to avoid it.",
+    "wording",
 )
 UNAVOIDABLE_BAN = advice(
     "unavoidable_ban",
@@ -78,9 +80,9 @@ def obligation_wording(plan: Plan) -> Iterator[Finding]:
     for number, spec in enumerate(plan.scenes, 1):
         for transition in spec.transitions:
             thread = plan.story.thread(transition.thread)
-            labels = lexicon.words("state_talk").union(
-                words_in(" ".join((thread.id, *thread.states)))
-            )
+            # A state of several words is named for its event, and those words do stage it.
+            plain = (state for state in thread.states if len(state.split()) < 3)
+            labels = lexicon.words("state_talk").union(words_in(" ".join((thread.id, *plain))))
             for rule in transition.obligations:
                 if labels.issuperset(content_words(words_in(rule))):
                     message = f"{rule!r} names a state; say what happens."

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import re
+
 from redthread.checking.audit import Audit, AuditError
 from redthread.cli.output import say
 from redthread.phrasing import counted
-from redthread.planning.outline import scene_lines
+from redthread.planning.document import scene_lines, story_sections
+from redthread.planning.views import views
 from redthread_core import Plan
 from redthread_core.errors import GateError
 
@@ -30,10 +33,21 @@ def show_failed_audit(error: GateError) -> None:
 
 
 def show_difference(old: Plan, new: Plan) -> None:
-    for number, spec in enumerate(new.scenes, 1):
-        was = scene_lines(old.scenes[old.numbers[spec.id] - 1]) if spec.id in old.numbers else []
-        if was != (now := scene_lines(spec)):
-            say(f"Scene {number}", bold=True)
-            for sign, colour, lines, others in (("-", "red", was, now), ("+", "green", now, was)):
-                for line in (line for line in lines if line not in others):
-                    say(f"  {sign} {line.removeprefix('- ')}", colour=colour)
+    before, after = story_sections(old), story_sections(new)
+    for heading in before | after:
+        _show_lines(heading, before.get(heading, []), after.get(heading, []))
+    earlier = {view.spec.id: view for view in views(old, old.numbers.values())}
+    for view in views(new, new.numbers.values()):
+        was = scene_lines(earlier[view.spec.id]) if view.spec.id in earlier else []
+        _show_lines(f"Scene {view.number}", was, scene_lines(view))
+
+
+def _show_lines(heading: str, was: list[str], now: list[str]) -> None:
+    was, now = (
+        [re.sub(r"^\s*(?:-|\d+\.) ", "", line) for line in one if line] for one in (was, now)
+    )
+    if was != now:
+        say(heading, bold=True)
+        for sign, colour, lines, others in (("-", "red", was, now), ("+", "green", now, was)):
+            for line in (line for line in lines if line not in others):
+                say(f"  {sign} {line}", colour=colour)

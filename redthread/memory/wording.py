@@ -1,0 +1,38 @@
+"""How far two pieces of a plan say the same thing. It goes by stems, so it is rough."""
+
+from __future__ import annotations
+
+from itertools import pairwise
+
+from redthread.resources import data
+from redthread_core import Text, count_words, words_in
+
+STEM_LETTERS = 5
+MUCH_THE_SAME = 0.75
+
+
+def stems(text: str) -> set[str]:
+    """Of a script without spaces, each pair of characters."""
+    found: set[str] = set()
+    empty = data("planning")["empty_words"].split()
+    for word in words_in(text):
+        if count_words(word) > 1:
+            found.update(map("".join, pairwise(word)))
+        elif len(bare := word.removesuffix("'s")) > 2 and bare not in empty:
+            found.add(bare.removesuffix("s")[:STEM_LETTERS])
+    return found
+
+
+def share_in(wanted: str, text: str) -> float:
+    """The share of what `wanted` says that `text` says too."""
+    own = stems(wanted)
+    return len(own & stems(text)) / len(own) if own else 0.0
+
+
+def is_much_the_same(one: str, other: str) -> bool:
+    return min(share_in(one, other), share_in(other, one)) >= MUCH_THE_SAME
+
+
+def sentences(text: str) -> list[str]:
+    """Each as it is written. A line's end is a sentence's end too."""
+    return [found.text for line in text.splitlines() for found in Text(line).sentences]

@@ -1,0 +1,98 @@
+"""Give each of the author's promises a turn. Where the model lost one, the author's words stand."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from attrs import evolve
+
+from redthread.memory.wording import share_in
+from redthread.planning.strands import Turn
+from redthread_core import Promise
+
+#: Shares of a promise's words: turns with the first tell it, and one with the second is about it.
+TOLD, TOUCHED = 0.5, 0.25
+#: An ending is the author's last word, so more of it must be there.
+ENDING_TOLD = 0.7
+NAME_WORDS = 5
+
+
+def name_for(event: str) -> str:
+    return " ".join(event.split()[:NAME_WORDS]).strip(" ,;:.")
+
+
+def hidden_truth(promises: Sequence[Promise]) -> list[Promise]:
+    """The last run of secret sentences. An earlier twist comes out on the way, as an event does."""
+    run: list[Promise] = []
+    parted = False
+    for promise in promises:
+        if promise.kind == "secret":
+            run, parted = [*([] if parted else run), promise], False
+        else:
+            parted |= promise.kind == "event"
+    return run
+
+
+def events_round_the_reveal(promises: Sequence[Promise]) -> tuple[list[Promise], list[Promise]]:
+    truth = hidden_truth(promises)
+    cut = promises.index(truth[0]) if truth else len(promises)
+    before, after = (
+        [p for p in part if p.kind in ("event", "secret") and p not in truth]
+        for part in (promises[:cut], promises[cut:])
+    )
+    return before, after
+
+
+def _words(turns: Sequence[Turn]) -> str:
+    return " ".join(event for turn in turns for event in turn.events)
+
+
+def _tells(turns: Sequence[Turn], promise: Promise) -> list[int]:
+    """The indexes of the turns that tell a promise, by the model's claim or by their words."""
+    claiming = [at for at, turn in enumerate(turns) if promise.id in turn.keeps]
+    if share_in(promise.text, _words([turns[at] for at in claiming])) >= TOUCHED:
+        return claiming
+    shares = [share_in(promise.text, _words([turn])) for turn in turns]
+    return [shares.index(max(shares))] if max(shares, default=0) >= TOLD else []
+
+
+def untold(turns: Sequence[Turn], promises: Sequence[Promise]) -> list[Promise]:
+    """Those of which the turns have hardly a word."""
+    return [p for p in promises if share_in(p.text, _words(turns)) < TOUCHED]
+
+
+def keeping(turns: Sequence[Turn], promises: Sequence[Promise]) -> list[Turn]:
+    """The turns, marked with the promises that they keep, and with those added that they lack."""
+    told = {promise.id: _tells(turns, promise) for promise in promises}
+    kept = [
+        evolve(turn, keeps=tuple(id_ for id_, where in told.items() if at in where))
+        for at, turn in enumerate(turns)
+    ]
+    place = 0
+    for promise in promises:
+        if told[promise.id]:
+            place = 1 + max(at for at, turn in enumerate(kept) if promise.id in turn.keeps)
+            continue
+        shares = [share_in(promise.text, _words([turn])) for turn in kept]
+        if max(shares, default=0) >= TOUCHED:
+            place = shares.index(max(shares))
+            kept[place] = in_the_authors_words(kept[place], [promise])
+        else:
+            kept.insert(place, Turn(name_for(promise.text), (promise.text,), (promise.id,)))
+        place += 1
+    return kept
+
+
+def in_the_authors_words(turn: Turn, promises: Sequence[Promise]) -> Turn:
+    return evolve(
+        turn,
+        events=tuple(dict.fromkeys((*turn.events, *(promise.text for promise in promises)))),
+        keeps=(*turn.keeps, *(promise.id for promise in promises)),
+    )
+
+
+def closing(from_reveal: Sequence[Turn], endings: Sequence[Promise]) -> Turn:
+    """The last turn. An ending may be spread over the turns before it."""
+    lacking = [p for p in endings if share_in(p.text, _words(from_reveal)) < ENDING_TOLD]
+    last = in_the_authors_words(evolve(from_reveal[-1], keeps=()), lacking)
+    return evolve(last, keeps=tuple(promise.id for promise in endings))

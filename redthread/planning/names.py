@@ -1,0 +1,207 @@
+"""The people whom a premise names, as it spells them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache
+
+from attrs import evolve, frozen
+
+from redthread.memory.wording import sentences
+from redthread.resources import data
+from redthread_core import Character, Story, count_words
+
+_WORD = re.compile(r"[^\W\d_]+(?:(?:-|['’](?!s\b))[^\W\d_]+)*\.?")
+#: A line of at most this many words, with no full stop, is a heading such as "Space Western".
+HEADING_WORDS = 7
+
+
+@cache
+def _listed(name: str) -> frozenset[str]:
+    return frozenset(data("names")[name].split())
+
+
+def _bare(word: str) -> str:
+    return word.lower().strip(".")
+
+
+def _is_title(word: str) -> bool:
+    return any(_bare(word) in _listed(name) for name in ("titles", "her_titles", "his_titles"))
+
+
+def _untitled(name: str) -> list[str]:
+    return [word for word in name.split() if not _is_title(word)]
+
+
+@frozen
+class _Sighting:
+    name: str
+    #: Whether the words round it suggest a place, a thing, or an ordinary word.
+    doubtful: bool
+
+
+def named_people(
+    text: str, language: str, people: Sequence[str] = (), not_people: Sequence[str] = ()
+) -> tuple[Character, ...]:
+    """A model says which names are `people`. Code decides those that it missed, and the titled."""
+    listed = [name for name in people if _is_spelt_in(text, name, language)]
+    sighted = list(_sightings(text, unaided=not listed))
+    vouched, denied = (
+        {part for name in names for part in _untitled(name)} for names in (listed, not_people)
+    )
+    forms = []
+    for sighting in sighted:
+        parts = _untitled(sighting.name)
+        doubted = all(other.doubtful for other in sighted if other.name == sighting.name)
+        titled = len(parts) < len(sighting.name.split()) and not doubted
+        # German capitalises every noun, so there only the model can tell.
+        likely = not (doubted or denied.issuperset(parts) or language.startswith("de"))
+        if titled or likely or (vouched.issuperset(parts) and not denied.issuperset(parts)):
+            forms.append(sighting.name)
+    missed = [
+        name
+        for name in listed
+        if name not in not_people and not any(_is_short_for(name, form) for form in forms)
+    ]
+    inside = [form for form in forms if not any(_is_padded(form, name) for name in listed)]
+    padded = [name for name in listed if any(_is_padded(form, name) for form in forms)]
+    return _merged(sorted([*inside, *padded, *missed], key=text.find))
+
+
+def _is_spelt_in(text: str, name: str, language: str) -> bool:
+    proper = _untitled(name) and not name[0].islower() and not name.split()[-1].islower()
+    common = language.startswith("en") and _bare(name.partition(" ")[0]) in _listed("not_names")
+    edge = r"\b" if name[:1].isupper() else ""
+    return bool(proper and not common and re.search(f"{edge}{re.escape(name)}{edge}", text))
+
+
+def _is_padded(form: str, name: str) -> bool:
+    """As "Botanist Amara Reyes" is for "Amara Reyes"."""
+    return form.endswith(f" {name}") and " " in name and not _is_title(form.split()[0])
+
+
+def _is_short_for(short: str, full: str) -> bool:
+    """Mrs. Garrow is not Edwin Garrow, but Garrow and Captain Garrow may be."""
+    titles = {_bare(word) for word in short.split() if _is_title(word)}
+    theirs = {_bare(word) for word in full.split() if _is_title(word)}
+    parts, whole = _untitled(short), _untitled(full)
+    wife = titles & _listed("her_titles") and not titles <= theirs and parts[:1] != whole[:1]
+    return set(parts) <= set(whole) and not wife and not (titles and theirs and titles != theirs)
+
+
+def _merged(forms: Sequence[str]) -> tuple[Character, ...]:
+    def fullest(form: str) -> str:
+        fuller = (other for other in forms if _is_short_for(form, other))
+        return max(fuller, key=lambda other: len(other.split()))
+
+    groups: dict[str, list[str]] = {}
+    for form in forms:
+        groups.setdefault(fullest(form), []).append(form)
+    cast = []
+    for full, used in groups.items():
+        name = " ".join(_untitled(full)) if _untitled(full)[1:] else full
+        # The first alias is what the prose will call them, so the author's own habit comes first.
+        habit = [form for form in used if form != full] or used[1:2]
+        aliases = dict.fromkeys(habit if _untitled(full)[1:] or habit != [name] else ())
+        cast.append(Character(name, aliases=tuple(aliases)))
+    cast = list(with_short_names(cast))
+    return tuple(
+        evolve(c, aliases=tuple(dict.fromkeys((*c.aliases, full)))) if full != c.name else c
+        for c, full in zip(cast, groups, strict=True)
+    )
+
+
+def _sightings(text: str, unaided: bool) -> Iterator[_Sighting]:
+    """A word that only opens sentences is judged here if no model has listed anybody."""
+    lower = {word.strip(".") for word in _WORD.findall(text) if word.islower()}
+    inner = {w.strip(".") for line in sentences(text) for w in _WORD.findall(line)[1:]}
+    for sentence in sentences(text):
+        heading = (sentence[-1].isalnum() or ":" in sentence) and count_words(
+            sentence
+        ) <= HEADING_WORDS
+        heading &= not any(len(word) > 3 for word in sentence.split() if word.islower())
+        for start, end in _capitalised_runs(sentence):
+            words, after = sentence[start:end].split(), sentence[end:]
+            opens = not _WORD.search(sentence[:start]) or sentence[:start].rstrip()[-1] in ':"“'
+            doubtful = heading or any(re.match(r"[A-Z]{2}", word) for word in words)
+            while words and _is_ordinary(words, opens, lower, inner):
+                words, opens = words[1:], False
+            if opens and len(words) == 1 and words[0] not in inner:
+                doubtful |= not (unaided and re.match(data("names")["after_people"], after))
+            beside = re.search(r"([^\W\d]+)[,'’]? ?$", sentence[: end - len(" ".join(words))])
+            previous, following = beside[1].lower() if beside else "", after[1:].partition(" ")[0]
+            doubtful |= previous in _listed("before_things")
+            near = (previous, *words[1:], following if after[:1] == " " else "")
+            doubtful |= any(_bare(word) in _listed("things") for word in near)
+            if _untitled(name := " ".join(words)):
+                yield _Sighting(name, doubtful)
+
+
+def _is_ordinary(words: Sequence[str], opens: bool, lower: set[str], inner: set[str]) -> bool:
+    """Whether the first of a run of capitalised words is no part of a name."""
+    first = _bare(words[0])
+    if _is_title(first):
+        return False
+    if first in _listed("not_names"):
+        return opens or not words[1:] or first in _listed("before_things")
+    trade = words[2:] and re.search(data("names")["trade"], first)
+    return opens and words[0] not in inner and bool(first in lower or trade)
+
+
+def _capitalised_runs(sentence: str) -> Iterator[tuple[int, int]]:
+    run: list[re.Match[str]] = []
+    for word in (*_WORD.finditer(sentence), None):
+        joined = run and word and sentence[run[-1].end() : word.start()] == " "
+        capital = word and any(map(str.isupper, word[0][:4]))
+        if word and joined and (capital or word[0] in _listed("particles")):
+            run.append(word)
+            continue
+        while run and run[-1][0].islower():
+            run.pop()
+        if run:
+            yield run[0].start(), run[-1].end() - run[-1][0].endswith(".")
+        run = [word] if word and capital else []
+
+
+def with_short_names(cast: Sequence[Character]) -> tuple[Character, ...]:
+    """Plans use full names and prose uses short ones, so each unshared part becomes an alias."""
+    parts = [part for character in cast for part in {*character.name.split(), *character.aliases}]
+
+    def aliases(character: Character) -> tuple[str, ...]:
+        own = [p for p in _untitled(character.name) if parts.count(p) == 1 and p != character.name]
+        usable = [p for p in own if p[0].isupper() and len(p.strip(".")) > 1 and p != "The"]
+        titled = usable and not _untitled(character.name)[1:]
+        return tuple(dict.fromkeys((*character.aliases, *[character.name] * bool(titled), *usable)))
+
+    return tuple(evolve(character, aliases=aliases(character)) for character in cast)
+
+
+def person_called(name: str, story: Story) -> Character | None:
+    """The one member of the cast whom a reply can mean by a name."""
+    folded = name.strip().casefold()
+    exact = [c for c in story.cast if folded in map(str.casefold, (c.name, *c.aliases))]
+    loose = [
+        c
+        for c in story.cast
+        if _untitled(name) and (_is_short_for(name, c.name) or _is_short_for(c.name, name))
+    ]
+    return exact[0] if exact else loose[0] if len(loose) == 1 else None
+
+
+def is_taken(name: str, story: Story) -> bool:
+    """Beside Dr. Pike, Ada Pike is a relative. Beside Isobel, Isobel Garrow is the same woman."""
+    given = "".join(_untitled(name)[:1])
+    return not given or any(
+        name.casefold() == c.name.casefold()
+        or _is_short_for(name, c.name)
+        or given == c.name
+        or (_is_title(name.split()[0]) and _is_short_for(c.name, name))
+        for c in story.cast
+    )
+
+
+def people_called(names: Sequence[str], story: Story) -> tuple[str, ...]:
+    """Their full names, leaving out whoever is not in the cast."""
+    found = (person_called(name, story) for name in names)
+    return tuple(dict.fromkeys(person.name for person in found if person))

@@ -1,0 +1,77 @@
+"""How much story to ask for, given the book's length and the model's context."""
+
+from __future__ import annotations
+
+from attrs import frozen
+
+#: A story's scenes average the first length, and a novel's the second.
+SCENE_WORDS, NOVEL_SCENE_WORDS = 850, 1100
+STORY_WORDS, NOVEL_WORDS = 10_000, 60_000
+#: From this many scenes a book has a subplot, and a middle that must move.
+MARKED_FROM = 6
+#: From this many scenes it has room for flashbacks, and for a promise to span several turns.
+LONG_FROM = 12
+#: A model with less context than this is asked for a smaller story, which it can keep in view.
+AMPLE_CONTEXT = 16_000
+
+
+def scene_count(words: int) -> int:
+    grown = min(1, max(0, (words - STORY_WORDS) / (NOVEL_WORDS - STORY_WORDS)))
+    usual = SCENE_WORDS + grown * (NOVEL_SCENE_WORDS - SCENE_WORDS)
+    return max(min(3, words // 300), round(words / usual), 1)
+
+
+@frozen
+class Scale:
+    words: int
+    scenes: int
+    ample: bool
+
+    @classmethod
+    def of(cls, words: int, context: int) -> Scale:
+        return cls(words, scene_count(words), context >= AMPLE_CONTEXT)
+
+    @property
+    def long(self) -> bool:
+        return self.scenes >= LONG_FROM
+
+    @property
+    def cast(self) -> int:
+        return min(2 + round(self.scenes**0.5 * (1.4 if self.long else 0.6)), self._most(22, 7))
+
+    @property
+    def paragraphs(self) -> int:
+        """Of the synopsis."""
+        return min(2 + self.scenes // 6, self._most(16, 3))
+
+    @property
+    def places(self) -> int:
+        return min(2 + self.scenes // 6, self._most(16, 4))
+
+    @property
+    def viewpoints(self) -> int:
+        return 1 if self.scenes < MARKED_FROM else min(4, 2 + self.scenes // 30)
+
+    @property
+    def subplots(self) -> int:
+        return 0 if self.scenes < MARKED_FROM else min(1 + self.scenes // 20, self._most(7, 2))
+
+    @property
+    def main_turns(self) -> int:
+        return min(self.scenes - bool(self.subplots), 4 + self.scenes * 2 // 5, self._most(48, 12))
+
+    @property
+    def subplot_turns(self) -> int:
+        return min(2 + self.scenes // 12, self._most(7, 5))
+
+    @property
+    def clues(self) -> int:
+        """Of the main thread."""
+        return min(2 + self.scenes // 12, self._most(10, 3))
+
+    @property
+    def second_askings(self) -> int:
+        return 1 + self.scenes // 6
+
+    def _most(self, ample: int, cramped: int) -> int:
+        return ample if self.ample else cramped

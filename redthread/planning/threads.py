@@ -1,0 +1,207 @@
+"""Ask for the main plot and each subplot: turns that are events, a secret, and its clues."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+from typing import Any
+
+from attrs import evolve
+
+from redthread.memory.people import mentioned
+from redthread.memory.wording import is_much_the_same, share_in
+from redthread.planning import keeping
+from redthread.planning.asking import (
+    NUMBER,
+    TEXT,
+    Planner,
+    Question,
+    Reading,
+    Schema,
+    fault,
+    list_of,
+    offer,
+    one_line,
+)
+from redthread.planning.names import people_called
+from redthread.planning.scale import Scale
+from redthread.planning.strands import Strand, Turn
+from redthread.resources import prompt
+from redthread_core import Clue, Story, Thread, object_schema
+
+#: A thread's cast is this many of those whom its turns name most.
+THREAD_CAST = 4
+#: A subplot's secret that has this share of its words from the main one is no secret of its own.
+BORROWED = 0.6
+TURN_TOKENS = 90
+
+_CLUE = object_schema(seen=TEXT, meaning=TEXT, planted_in_turn=NUMBER, explained_in_turn=NUMBER)
+
+
+def ask_for_main(planner: Planner, story: Story, scale: Scale, reveal_at: float) -> Strand:
+    truth = keeping.hidden_truth(story.promises)
+    before, after = keeping.events_round_the_reveal(story.promises)
+    endings = [promise for promise in story.promises if promise.kind == "ending"]
+    falling = max(0, round((scale.main_turns - 2) * (1 - reveal_at) - 0.5), len(after))
+    rising = max(2, scale.main_turns - 2 - falling)
+    claims = [promise.id for promise in (*before, *after)] if scale.long else []
+    turn = object_schema(
+        event=TEXT, name=TEXT, **({"keeps": list_of(offer(claims), 0, 3)} if claims else {})
+    )
+    names = list_of(offer(person.name for person in story.cast), 0, len(story.cast))
+    fields: dict[str, Schema] = {"question": TEXT, **({} if truth else {"secret": TEXT})}
+    fields |= {"known_to": names, "cover": TEXT, "rising": _about(turn, rising), "reveal": turn}
+    fields |= {"aftermath": _about(turn, falling)} if falling else {}
+    fields |= {"close": turn, "clues": list_of(_CLUE, 1, scale.clues)}
+
+    def read(answer: dict[str, Any]) -> Reading[Strand]:
+        first, later = _turns(answer["rising"]), _turns(answer["aftermath"] if falling else [])
+        reveal, close = _turns([answer["reveal"]]), _turns([answer["close"]])
+        if not (first and reveal and close):
+            raise ValueError(fault("blank", what="a turn's event"))
+        told = [*first, *reveal, *later, *close]
+        lost = keeping.untold(told, [*before, *truth, *after, *endings])
+        faults = [fault("left_out", text=promise.text) for promise in lost]
+        faults += _thin_or_repeated(told, rising + falling + 2)
+        secret = " ".join(p.text for p in truth) if truth else one_line(answer["secret"])
+        # What the premise tells after its twist may happen before it in the book.
+        early = [
+            p for p in after if share_in(p.text, _events(first)) > share_in(p.text, _events(later))
+        ]
+        first = keeping.keeping(first, [*before, *early])
+        later = keeping.keeping(later, [promise for promise in after if promise not in early])
+        revealing = keeping.in_the_authors_words(evolve(reveal[0], keeps=()), truth)
+        last = keeping.closing([revealing, *later, *close], endings)
+        thread = Thread(
+            "main",
+            one_line(answer["question"]) or story.title,
+            (),
+            main=True,
+            secret=secret,
+            payoff=" ".join(promise.text for promise in endings) or close[0].events[0],
+        )
+        strand = Strand(thread, (*first, revealing, *later, last), len(first))
+        return Reading(_completed(strand, told, answer, story), faults)
+
+    def wording(full: bool) -> str:
+        promised = {"before": before, "truth": truth, "after": after, "endings": endings}
+        counts = {"rising": rising, "falling": falling, "share": round(100 * reveal_at)}
+        return prompt("plan_main", scale=scale, claims=claims, **promised, **counts)
+
+    expected = 300 + TURN_TOKENS * (rising + falling + 2 + scale.clues)
+    return planner.ask(Question("the main plot", story, wording, fields, read, expected))
+
+
+def ask_for_subplot(
+    planner: Planner, story: Story, scale: Scale, earlier: Sequence[Strand], follows: int
+) -> Strand:
+    """`follows` is the number of the main turn after which its secret is to come out."""
+    main, number = earlier[0], len(earlier)
+    rising, falling = max(1, scale.subplot_turns * 3 // 5), scale.subplot_turns // 4
+    turn = object_schema(after_main_turn=NUMBER, event=TEXT, name=TEXT)
+    names = list_of(offer(person.name for person in story.cast), 0, len(story.cast))
+    fields: dict[str, Schema] = {"question": TEXT, "bearing": TEXT}
+    fields |= {"secret": TEXT, "known_to": names, "cover": TEXT} if scale.long else {}
+    fields |= {"rising": _about(turn, rising), "reveal": turn}
+    fields |= {"aftermath": _about(turn, falling)} if falling else {}
+    fields |= {"clues": list_of(_CLUE, 0, 2)} if scale.long else {}
+
+    def read(answer: dict[str, Any]) -> Reading[Strand]:
+        answer = {"secret": "", "known_to": [], "cover": "", "aftermath": [], "clues": []} | {
+            key: answer[key] for key in fields
+        }
+        first, reveal = _turns(answer["rising"]), _turns([answer["reveal"]])
+        if not reveal:
+            raise ValueError(fault("blank", what="a turn's event"))
+        told = [*first, *reveal, *_turns(answer["aftermath"])]
+        others = [turn for strand in earlier for turn in strand.turns]
+        faults = list(_thin_or_repeated(told, rising + falling + 1, others))
+        secret = one_line(answer["secret"])
+        thread = Thread(
+            f"sub{number}",
+            one_line(answer["question"]) or told[0].name,
+            (),
+            secret=secret if share_in(secret, main.thread.secret) < BORROWED else "",
+            payoff=told[-1].events[0],
+        )
+        return Reading(
+            _completed(Strand(thread, tuple(told), len(first)), told, answer, story), faults
+        )
+
+    def wording(full: bool) -> str:
+        used = _events([turn for strand in earlier for turn in strand.turns])
+        idle = [c.name for c in story.cast[1:] if not c.status]
+        idle.sort(key=lambda name: used.count(story.short_name(name)))
+        counts = {"rising": rising, "falling": falling, "follows": follows}
+        return prompt(
+            "plan_subplot", scale=scale, strands=earlier, idle=idle[:4], full=full, **counts
+        )
+
+    expected = 300 + TURN_TOKENS * (rising + falling + 3)
+    return planner.ask(Question(f"subplot {number}", story, wording, fields, read, expected))
+
+
+def _about(item: Schema, count: int) -> Schema:
+    return list_of(item, count - count // 5, count + count // 5)
+
+
+def _events(turns: Sequence[Turn]) -> str:
+    return " ".join(event for turn in turns for event in turn.events)
+
+
+def _turns(answers: Sequence[dict[str, Any]]) -> list[Turn]:
+    turns = {}
+    for answer in answers:
+        if event := one_line(answer["event"]):
+            name = one_line(answer["name"]).rstrip(".") or keeping.name_for(event)
+            keeps, after = answer.get("keeps"), answer.get("after_main_turn")
+            turns[event] = Turn(
+                name,
+                (event,),
+                tuple(map(str, keeps)) if isinstance(keeps, list) else (),
+                after if isinstance(after, int) else 0,
+            )
+    return list(turns.values())
+
+
+def _thin_or_repeated(
+    turns: Sequence[Turn], wanted: int, others: Sequence[Turn] = ()
+) -> Iterator[str]:
+    if 2 * len(turns) < wanted:
+        yield fault("too_few", found=len(turns), what="turns", wanted=wanted)
+    for one, other in combinations((*others, *turns), 2):
+        if other in turns and is_much_the_same(one.events[0], other.events[0]):
+            yield fault("twice", text=other.events[0])
+
+
+def _completed(
+    strand: Strand, told: Sequence[Turn], answer: dict[str, Any], story: Story
+) -> Strand:
+    """With its people and its clues. `told` are the turns as the reply numbered them."""
+    named = [name for turn in strand.turns for name in mentioned(_events([turn]), story)]
+    living = [person.name for person in story.cast if person.status != "dead"]
+    cast = sorted(dict.fromkeys(n for n in named if n in living), key=lambda n: -named.count(n))
+    places = {turn.events[0]: at for at, turn in reversed(list(enumerate(strand.turns)))}
+
+    def index(number: int, otherwise: int) -> int:
+        return places[told[number - 1].events[0]] if 0 < number <= len(told) else otherwise
+
+    clues, timing = [], []
+    given = [clue for clue in answer["clues"] if one_line(clue["seen"])]
+    for at, clue in enumerate(given):
+        spread = strand.reveal * (2 * at + 1) // (2 * len(given))
+        planted = index(clue["planted_in_turn"], spread)
+        planted = planted if planted < strand.reveal else spread
+        paid = index(clue["explained_in_turn"], strand.reveal)
+        timing.append((planted, paid if paid > planted else strand.reveal))
+        clue_id = f"{strand.thread.id}-clue{at + 1}"
+        clues.append(Clue(clue_id, one_line(clue["seen"]), one_line(clue["meaning"])))
+    secret = bool(strand.thread.secret)
+    thread = evolve(
+        strand.thread,
+        cast=tuple(cast[:THREAD_CAST] or living[:2]),
+        known_to=people_called(answer["known_to"], story) if secret else (),
+        cover=one_line(answer["cover"]) if secret else "",
+        clues=tuple(clues),
+    )
+    return evolve(strand, thread=thread, clues=tuple(timing))

@@ -1,0 +1,59 @@
+"""What a planning prompt says of a scene: the work that it has, or what it already holds."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from attrs import frozen
+
+from redthread_core import Clue, Plan, SceneSpec, Thread
+
+
+@frozen
+class SceneView:
+    number: int
+    spec: SceneSpec
+    #: Its threads, each with what it owes them.
+    work: tuple[tuple[Thread, tuple[str, ...]], ...]
+    reveals: tuple[Thread, ...]
+    plants: tuple[Clue, ...]
+    pays: tuple[Clue, ...]
+
+    @property
+    def due(self) -> str:
+        return " ".join(event for _, events in self.work for event in events)
+
+    @property
+    def line(self) -> str:
+        """What happens in it, as far as that is known."""
+        return self.spec.summary or self.due
+
+
+def views(plan: Plan, numbers: Iterable[int]) -> list[SceneView]:
+    story, clues = plan.story, plan.story.clues
+    reveals = [(plan.reveal_scene(thread), thread) for thread in story.threads if thread.secret]
+    return [
+        SceneView(
+            number,
+            spec := plan.scenes[number - 1],
+            tuple((story.thread(turn.thread), turn.obligations) for turn in spec.transitions),
+            tuple(thread for at, thread in reveals if at == number),
+            tuple(clues[clue] for clue in spec.plants),
+            tuple(clues[clue] for clue in spec.pays),
+        )
+        for number in numbers
+        if 0 < number <= len(plan.scenes)
+    ]
+
+
+def secrets_kept(plan: Plan, number: int) -> list[tuple[Thread, int]]:
+    """The threads whose secrets are not out when a scene begins, and the scene of each reveal."""
+    due = ((thread, plan.reveal_scene(thread) or 0) for thread in plan.story.threads)
+    return [(thread, at) for thread, at in due if thread.secret and at >= number]
+
+
+def by_chapter(plan: Plan, numbers: Iterable[int]) -> list[list[int]]:
+    chapters: dict[int, list[int]] = {}
+    for number in numbers:
+        chapters.setdefault(plan.scenes[number - 1].chapter, []).append(number)
+    return list(chapters.values())

@@ -1,0 +1,96 @@
+"""Whether a scene's plan states a secret before the scene that is to reveal it."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from redthread_checks import lexicon
+from redthread_checks.grams import content_words
+from redthread_core import Finding, Kind, Plan, Scope, Severity, Skip, Text, check, words_in
+
+STEM_LETTERS = 5
+#: A line with this share of a secret's words restates it.
+RESTATED = 0.8
+#: How many other words may stand between a name and what the secret says of its bearer.
+REACH = 2
+
+SECRET_BEFORE_REVEAL = Kind(
+    "secret_before_reveal",
+    Severity.MINOR,
+    Scope.PLAN,
+    what="A scene's summary, beats or obligations state a secret that a later scene reveals.",
+    why="The writer is told what the scene holds, and will write it.",
+    false_alarm="A suspicion, or a clue, in the secret's own words.",
+    tags=("wording",),
+)
+
+
+def _stems(text: str) -> list[str]:
+    words = (word.removesuffix("'s") for word in content_words(words_in(text)))
+    return [re.sub(r"(?<=\w{3})(?:ed|ing|e?s|e)$", "", word)[:STEM_LETTERS] for word in words]
+
+
+def _claims(secret: str, names: set[str]) -> Iterator[tuple[set[str], set[str]]]:
+    """Each clause of a secret: whom it is about, and what it says of them."""
+    subject: set[str] = set()
+    for clause in lexicon.pattern("rules.clause_break").split(secret):
+        said = _stems(lexicon.pattern("rules.emphasis").sub("", clause))
+        first = next((at for at, stem in enumerate(said) if stem in names), None)
+        if first is not None:
+            subject, said = {said[first]}, said[first:]
+        yield subject, set(said) - names
+
+
+def _states(line: str, secret: str, names: set[str], known: set[str]) -> bool:
+    said, whole = _stems(line), set(_stems(secret))
+    if whole - known and len(whole.intersection(said)) >= RESTATED * len(whole):
+        return True
+    for subject, claim in _claims(secret, names):
+        for at in (at for at, stem in enumerate(said) if stem in subject and claim - known):
+            following = said[at + 1 : at + 1 + REACH + min(len(claim), 4)]
+            shared = claim.intersection(following)
+            # Whoever else acts between the name and the deed, it is theirs.
+            begins = following[:1] and (following[0] in claim or len(shared) > 2)
+            if begins and shared - known and len(shared) >= min(2, len(claim)):
+                return True
+    return False
+
+
+def _secrets(plan: Plan) -> Iterator[tuple[str, int]]:
+    """Each, with the number of the scene in which it comes out."""
+    told = " ".join(thread.secret for thread in plan.story.threads)
+    for thread in (thread for thread in plan.story.threads if thread.secret):
+        yield thread.secret, plan.reveal_scene(thread) or 0
+    for promise in plan.story.promises:
+        if promise.kind == "secret" and promise.text not in told:
+            yield promise.text, plan.keeping(promise) or 0
+
+
+def _lines(plan: Plan) -> Iterator[tuple[int, str, Sequence[str]]]:
+    for number, spec in enumerate(plan.scenes, 1):
+        owed = (event for turn in spec.transitions for event in turn.obligations)
+        for line in dict.fromkeys((*(beat.intent for beat in spec.beats), *owed, spec.summary)):
+            if line:
+                yield number, line, [sentence.text for sentence in Text(line).sentences]
+
+
+@check(SECRET_BEFORE_REVEAL, cases=lexicon.cases("plan.spoilers"))
+def spoilers(plan: Plan) -> Iterator[Finding]:
+    story, secrets = plan.story, list(_secrets(plan))
+    if not secrets:
+        raise Skip("the story has no secret")
+    called = (name for person in story.cast for name in (person.name, *person.aliases))
+    names = set(_stems(" ".join(called))) - set(_stems(" ".join(lexicon.words("titles"))))
+    in_the_open = (p.text for p in story.promises if p.kind in ("fact", "event", "style"))
+    known = names.union(_stems(" ".join(in_the_open)))
+    for number, line, sentences in _lines(plan):
+        stated = [s for s in sentences if not lexicon.pattern("rules.guess").search(s)]
+        for secret, reveal in secrets:
+            if number < reveal and (
+                secret in line or any(_states(s, secret, names, known) for s in stated)
+            ):
+                message = f"{line!r} tells what is to come out in scene {reveal}."
+                certain = not plan.scenes[number - 1].locked
+                yield Finding(
+                    "secret_before_reveal", None, message, about=line, scene=number, certain=certain
+                )
+                break
