@@ -1,198 +1,310 @@
 import json
-import re
 
 import pytest
-from hypothesis import example as also
-from hypothesis import given
-from hypothesis import strategies as st
 
-from redthread.planning.asking import gist, tidy
-from redthread.planning.schedule import schedule
 from redthread.store.run import Run
-from redthread_core import Plan, Story
 from tests.support import edit
 from trials import scripted
 from trials.loopback import as_request
 
-PREMISE = "A ferryman finds a stranger's coat in his boat."
+TWIST = "In truth Inés had cut the mooring rope, because Corin had sold her mother's ring."
+ENDING = "At the end Una sinks the rope in the harbour."
+PREMISE = (
+    "Sergeant Una O'Dowd looks into the drowning of Corin Vale. His sister Inés, Dr. Pike and "
+    f"the cook Li Wei all blame a storm. {TWIST} The reader must not learn this until near the "
+    f"end. Una cannot swim. {ENDING}"
+)
 
 
-def scheduled(scenes, seed=0):
-    threads, specs = schedule(scenes * 850, scenes, seed)
-    return Plan(Story("", threads=threads), specs)
+def answering(change):
+    """A script that lets `change` alter each answer, given the request."""
+
+    def script(request):
+        if not request.schema:
+            return scripted.answer(request)
+        answer = json.loads(scripted.answer(request))
+        change(answer, request)
+        return json.dumps(answer)
+
+    return script
 
 
-def assert_markers_hold(plan):
-    count = len(plan.scenes)
-    assert any(all(t.thread != "main" for t in spec.transitions) for spec in plan.scenes)
-    for thread in plan.story.threads:
-        turns = plan.turns(thread)
-        assert tuple(state for _, state in turns) == thread.states[1:]
-        assert any(count // 3 < number <= count - count // 3 for number, _ in turns)
+@pytest.fixture
+def planned(cli, server, tmp_path):
+    def plan(*options, premise=PREMISE, words=6000, name="run"):
+        cli("plan", premise, "--out", tmp_path / name, "--words", words, "--seed", 1, *options)
+        return Run(tmp_path / name).book.plan
+
+    return plan
 
 
-@given(st.integers(6, 700), st.integers(0, 99))
-@also(700, 0)
-def test_both_markers_hold_by_construction(scenes, seed):
-    plan = scheduled(scenes, seed)
-    assert_markers_hold(plan)
-    assert sum(spec.words for spec in plan.scenes) == scenes * 850
-    payoffs = [plan.turns(thread)[-1][0] for thread in plan.story.threads]
-    assert len(set(payoffs)) == len(payoffs)
+def prompts(server):
+    return [call["messages"][-1]["content"] for call in server.calls]
 
 
-def test_every_small_schedule_audits_clean(runner):
-    for scenes in range(6, 130):
-        assert_markers_hold(scheduled(scenes))
-        assert not runner.audit(scheduled(scenes)).blocking
+def owed(spec):
+    return [event for turn in spec.transitions for event in turn.obligations]
 
 
-def test_half_the_scenes_of_a_novel_turn_something():
-    assert sum(any(t.to for t in spec.transitions) for spec in scheduled(71).scenes) >= 36
+@pytest.mark.parametrize("words", [1500, 6000, 30_000])
+def test_the_premise_survives_a_model_that_ignores_it(planned, words):
+    plan = planned(words=words)
+    named = {"Una O'Dowd": "", "Corin Vale": "dead", "Inés": "", "Dr. Pike": "", "Li Wei": ""}
+    assert named.items() <= {person.name: person.status for person in plan.story.cast}.items()
+    main = plan.story.threads[0]
+    reveal = plan.reveal_scene(main)
+    assert main.secret == TWIST and reveal >= 0.8 * len(plan.scenes)
+    assert TWIST in owed(plan.scenes[reveal - 1]) and ENDING in owed(plan.scenes[-1])
+    assert all(s.day and s.setting and s.change and "Corin Vale" not in s.cast for s in plan.scenes)
+    titled = {spec.chapter for spec in plan.scenes if spec.chapter_title}
+    assert titled == {spec.chapter for spec in plan.scenes}
 
 
-def test_a_short_work_skips_the_markers(runner):
-    statuses = {status.id: status.status for status in runner.audit(scheduled(3)).checks}
-    assert statuses["subplot_marker"] == statuses["midpoint_marker"] == "skipped"
+def test_no_brief_has_the_twist_or_the_ending_before_its_scene(cli, planned, tmp_path):
+    plan = planned("--notes", "Keep it cold. The twist is that Li Wei saw it all.")
+    reveal = plan.reveal_scene(plan.story.threads[0])
+    for number in range(1, reveal + 1):
+        brief = cli("brief", tmp_path / "run", "--scene", number).out
+        assert ("mooring rope" in brief) == ("saw it all" in brief) == (number == reveal)
+        assert "Una cannot swim" in brief and "Keep it cold" in brief and ENDING not in brief
 
 
-def structure(folder):
-    plan = Run(folder).book.plan
-    scenes = [
-        (s.id, s.words, s.depends, [(t.thread, t.to, dict(t.requires)) for t in s.transitions])
+def test_a_twist_with_no_telltale_wording_is_found_by_its_quotation(planned, server):
+    def reader(answer, request):
+        if "twist" in answer:
+            answer |= {"twist": "Bo owned the coat", "ending": "Ana leaves the river."}
+            answer["labels"]["sentence_1"] = "ending"
+
+    server.script = answering(reader)
+    plan = planned(premise="Ana finds a coat. Bo owned the coat. Ana leaves the river.")
+    assert [p.kind for p in plan.story.promises][:3] == ["event", "secret", "ending"]
+    assert "Ana finds a coat." in owed(plan.scenes[0])
+
+
+def test_the_narrator_and_the_language_are_the_premises(planned, server):
+    plan = planned(premise="Ana finds a coat, and Bo wants it. A comedy, told by Bo.")
+    assert plan.story.voice.person == "first" and {s.viewpoint for s in plan.scenes} == {"Bo"}
+    server.received.clear()
+    french = "Une femme trouve le manteau du passeur dans la barque, et elle ne le rend pas."
+    assert planned(premise=french, name="fr").story.voice.language == "fr"
+    assert all("in French" in call["messages"][0]["content"] for call in server.calls)
+
+
+def test_nobody_who_knows_the_truth_is_a_viewpoint_before_it_is_out(planned, server):
+    def through_the_culprit(answer, request):
+        answer |= {"viewpoints": ["Una", "Inés"], "known_to": ["Inés"]}
+        for scene in (part for part in answer.values() if isinstance(part, dict)):
+            scene["viewpoint"] = "Inés"
+
+    server.script = answering(through_the_culprit)
+    plan = planned()
+    reveal = plan.reveal_scene(plan.story.threads[0])
+    assert {spec.viewpoint for spec in plan.scenes[: reveal - 1]} == {"Una O'Dowd"}
+    assert plan.scenes[-1].viewpoint == "Inés"
+
+
+@pytest.mark.parametrize(("words", "most"), [(1500, 5), (80_000, 50)])
+def test_planning_takes_few_calls_and_puts_no_pattern_on_wording(planned, server, words, most):
+    planned(words=words)
+    assert len(server.calls) <= most
+    schemas = json.dumps([as_request(call).schema for call in server.calls])
+    assert '"pattern"' not in schemas and "maxLength" not in schemas
+
+
+def test_a_long_answer_and_surplus_turns_are_kept_whole(planned, server):
+    beat = "Dr. Pike met Mr. O'Brien, " + "and then a cousin of his, " * 12 + "and hid the key."
+    turns = [{"event": f"Una tries door {n}.", "name": "a door"} for n in range(40)]
+
+    def wordy(answer, request):
+        answer.get("scene_1", {}).update(beats=[beat])
+        answer |= {"rising": turns}
+
+    server.script = answering(wordy)
+    plan = planned(words=1500)
+    assert plan.scenes[0].beats[0].intent == beat
+    assert {turn["event"] for turn in turns} <= {e for spec in plan.scenes for e in owed(spec)}
+
+
+def structure(plan):
+    return plan.story.threads, [
+        (s.id, s.words, s.chapter, s.depends, s.transitions, s.keeps, s.plants, s.pays)
         for s in plan.scenes
     ]
-    return scenes, [(t.id, t.states, t.reveal, t.main) for t in plan.story.threads]
 
 
-def test_junk_cannot_touch_the_structure(cli, server, tmp_path):
-    cli("plan", PREMISE, "--out", tmp_path / "sane", "--words", 9000, "--seed", 1)
+def test_no_reply_about_scenes_can_touch_the_schedule(planned, server):
+    sane = planned(words=15_000, name="sane")
 
-    def meddling(request):
-        answer = json.loads(scripted.answer(request))
+    def meddling(answer, request):
         junk = '"]\n[[scene]]\nid = "x" \x00\x1b {{ 7*7 }} ../..'
-        spoilt = {k: junk if k in ("place", "outcome", "goal") else v for k, v in answer.items()}
-        return json.dumps(spoilt | {"states": ["x"], "transitions": [], "words": 5, "id": "../x"})
+        for key in (key for key in answer if key.startswith("scene_")):
+            answer[key] |= {"place": junk, "summary": junk, "cast": [junk], "day": -4}
+            answer[key] |= {"transitions": [], "words": 5, "id": "../x", "plants": ["x"]}
 
-    server.script = meddling
-    cli("plan", PREMISE, "--out", tmp_path / "junk", "--words", 9000, "--seed", 1)
-    assert structure(tmp_path / "junk") == structure(tmp_path / "sane")
+    server.script = answering(meddling)
+    assert structure(planned(words=15_000, name="junk")) == structure(sane)
 
 
-def test_no_plan_stands_in_for_a_model_that_cannot_answer(cli, server, tmp_path):
-    command = ("plan", PREMISE, "--out", tmp_path / "run", "--words", 1500)
-    server.script = lambda request: '{"a":'
-    assert "planning stopped at the world" in cli(*command, expect=3).err
+def faithful(answer, request):
+    """Enough of the premise that the story and the main plot need no second asking."""
+    if "synopsis" in answer:
+        answer["synopsis"] = [PREMISE]
+    if "close" in answer:
+        answer["reveal"]["event"], answer["close"]["event"] = TWIST, ENDING
+
+
+@pytest.mark.parametrize(
+    ("wrong", "named"),
+    [
+        ({"beats": ["Una heard that Inés had cut the mooring rope."]}, "to come out in scene"),
+        ({"cast": ["Una", "Corin"]}, "Corin Vale on stage, who is dead"),
+        ({"cast": ["John Thompson"]}, "John Thompson on stage, who is not in the cast"),
+        ({"day": 0}, "is on day 0"),
+        ({"beats": [" "]}, "`beats` of scene 2 is empty"),
+        ({"day": "Monday"}, "'Monday' is not of type 'integer'"),
+    ],
+)
+def test_a_wrong_reply_is_asked_for_again_with_its_fault_named(planned, server, wrong, named):
+    def once(answer, request):
+        faithful(answer, request)
+        for number in (1, 2, 3):
+            answer.get(f"scene_{number}", {}).update(day=number)
+        if "scene_2" in answer and named not in request.prompt:
+            answer["scene_2"] |= wrong
+
+    server.script = answering(once)
+    spec = planned(words=1500).scenes[1]
+    assert len(server.calls) == 5 and named in prompts(server)[-1]
+    assert spec.day == 2 and "mooring" not in str(spec.beats)
+
+
+def test_a_chapter_that_cannot_be_had_whole_is_asked_for_by_scenes(planned, server):
+    def script(request):
+        several = {"scene_1", "scene_2"} <= (request.schema or {}).get("properties", {}).keys()
+        return '{"scene_1": {"time": "' + "and on " * 900 if several else scripted.answer(request)
+
+    server.script = script
+    assert all(spec.beats for spec in planned(words=1500).scenes)
+
+
+def test_planning_resumes_without_paying_twice(cli, planned, server, tmp_path):
+    def failing(request):
+        return '{"a":' if "scene_5" in request.schema["properties"] else scripted.answer(request)
+
+    server.script = failing
+    command = ("plan", PREMISE, "--out", tmp_path / "run", "--words", 6000, "--seed", 1)
+    assert "planning stopped at scene 5" in cli(*command, expect=3).err
     assert not (tmp_path / "run" / "plan.toml").exists()
-    assert len(server.calls) == 5
-    assert '{\\"a\\":' in (tmp_path / "run" / "calls.jsonl").read_text()
+    server.received.clear()
     server.script = scripted.answer
     cli(*command)
+    asked = [as_request(call).schema["properties"].keys() for call in server.calls]
+    assert {key for keys in asked for key in keys} == {"scene_5", "scene_6", "scene_7"}
 
 
-def test_beats_name_who_speaks_and_secrets_wait(cli, server, tmp_path):
-    cli("plan", PREMISE, "--out", tmp_path / "run", "--words", 6000)
-    plan = Run(tmp_path / "run").book.plan
-    assert all(any(beat.who and beat.to for beat in spec.beats) for spec in plan.scenes)
-    main = plan.story.threads[0]
-    for number in range(1, plan.reveal_scene(main) + 1):
-        brief = cli("brief", tmp_path / "run", "--scene", number).out
-        assert (main.secret in brief) == (number == plan.reveal_scene(main))
-    assert not any(name in json.dumps(server.calls) for name in ("Ottilie", "Quill", "Nora"))
+def test_a_death_needs_the_scenes_own_words_and_then_clears_the_stage(planned, server):
+    def dying(answer, request):
+        for key in (key for key in answer if key.startswith("scene_")):
+            answer[key] |= {"cast": ["Una", "Inés", "Dr. Pike"], "deaths": []}
+        answer.get("scene_2", {}).update(beats=["Dr. Pike died."], deaths=["Pike", "Inés"])
+
+    server.script = answering(dying)
+    plan = planned(words=15_000)
+    assert plan.scenes[1].deaths == ("Dr. Pike",)
+    assert all("Inés" in s.cast and "Dr. Pike" not in s.cast for s in plan.scenes[2:])
 
 
-def test_the_vaguest_scene_is_planned_again(cli, server, tmp_path):
-    def vague_once(request):
-        answer = json.loads(scripted.answer(request))
-        if "the last scene" in request.prompt and "too vague" not in request.prompt:
-            answer["outcome"] = (
-                "Things change and the hidden truth about the past becomes important"
-            )
-        return json.dumps(answer)
-
-    server.script = vague_once
-    cli("plan", PREMISE, "--out", tmp_path / "run", "--words", 1500)
-    assert "hidden truth" not in (tmp_path / "run" / "plan.toml").read_text()
+def test_the_authors_cast_keeps_its_words_and_gains_only_what_it_lacks(planned):
+    plan = planned("--cast", "Una O'Dowd (she): a sergeant with grey eyes\nEd (dead): her father")
+    una, ed, *others = plan.story.cast
+    assert (una.role, dict(una.traits), ed.status) == ("a sergeant", {"eyes": "grey"}, "dead")
+    assert una.want and not any("Una" in person.name for person in others)
 
 
-def test_requests_about_form_are_kept_from_the_writer():
-    premise = "Gothic\nWrite a short story to this prompt: The well sings. Aim for 9,000 words."
-    assert gist(premise) == "Gothic. The well sings."
+def test_the_audit_sees_what_an_edit_breaks(cli, planned, tmp_path):
+    plan, run = planned(), tmp_path / "run"
+    ending = next(promise for promise in plan.story.promises if promise.kind == "ending")
+    edit(run / "plan.toml", f'keeps = ["{ending.id}"]', "")
+    edit(run / "plan.toml", 'plants = ["main-clue1"]', "")
+    edit(run / "plan.toml", f'summary = "{plan.scenes[0].summary}"', f'summary = "{TWIST}"')
+    edit(run / "plan.toml", "cast = [", 'cast = ["Corin", ')
+    found = {finding["kind"] for finding in cli("audit", run, "--json", expect=1).json["findings"]}
+    kinds = {"promise_without_scene", "payoff_before_clue", "secret_before_reveal", "dead_on_stage"}
+    assert kinds <= found
+    cli("audit", run, "--fix")
 
 
-def test_the_example_audits_clean(cli, example):
-    assert cli("audit", example, "--json").json["findings"] == []
-    assert len(Run(example).book.plan.scenes) == 10
+def test_the_plan_reads_as_a_document_synopsis_first(cli, planned, tmp_path):
+    plan, document = planned(), cli("outline", tmp_path / "run").out
+    parts = (plan.story.synopsis, f"{TWIST} (secret, in scene 6)", "Corin Vale (she, dead)")
+    parts += (plan.story.clues["main-clue1"].seen[1:], plan.scenes[-1].change)
+    places = [document.index(part) for part in parts]
+    assert places == sorted(places)
 
 
-@pytest.mark.parametrize(
-    ("file", "old", "new", "said"),
-    [
-        (
-            "plan.toml",
-            "words = 700",
-            'words = "many"',
-            "scene 2, words: expected int, found 'many'",
-        ),
-        (
-            "plan.toml",
-            "words = 700",
-            "wrods = 700",
-            "scene 2, wrods: unknown key; did you mean 'words'?",
-        ),
-        (
-            "plan.toml",
-            'to = "owing"',
-            'to = "owign"',
-            "no cart state 'owign'; did you mean 'owing'?",
-        ),
-        ("plan.toml", 'viewpoint = "Dunstan Pell"', 'viewpoint = "Dunston Pell"', "no character"),
-        ("plan.toml", 'id = "note"', 'id = "wrack"', "used twice"),
-        ("plan.toml", 'id = "note"', 'id = "../note"', "letters, digits"),
-        ("story.toml", 'title = "The Tide Tables"', "title = “Tides”", "straight quotation marks"),
-        ("story.toml", 'tense = "past"', 'tense = "future"', "voice, tense"),
-    ],
-)
-def test_a_mistake_gets_its_file_place_and_cause(cli, example, file, old, new, said):
-    line = (example / file).read_text("utf-8").partition(old)[0].count("\n") + 1
-    edit(example / file, old, new)
-    error = cli("audit", example, expect=2).err
-    assert f"{file}:{line}:" in error and said in error
+def test_a_plan_from_a_premise_is_written_to_its_end(cli, planned, tmp_path):
+    planned(words=1500)
+    cli("write", tmp_path / "run")
+    assert Run(tmp_path / "run").book.gap() is None
 
 
-def test_a_beat_in_the_wrong_tense_is_asked_for_again_and_no_verb_is_forced(cli, server, tmp_path):
-    slipped = []
-
-    def slipping(request):
-        answer = json.loads(scripted.answer(request))
-        if "action" in answer and not slipped:
-            slipped.append(request.schema["properties"]["action"]["pattern"])
-            answer["action"] = answer["action"].split()[0] + " opens the cellar door."
-        return json.dumps(answer)
-
-    server.script = slipping
-    cli("plan", PREMISE, "--out", tmp_path / "run", "--words", 1500)
-    assert "opens the cellar" not in (tmp_path / "run" / "plan.toml").read_text()
-    assert "ed" not in slipped[0].partition(")")[2]
+NEW_TWIST = "In truth Dr. Pike had cut the mooring rope, to hide a debt."
 
 
-def test_a_second_character_cannot_take_the_firsts_initial(cli, server, tmp_path):
-    cli("plan", PREMISE, "--out", tmp_path / "run", "--words", 1500)
-    schemas = [as_request(call).schema["properties"] for call in server.calls]
-    second = [fields["name"]["pattern"] for fields in schemas if "name" in fields][1]
-    assert not re.match(second, Run(tmp_path / "run").book.plan.story.cast[0].name)
+def blaming_the_doctor(answer, request):
+    if "unmet" in answer:
+        answer |= {
+            "synopsis": ["The doctor did it."],
+            "promises": [{"id": "p3", "text": NEW_TWIST}],
+            "clues": [{"id": "main-clue1", "seen": "A scalpel.", "meaning": "It is the doctor's."}],
+            "turns": [
+                {"scene": n, "thread": "main", "event": "Pike owns up.", "name": "the doctor"}
+                for n in (1, 6, 99)
+            ],
+            "scenes": [{"scene": n, "summary": "Pike frets."} for n in (1, 4, 5)],
+            "unmet": "",
+        }
 
 
-@pytest.mark.parametrize(
-    ("answer", "kept"),
-    [
-        (
-            "Ana sank the boat of the rich, and in the end, she went awa",
-            "Ana sank the boat of the rich",
-        ),
-        ("Ana read the diary, which told of love between Bo and Lady", "Ana read the diary"),
-        ("Bo whispered, 'It's alive, ma'am.", "Bo whispered, 'It's alive, ma'am.'"),
-    ],
-)
-def test_a_planned_sentence_is_never_left_half_finished(answer, kept):
-    assert tidy(answer, 52) == kept
+def test_a_revision_is_previewed_paid_for_once_and_spares_what_is_written_or_locked(
+    cli, planned, server, tmp_path
+):
+    run = tmp_path / "run"
+    planned()
+    cli("write", run, "--until", 3)
+    edit(run / "plan.toml", 'id = "s4"', 'id = "s4"\nlocked = true')
+    old, server.script = Run(run).book.plan, answering(blaming_the_doctor)
+    preview = cli("revise", run, "make the doctor the culprit").out
+    assert f"+ {NEW_TWIST}" in preview and "scene 1 and scene 4" in preview
+    assert Run(run).book.plan == old
+    server.received.clear()
+    cli("revise", run, "make the doctor the culprit", "--yes")
+    new = Run(run).book.plan
+    assert server.calls == [] and new.scenes[:4] == old.scenes[:4]
+    assert new.story.threads[0].secret == NEW_TWIST and TWIST not in new.story.premise
+    assert owed(new.scenes[5])[:2] == ["Pike owns up.", NEW_TWIST]
+    assert new.story.threads[0].reveal == "the doctor" and all(s.beats for s in new.scenes)
+    clue, was = new.story.clues["main-clue1"], old.story.clues["main-clue1"]
+    assert (clue.seen, clue.meaning) == (was.seen, "It is the doctor's.")
+    assert "doctor the culprit" not in cli("brief", run, "--scene", 5).out
+    cli("verify", run)
+    cli("undo", run)
+    assert Run(run).book.plan == old
+
+
+def test_a_revision_that_changes_nothing_says_so(cli, example, server):
+    server.script = answering(lambda answer, _: answer.update(unmet="It needs a new scene."))
+    said = cli("revise", example, "add a wedding", "--yes").out
+    assert "It needs a new scene." in said and "Nothing would change" in said
+
+
+def test_a_rename_reaches_the_promises_and_the_names_of_turns(cli, planned, server, tmp_path):
+    def naming(answer, request):
+        if "close" in answer:
+            answer["reveal"]["name"] = "Inés confesses"
+
+    server.script = answering(naming)
+    planned()
+    cli("rename", tmp_path / "run", "Inés", "Marta", "--yes")
+    assert "Inés" not in cli("outline", tmp_path / "run").out
+    assert Run(tmp_path / "run").book.plan.story.threads[0].reveal == "Marta confesses"

@@ -34,7 +34,7 @@ def answer(request: Request) -> str:
     if request.schema:
         return json.dumps(_instance(request.schema, random.Random(repr(seed))))
     brief = request.history[0][0] if request.history else request.prompt
-    names = tuple(re.findall(r"(?m)^([A-Z]\w+(?: [A-Z]\w+)?) is in this scene", brief)[:4])
+    names = tuple(re.findall(r"(?m)^([A-Z][\w.']*(?: [A-Z][\w']+)?) is in this scene", brief)[:4])
     asked = re.findall(r"(?:about|last) (\d+) (?:more )?words", request.prompt)
     if not asked:
         return prose(1, seed).partition(". ")[0].rstrip(".") + "."
@@ -52,18 +52,8 @@ def _instance(schema: Mapping[str, Any], dice: random.Random, name: str = "") ->
         return dice.randrange(20, 70)
     if name == "name":
         return f"{dice.choice(_LISTS['given'])} {dice.choice(_LISTS['family'])}"
-    openings = re.findall(r"\(([\w ]+)[^)]*\) ", schema.get("pattern", ""))
-    thing = " ".join(dice.choice(_LISTS[part]) for part in ("adjective", "noun"))
-    return " ".join(
-        [
-            *openings,
-            dice.choice(_LISTS["verb"]),
-            "the",
-            thing,
-            "near a",
-            dice.choice(_LISTS["noun"]),
-        ]
-    )
+    verb, adjective, noun = (dice.choice(_LISTS[part]) for part in ("verb", "adjective", "noun"))
+    return f"{verb} the {adjective} {noun} near a {dice.choice(_LISTS['noun'])}"
 
 
 class ScriptedModel:

@@ -15,6 +15,7 @@ from redthread.editing.corrections import Aliased, Pinned, Retracted
 from redthread.editing.importing import Imported, import_manuscript
 from redthread.editing.plan_changes import Noted, PlanChange
 from redthread.editing.renaming import Renamed, RenamePreview, rename_character
+from redthread.editing.revising import Revised, RevisionPreview, revise_story
 from redthread.editing.rewriting import Rewritten, rewrite_scene
 from redthread.editing.syncing import Synced, sync_run
 from redthread.editing.undoing import Act, Undone, undo_last, undoable
@@ -259,6 +260,17 @@ class Project:
     def note(self, note: str, *, model: Models = None, monitor: Monitor | None = None) -> Noted:
         """Add a note to every brief, and plan the unwritten scenes again in its light."""
         return plan_changes.add_note(self._run(), note, options_of(model), monitor or Monitor())
+
+    def revise(
+        self,
+        change: str,
+        *,
+        confirm: Callable[[RevisionPreview], bool] | None = None,
+        model: Models = None,
+        monitor: Monitor | None = None,
+    ) -> Revised:
+        """Change the story as the words ask, unless `confirm` declines the preview."""
+        return revise_story(self._run(), change, confirm, options_of(model), monitor or Monitor())
 
     def scene_insert(self, scene: int, summary: str, *, words: int | None = None) -> PlanChange:
         """Add a scene, which takes this number."""

@@ -35,7 +35,8 @@ COMMANDS = {
     },
     "Stay in charge": {
         "import": "Make your manuscript into a run that can be continued.",
-        "outline": "Read the plan as an outline.",
+        "outline": "Read the whole plan, synopsis first.",
+        "revise": "Ask in words for a change to the story.",
         "scene": "Insert, move, cut or re-plan scenes, or plan more.",
         "note": "Steer the unwritten scenes.",
         "sync": "Take in your edits to the prose.",

@@ -14,10 +14,11 @@ from redthread_core.records import to_data
 @run_argument
 @json_option
 def command(folder: Path, as_json: bool) -> None:
-    """Print RUN's plan as an outline. To change it, use `scene`, or edit RUN/plan.toml."""
+    """Print RUN's plan as Markdown. To change it, use `revise` or `scene`, or edit its files."""
     outline = Project(folder).outline()
     if as_json:
         scenes = [to_data(s) | {"written": s.id in outline.written} for s in outline.plan.scenes]
-        say_json({"title": outline.plan.story.title, "scenes": scenes})
+        story = outline.plan.story
+        say_json({"title": story.title, "story": to_data(story), "scenes": scenes})
     else:
         say(outline.markdown)

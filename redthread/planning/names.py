@@ -100,10 +100,11 @@ def _merged(forms: Sequence[str]) -> tuple[Character, ...]:
         groups.setdefault(fullest(form), []).append(form)
     cast = []
     for full, used in groups.items():
-        name = " ".join(_untitled(full)) if _untitled(full)[1:] else full
+        proper = [part for part in _untitled(full) if part.lower() not in _listed("particles")]
+        name = " ".join(_untitled(full)) if proper[1:] else full
         # The first alias is what the prose will call them, so the author's own habit comes first.
         habit = [form for form in used if form != full] or used[1:2]
-        aliases = dict.fromkeys(habit if _untitled(full)[1:] or habit != [name] else ())
+        aliases = dict.fromkeys(habit if proper[1:] or habit != [name] else ())
         cast.append(Character(name, aliases=tuple(aliases)))
     cast = list(with_short_names(cast))
     return tuple(
@@ -132,6 +133,7 @@ def _sightings(text: str, unaided: bool) -> Iterator[_Sighting]:
             beside = re.search(r"([^\W\d]+)[,'’]? ?$", sentence[: end - len(" ".join(words))])
             previous, following = beside[1].lower() if beside else "", after[1:].partition(" ")[0]
             doubtful |= previous in _listed("before_things")
+            doubtful |= bool(re.search(data("names")["journey"], sentence[:start]))
             near = (previous, *words[1:], following if after[:1] == " " else "")
             doubtful |= any(_bare(word) in _listed("things") for word in near)
             if _untitled(name := " ".join(words)):
@@ -143,7 +145,7 @@ def _is_ordinary(words: Sequence[str], opens: bool, lower: set[str], inner: set[
     first = _bare(words[0])
     if _is_title(first):
         return False
-    if first in _listed("not_names"):
+    if first in _listed("not_names") or (opens and first in _listed("before_things")):
         return opens or not words[1:] or first in _listed("before_things")
     trade = words[2:] and re.search(data("names")["trade"], first)
     return opens and words[0] not in inner and bool(first in lower or trade)
@@ -170,7 +172,8 @@ def with_short_names(cast: Sequence[Character]) -> tuple[Character, ...]:
 
     def aliases(character: Character) -> tuple[str, ...]:
         own = [p for p in _untitled(character.name) if parts.count(p) == 1 and p != character.name]
-        usable = [p for p in own if p[0].isupper() and len(p.strip(".")) > 1 and p != "The"]
+        usable = [p for p in own if p[0].isupper() and p.strip(".")[1:]]
+        usable = [p for p in usable if p.lower() not in ("the", *_listed("particles"))]
         titled = usable and not _untitled(character.name)[1:]
         return tuple(dict.fromkeys((*character.aliases, *[character.name] * bool(titled), *usable)))
 

@@ -9,7 +9,7 @@ from typing import Any
 from attrs import evolve, frozen
 
 from redthread.memory.people import mentioned
-from redthread.memory.wording import sentences
+from redthread.memory.wording import sentences, share_in
 from redthread.planning.asking import TEXT, Planner, Question, Reading, choice, lines, list_of
 from redthread.planning.names import named_people, person_called, with_short_names
 from redthread.resources import data, gist, prompt
@@ -18,6 +18,8 @@ from redthread_core import Promise, Story, object_schema
 KINDS = ("fact", "event", "secret", "ending", "style", "timing")
 UNSAID = "unsaid"
 MOST_NAMES = 30
+#: A quotation is of a sentence if either has this share of its words in the other.
+QUOTED = 0.7
 
 
 @frozen
@@ -44,6 +46,8 @@ def ask_for_promises(planner: Planner, story: Story, fixed: frozenset[str]) -> P
     fields = {
         "people": list_of(TEXT, 0, MOST_NAMES),
         "other_names": list_of(TEXT, 0, MOST_NAMES),
+        "twist": TEXT,
+        "ending": TEXT,
         "labels": object_schema(**labels),
         "reveal": choice([UNSAID, *data("planning")["reveal"]]),
         **open_choices,
@@ -54,7 +58,9 @@ def ask_for_promises(planner: Planner, story: Story, fixed: frozenset[str]) -> P
             part: answer[part] if part in fields else voices[part][0] for part in voices
         }
         told = _with_named(evolve(story, voice=evolve(story.voice, **voice)), answer)
-        kinds = _settled(said, [answer["labels"][key] for key in labels], told)
+        quotes = {"secret": answer["twist"], "ending": answer["ending"]}
+        given = _borne_out(said, [answer["labels"][key] for key in labels], quotes)
+        kinds = _settled(said, given, told)
         promises = [*zip(said, kinds, strict=True), *_beside_the_premise(told)]
         written = "\n".join((story.premise, *story.notes))
         promises += [(name, "person") for name in mentioned(written, told)]
@@ -65,7 +71,7 @@ def ask_for_promises(planner: Planner, story: Story, fixed: frozenset[str]) -> P
         return prompt("plan_promises", sentences=said, voices=open_choices)
 
     bare = evolve(story, premise="", cast=())
-    expected = 250 + 12 * len(said)
+    expected = 350 + 12 * len(said)
     return planner.ask(Question("the promises", bare, wording, fields, read, expected, 0.1))
 
 
@@ -99,6 +105,22 @@ def _with_named(story: Story, answer: dict[str, Any]) -> Story:
 def _cued(table: str, text: str) -> str:
     cues: dict[str, str] = data("planning")[table]
     return next((name for name, cue in cues.items() if re.search(cue, text, re.IGNORECASE)), "")
+
+
+def _borne_out(said: Sequence[str], labels: Sequence[str], quotes: dict[str, str]) -> list[str]:
+    """A small model quotes better than it labels, so a twist or an ending needs its quotation."""
+    kinds: list[str] = []
+    for sentence, label in zip(said, labels, strict=True):
+        quoted = [
+            kind
+            for kind, quote in quotes.items()
+            if max(share_in(sentence, quote), share_in(quote, sentence)) >= QUOTED
+        ]
+        if label in quoted or kinds[-1:] == [label]:
+            kinds.append(label)
+        else:
+            kinds.append(quoted[0] if quoted else "event" if label in quotes else label)
+    return kinds
 
 
 def _settled(said: Sequence[str], labels: Sequence[str], story: Story) -> list[str]:

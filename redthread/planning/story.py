@@ -152,6 +152,8 @@ def with_newcomers(story: Story, answers: Sequence[dict[str, Any]]) -> Story:
             status: Any = "" if answer["status"] == "alive" else answer["status"]
             person = _with_looks(described(Character(name, status=status), answer), answer)
             story = evolve(story, cast=(*story.cast, person))
+    if story.cast == before:
+        return story
     # A newcomer may share a surname that was somebody's short name until now.
     known = {person.name for person in before}
     shared = {part for c in story.cast if c.name not in known for part in c.name.split()}

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from attrs import frozen
 
+from redthread.resources import as_sentence
 from redthread_core import Clue, Plan, SceneSpec, Thread
 
 
@@ -21,7 +22,7 @@ class SceneView:
 
     @property
     def due(self) -> str:
-        return " ".join(event for _, events in self.work for event in events)
+        return " ".join(as_sentence(event) for _, events in self.work for event in events)
 
     @property
     def line(self) -> str:

@@ -15,6 +15,8 @@ from redthread_core.errors import GateError
 def amended(scene: Scene) -> tuple[SceneSpec, list[str]]:
     """The spec without the dead or the destroyed, and the reasons."""
     spec, ledger, reasons = scene.spec, scene.past.ledger, []
+    if spec.flashback:
+        return spec, []
     gone: list[str] = []
     dead = []
     for character in (c for c in scene.cast if c.name in spec.cast):

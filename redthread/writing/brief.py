@@ -10,6 +10,7 @@ from attrs import evolve, frozen
 
 from redthread.memory import recall
 from redthread.memory.people import mentioned
+from redthread.memory.spoilers import unspoilt
 from redthread.resources import gist, prompt
 from redthread.store.settings import Mechanism
 from redthread_core import (
@@ -59,16 +60,17 @@ def make_brief(
     """Shed the least needed parts to come within `budget` tokens, and refuse above `room`."""
     spec, story = scene.spec, scene.story
     events = [beat.intent for beat in spec.beats] or list(filter(None, [spec.summary]))
-    outline = [spec.summary] if spec.summary else []
-    due = dict.fromkeys((*outline, *(event for _, event in scene.owed)))
-    owed = [line for line in due if line not in " ".join(events)]
+    due = [event for _, event in scene.owed]
+    due += [f"{story.clues[clue].seen} {story.clues[clue].meaning}" for clue in spec.pays]
+    owed = [line for line in dict.fromkeys(due) if line not in " ".join(events)]
     previous = scene.plan.scenes[scene.number - 2] if scene.number > 1 else None
     following = scene.plan.scenes[scene.number] if scene.following else None
     spoken_of = mentioned(" ".join((*events, *owed)), story)
     parts: dict[str, Any] = {
         "story": story,
         "voice": story.voice,
-        "premise": gist(story.premise),
+        "premise": unspoilt(gist(story.premise), scene.plan),
+        "notes": list(filter(None, (unspoilt(note, scene.plan) for note in story.notes))),
         "rules": keeping_secrets(story.rules, scene),
         "samples": list(story.voice.samples),
         "spec": spec,
@@ -86,6 +88,8 @@ def make_brief(
         "present": [story.short_name(name) for name in spec.cast],
         "following": keeping_secrets(_opening(following), scene) if following else [],
         "avoid": list(avoid),
+        "summary": "" if spec.summary in " ".join((*events, *owed)) else spec.summary,
+        "clues": [story.clues[clue].seen for clue in spec.plants],
         "events": events,
         "obligations": owed,
         "prohibitions": keeping_secrets(
@@ -95,11 +99,13 @@ def make_brief(
     }
     ablated = {"facts": ("facts", "knowledge"), "tail": ("tail",), "avoid_list": ("avoid",)}
     parts |= {name: [] for mechanism in without for name in ablated.get(mechanism, ())}
-    finale = "".join((*events, *owed)[-1:]) if scene.last else None
+    # What the beats already stage is not drafted a second time.
+    steps = (*events, *(line for line in owed if not is_told(line, " ".join(events))))
+    finale = "".join(steps[-1:]) if scene.last else None
 
     def render() -> Brief:
         system, task = prompt("brief_system", **parts), prompt("brief_scene", **parts)
-        return Brief(system, task, (*events, *owed), words, spec.cast, finale=finale)
+        return Brief(system, task, steps, words, spec.cast, finale=finale)
 
     brief = render()
     for name, keep in (("facts", 4), ("samples", 1), ("knowledge", 1), ("avoid", 0), ("facts", 0)):

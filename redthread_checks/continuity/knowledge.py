@@ -93,9 +93,9 @@ def secrets(scene: Scene) -> Iterator[Finding]:
     if not kept:
         raise Skip("no secret is being kept")
     # What the writer was openly told cannot be a leak.
-    told = stems(
-        " ".join((plan.story.premise, spec.summary, *(beat.intent for beat in spec.beats))), scene
-    )
+    premise = [p.text for p in plan.story.promises if p.kind in ("fact", "event", "style")]
+    planned = (spec.summary, *(beat.intent for beat in spec.beats))
+    told = stems(" ".join((*(premise or [plan.story.premise]), *planned)), scene)
     for thread in kept:
         for sentence, shared in _stating(scene.text, stems(thread.secret, scene) - told, scene):
             message = (

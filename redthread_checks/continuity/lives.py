@@ -18,7 +18,7 @@ from redthread_checks.continuity.comparing import (
 )
 from redthread_checks.readers.attributes import canonical, compiled
 from redthread_checks.readers.discourse import Discourse, discourse, has_cue
-from redthread_core import Fact, Finding, Need, Scene, Source, Span, check
+from redthread_core import Fact, Finding, Need, Scene, Skip, Source, Span, check
 
 #: A birthday may fall between two mentions, and "about forty" is not exact.
 AGE_SLACK = 2
@@ -70,6 +70,8 @@ def _does_something(talk: Discourse, sentence: Span, start: int, end: int) -> bo
     cases=lexicon.cases("continuity.the_dead"),
 )
 def the_dead(scene: Scene) -> Iterator[Finding]:
+    if scene.planned and scene.spec.flashback:
+        raise Skip("the scene is a flashback")
     talk, ledger, text = discourse(scene), scene.past.ledger, scene.text
     for name in discourse(scene).people:
         death = ledger.current(name, "status")
