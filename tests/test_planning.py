@@ -113,7 +113,7 @@ def test_planning_takes_few_calls_and_puts_no_pattern_on_wording(planned, server
 
 def test_a_long_answer_and_surplus_turns_are_kept_whole(planned, server):
     beat = "Dr. Pike met Mr. O'Brien, " + "and then a cousin of his, " * 12 + "and hid the key."
-    turns = [{"event": f"Una tries door {n}.", "name": "a door"} for n in range(40)]
+    turns = [{"what_happens": f"Una tries door {n}.", "name": "a door"} for n in range(40)]
 
     def wordy(answer, request):
         answer.get("scene_1", {}).update(beats=[beat])
@@ -122,7 +122,9 @@ def test_a_long_answer_and_surplus_turns_are_kept_whole(planned, server):
     server.script = answering(wordy)
     plan = planned(words=1500)
     assert plan.scenes[0].beats[0].intent == beat
-    assert {turn["event"] for turn in turns} <= {e for spec in plan.scenes for e in owed(spec)}
+    assert {turn["what_happens"] for turn in turns} <= {
+        e for spec in plan.scenes for e in owed(spec)
+    }
 
 
 def structure(plan):
@@ -148,9 +150,9 @@ def test_no_reply_about_scenes_can_touch_the_schedule(planned, server):
 def faithful(answer, request):
     """Enough of the premise that the story and the main plot need no second asking."""
     if "synopsis" in answer:
-        answer["synopsis"] = [PREMISE]
+        answer["synopsis"]["middle"] = [PREMISE]
     if "close" in answer:
-        answer["reveal"]["event"], answer["close"]["event"] = TWIST, ENDING
+        answer["reveal"]["what_happens"], answer["close"]["what_happens"] = TWIST, ENDING
 
 
 @pytest.mark.parametrize(
@@ -176,6 +178,19 @@ def test_a_wrong_reply_is_asked_for_again_with_its_fault_named(planned, server, 
     spec = planned(words=1500).scenes[1]
     assert len(server.calls) == 5 and named in prompts(server)[-1]
     assert spec.day == 2 and "mooring" not in str(spec.beats)
+
+
+def test_a_model_that_insists_on_telling_the_twist_early_is_not_let(planned, server):
+    early = "Inés cut the mooring rope at night."
+
+    def telling(answer, request):
+        if "close" in answer:
+            answer["rising"][0]["what_happens"] = answer["clues"][0]["thing_noticed"] = early
+        answer.get("scene_1", {}).update(summary=early, beats=["Una landed.", early])
+
+    server.script = answering(telling)
+    plan = planned()
+    assert early not in str(plan) and plan.scenes[0].beats[0].intent == "Una landed."
 
 
 def test_a_chapter_that_cannot_be_had_whole_is_asked_for_by_scenes(planned, server):

@@ -123,7 +123,7 @@ class Planner:
                 problem = str(error)
                 continue
             if reading.faults and self.second_askings > 0:
-                reading = self._corrected(question, asked, reply, reading, key)
+                reading = self._corrected(question, asked, reading, key)
             return reading.value
         raise PlanningError(
             f"planning stopped at {question.subject}: no usable answer from {self.model.name} in "
@@ -132,14 +132,13 @@ class Planner:
         )
 
     def _corrected(
-        self, question: Question[T], asked: Request, reply: Reply, first: Reading[T], key: str
+        self, question: Question[T], asked: Request, first: Reading[T], key: str
     ) -> Reading[T]:
         self.second_askings -= 1
         self.monitor.notice(f"plan: asking again for {question.subject}: {first.faults[0]}")
         named = prompt("plan_faults", faults=first.faults)
-        again = evolve(asked, history=((asked.prompt, reply.text),), prompt=named)
-        if self._room(again) < question.expected_tokens:
-            again = evolve(asked, prompt=f"{asked.prompt}\n\n{named}")
+        # The reply itself is not shown, since a small model would copy it word for word.
+        again = evolve(asked, prompt=f"{asked.prompt}\n\n{named}")
         try:
             second = _read(question, self._complete(again, f"{key} corrected", 0))
         except (ValueError, ContextError):

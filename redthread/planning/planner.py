@@ -18,9 +18,9 @@ from redthread.planning.scale import Scale
 from redthread.planning.scenes import Wishes, ask_for_scenes
 from redthread.planning.schedule import schedule
 from redthread.planning.staging import with_everyone_promised
-from redthread.planning.story import Groundwork, ask_for_story
+from redthread.planning.story import Groundwork, Told, ask_for_story
 from redthread.planning.threads import ask_for_main, ask_for_subplot
-from redthread_core import Plan, SceneSpec, Story
+from redthread_core import Plan, SceneSpec
 from redthread_core.plan_ladder import mend
 
 #: How far through the book the hidden truth comes out, if the author has not said.
@@ -58,7 +58,7 @@ def ask_for_plot(
     if outline:
         plan = outlined_plan(story, outline, words)
     else:
-        plan = _scheduled(planner, story, scale, reveal_at)
+        plan = _scheduled(planner, told, scale, reveal_at)
     scenes, threads = counted(len(plan.scenes), "scene"), counted(len(plan.story.threads), "thread")
     planner.monitor.notice(f"plan: {scenes} and {threads} for {words:,} words")
     plan = ask_for_chapters(planner, plan, scale)
@@ -66,8 +66,8 @@ def ask_for_plot(
     return with_everyone_promised(plan)
 
 
-def _scheduled(planner: Planner, story: Story, scale: Scale, reveal_at: float) -> Plan:
-    strands = [ask_for_main(planner, story, scale, reveal_at)]
+def _scheduled(planner: Planner, told: Told, scale: Scale, reveal_at: float) -> Plan:
+    story, strands = told.story, [ask_for_main(planner, told, scale, reveal_at)]
     shares = main_shares(strands[0], reveal_at)
     for target in subplot_reveals(scale.subplots, reveal_at):
         follows = bisect_right(shares, target)

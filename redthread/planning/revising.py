@@ -23,7 +23,7 @@ from redthread.planning.asking import (
 from redthread.planning.names import is_taken, people_called, person_called
 from redthread.planning.scenes import Wishes, ask_for_scenes
 from redthread.planning.schedule import new_state
-from redthread.planning.story import described, person_schema, with_newcomers
+from redthread.planning.story import DESCRIPTION, described, person_schema, with_newcomers
 from redthread.planning.views import views
 from redthread.resources import gist, prompt
 from redthread_core import (
@@ -38,7 +38,6 @@ from redthread_core import (
 )
 
 Rows = Sequence[dict[str, Any]]
-_DESCRIBED = ("role", "want", "speech", "ties")
 
 
 @frozen
@@ -149,7 +148,9 @@ def _with_cast(story: Story, rows: Rows) -> Story:
         person = person_called(one_line(row["name"]), story)
         if person and is_taken(one_line(row["name"]), story):
             status: Any = "" if row["status"] == "alive" else row["status"]
-            cleared: dict[str, Any] = {p: "" for p in _DESCRIBED if one_line(row[p])}
+            cleared: dict[str, Any] = {
+                p: "" for p, key in DESCRIPTION.items() if one_line(row[key])
+            }
             changed[person.name] = described(evolve(person, status=status, **cleared), row)
     cast = tuple(changed.get(person.name, person) for person in story.cast)
     return with_newcomers(evolve(story, cast=cast), rows)

@@ -42,7 +42,7 @@ class Scale:
     @property
     def paragraphs(self) -> int:
         """Of the synopsis."""
-        return min(2 + self.scenes // 6, self._most(16, 3))
+        return min(3 + self.scenes // 8, self._most(16, 4))
 
     @property
     def places(self) -> int:

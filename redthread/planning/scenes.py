@@ -30,11 +30,12 @@ from redthread.planning.asking import (
 from redthread.planning.chapters import as_title
 from redthread.planning.names import people_called, person_called
 from redthread.planning.promises import says
+from redthread.planning.proofing import SPOILER, WORDING, findings_in
 from redthread.planning.scale import AMPLE_CONTEXT, LONG_FROM
 from redthread.planning.staging import beat_from, viewpoints_in, with_people
 from redthread.planning.views import SceneView, by_chapter, secrets_kept, views
 from redthread.resources import prompt
-from redthread_core import ContextError, Plan, SceneSpec, Transition, object_schema
+from redthread_core import ContextError, Plan, SceneSpec, object_schema
 
 MOST_AT_ONCE = 5
 #: Scenes in view before and after a chapter, with ample context and without.
@@ -95,7 +96,8 @@ def _question(planner: Planner, plan: Plan, batch: Sequence[int], wishes: Wishes
             if untitled and view.number == first:
                 spec = evolve(spec, chapter_title=as_title(answer["chapter_title"]))
             made = made.replacing(view.number, spec)
-        return Reading(made, [*_audit_faults(planner, made, batch), *faults, *_dull(made, batch)])
+        proofed = _proofed(planner, made, batch)
+        return Reading(proofed.value, [*proofed.faults, *faults, *_dull(made, batch)])
 
     def wording(full: bool) -> str:
         ample = planner.model.capabilities.context >= AMPLE_CONTEXT
@@ -221,29 +223,21 @@ def _reply_faults(plan: Plan, number: int, given: dict[str, Any]) -> Iterator[st
             yield fault("dead", number=number, name=person.name)
 
 
-def _audit_faults(planner: Planner, plan: Plan, batch: Sequence[int]) -> Iterator[str]:
-    """What the audit finds in the wording that the model has just given."""
-    own = {
-        line
-        for spec in (plan.scenes[number - 1] for number in batch)
-        if not spec.locked
-        for line in (spec.summary, *(beat.intent for beat in spec.beats))
-    }
-    # The other scenes' wording is left out, or a long book would be read once for each chapter.
-    bare = (
-        spec if number in batch else _without_wording(spec)
-        for number, spec in enumerate(plan.scenes, 1)
-    )
-    kinds = planner.runner.registry.kinds
-    for finding in planner.runner.audit(Plan(plan.story, tuple(bare))).findings:
-        worded = any(finding.about in line for line in own)
-        if finding.scene in batch and worded and "wording" in kinds[finding.kind].tags:
-            yield fault("finding", number=finding.scene, message=finding.message)
-
-
-def _without_wording(spec: SceneSpec) -> SceneSpec:
-    turns = tuple(Transition(turn.thread, turn.to) for turn in spec.transitions)
-    return SceneSpec(spec.id, spec.words, keeps=spec.keeps, transitions=turns)
+def _proofed(planner: Planner, plan: Plan, batch: Sequence[int]) -> Reading[Plan]:
+    """With what the audit finds in the new wording, and without any line that tells a secret."""
+    faults, kinds = [], planner.runner.registry.kinds
+    for finding in findings_in(planner.runner, plan, batch, WORDING):
+        view, told = views(plan, [finding.scene])[0], finding.about
+        spec = view.spec
+        own = (spec.summary, *(beat.intent for beat in spec.beats))
+        if spec.locked or not any(told in line for line in own):
+            continue
+        faults.append(fault("finding", number=finding.scene, message=finding.message))
+        beats = tuple(beat for beat in spec.beats if beat.intent != told)
+        if SPOILER in kinds[finding.kind].tags and beats:
+            summary = view.due or beats[-1].intent if spec.summary == told else spec.summary
+            plan = plan.replacing(finding.scene, evolve(spec, beats=beats, summary=summary))
+    return Reading(plan, faults)
 
 
 def _dull(plan: Plan, batch: Sequence[int]) -> Iterator[str]:

@@ -31,6 +31,8 @@ from redthread_core import Character, Story, object_schema
 
 #: A synopsis with less than this share of a twist's or an ending's words has left it out.
 TOLD = 0.3
+#: Each part of a character, and its key in a reply. Asked for a "role", a model tells the plot.
+DESCRIPTION = {"role": "occupation", "want": "want", "speech": "speech", "ties": "ties"}
 
 
 @frozen
@@ -56,7 +58,7 @@ def person_schema(name: Schema) -> Schema:
         name=name,
         status=choice(["alive", "dead", "absent"]),
         pronoun=choice(["she", "he", "they"]),
-        role=TEXT,
+        occupation=TEXT,
         want=TEXT,
         speech=TEXT,
         ties=TEXT,
@@ -67,7 +69,11 @@ def person_schema(name: Schema) -> Schema:
 def ask_for_story(planner: Planner, story: Story, scale: Scale, ground: Groundwork) -> Told:
     known = [person for person in story.cast if not person.want][: max(scale.cast, 12)]
     wanted = max(0, (1 if ground.outline else scale.cast) - len(story.cast))
-    fields: dict[str, Schema] = {"synopsis": list_of(TEXT, 1, scale.paragraphs + 1)}
+    fields: dict[str, Schema] = {
+        "synopsis": object_schema(
+            opening=TEXT, middle=list_of(TEXT, 1, scale.paragraphs - 2), ending=TEXT
+        )
+    }
     fields |= {part: TEXT for part in ("title", "setting") if not getattr(story, part)}
     fields |= {"calendar": TEXT, "places": list_of(TEXT, 1, scale.places)}
     # Each named person has a slot of their own, so no reply can leave one out.
@@ -78,12 +84,13 @@ def ask_for_story(planner: Planner, story: Story, scale: Scale, ground: Groundwo
     fields["viewpoints"] = list_of(TEXT, 1, scale.viewpoints)
 
     def read(answer: dict[str, Any]) -> Reading[Told]:
+        parts = answer["synopsis"]
         filled = {p.name: _filled(p, answer[slot], story, ground) for slot, p in slots.items()}
         told = evolve(
             story,
             title=story.title or one_line(answer["title"]).strip('"“”'),
             setting=story.setting or one_line(answer["setting"]),
-            synopsis="\n\n".join(lines(answer["synopsis"])),
+            synopsis="\n\n".join(lines((parts["opening"], *parts["middle"], parts["ending"]))),
             calendar=story.calendar or one_line(answer["calendar"]),
             places=tuple(dict.fromkeys((*story.places, *lines(answer["places"])))),
             cast=tuple(filled.get(person.name, person) for person in story.cast),
@@ -108,13 +115,18 @@ def ask_for_story(planner: Planner, story: Story, scale: Scale, ground: Groundwo
 
 def described(person: Character, answer: dict[str, Any]) -> Character:
     """A person with their gaps filled from a reply."""
-    parts = ("role", "want", "speech", "ties", "pronoun")
-    filled: dict[str, Any] = {p: getattr(person, p) or one_line(answer[p]) for p in parts}
-    return evolve(person, **filled)
+    filled: dict[str, Any] = {
+        part: getattr(person, part) or _said(answer[key]) for part, key in DESCRIPTION.items()
+    }
+    return evolve(person, pronoun=person.pronoun or answer["pronoun"], **filled)
+
+
+def _said(answer: str) -> str:
+    return "" if says("nothing", answer) else one_line(answer)
 
 
 def _with_looks(person: Character, answer: dict[str, Any]) -> Character:
-    looks = one_line(answer["looks"])
+    looks = _said(answer["looks"])
     rest = {"looks": without_traits(looks)} if one_line(without_traits(looks)) else {}
     return evolve(person, traits=described_traits(looks) | rest)
 

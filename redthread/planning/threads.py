@@ -24,7 +24,9 @@ from redthread.planning.asking import (
     one_line,
 )
 from redthread.planning.names import people_called
+from redthread.planning.proofing import spoilers
 from redthread.planning.scale import Scale
+from redthread.planning.story import Told
 from redthread.planning.strands import Strand, Turn
 from redthread.resources import prompt
 from redthread_core import Clue, Story, Thread, object_schema
@@ -35,18 +37,21 @@ THREAD_CAST = 4
 BORROWED = 0.6
 TURN_TOKENS = 90
 
-_CLUE = object_schema(seen=TEXT, meaning=TEXT, planted_in_turn=NUMBER, explained_in_turn=NUMBER)
+_CLUE = object_schema(
+    thing_noticed=TEXT, meaning=TEXT, planted_in_turn=NUMBER, explained_in_turn=NUMBER
+)
 
 
-def ask_for_main(planner: Planner, story: Story, scale: Scale, reveal_at: float) -> Strand:
+def ask_for_main(planner: Planner, told: Told, scale: Scale, reveal_at: float) -> Strand:
+    story, viewpoints = told.story, told.viewpoints
     truth = keeping.hidden_truth(story.promises)
     before, after = keeping.events_round_the_reveal(story.promises)
     endings = [promise for promise in story.promises if promise.kind == "ending"]
     falling = max(0, round((scale.main_turns - 2) * (1 - reveal_at) - 0.5), len(after))
-    rising = max(2, scale.main_turns - 2 - falling)
+    rising = max(2, scale.main_turns - 2 - falling, min(len(before), scale.main_turns))
     claims = [promise.id for promise in (*before, *after)] if scale.long else []
     turn = object_schema(
-        event=TEXT, name=TEXT, **({"keeps": list_of(offer(claims), 0, 3)} if claims else {})
+        what_happens=TEXT, name=TEXT, **({"keeps": list_of(offer(claims), 0, 3)} if claims else {})
     )
     names = list_of(offer(person.name for person in story.cast), 0, len(story.cast))
     fields: dict[str, Schema] = {"question": TEXT, **({} if truth else {"secret": TEXT})}
@@ -58,12 +63,16 @@ def ask_for_main(planner: Planner, story: Story, scale: Scale, reveal_at: float)
         first, later = _turns(answer["rising"]), _turns(answer["aftermath"] if falling else [])
         reveal, close = _turns([answer["reveal"]]), _turns([answer["close"]])
         if not (first and reveal and close):
-            raise ValueError(fault("blank", what="a turn's event"))
+            raise ValueError(fault("blank", what="a turn's `what_happens`"))
         told = [*first, *reveal, *later, *close]
         lost = keeping.untold(told, [*before, *truth, *after, *endings])
         faults = [fault("left_out", text=promise.text) for promise in lost]
         faults += _thin_or_repeated(told, rising + falling + 2)
         secret = " ".join(p.text for p in truth) if truth else one_line(answer["secret"])
+        lines = [*(t.events[0] for t in first), *(c["thing_noticed"] for c in answer["clues"])]
+        early_lines = spoilers(planner.runner, story, secret, [*map(one_line, lines)])
+        faults += [fault("spoiler", text=line) for line in early_lines]
+        first = [turn for turn in first if turn.events[0] not in early_lines] or first
         # What the premise tells after its twist may happen before it in the book.
         early = [
             p for p in after if share_in(p.text, _events(first)) > share_in(p.text, _events(later))
@@ -81,12 +90,18 @@ def ask_for_main(planner: Planner, story: Story, scale: Scale, reveal_at: float)
             payoff=" ".join(promise.text for promise in endings) or close[0].events[0],
         )
         strand = Strand(thread, (*first, revealing, *later, last), len(first))
-        return Reading(_completed(strand, told, answer, story), faults)
+        return Reading(_completed(strand, told, answer, story, early_lines), faults)
 
     def wording(full: bool) -> str:
         promised = {"before": before, "truth": truth, "after": after, "endings": endings}
         counts = {"rising": rising, "falling": falling, "share": round(100 * reveal_at)}
-        return prompt("plan_main", scale=scale, claims=claims, **promised, **counts)
+        lead = story.short_name(viewpoints[0])
+        # In a short story, each of the author's events is given its place among the turns.
+        slots: dict[int, list[str]] = {number: [] for number in range(rising)}
+        for at, promise in enumerate(before):
+            slots[at if len(before) < 3 else at * rising // len(before)].append(promise.text)
+        shown = {"lead": lead, "alone": not viewpoints[1:], "slots": slots.values()}
+        return prompt("plan_main", scale=scale, claims=claims, **promised, **counts, **shown)
 
     expected = 300 + TURN_TOKENS * (rising + falling + 2 + scale.clues)
     return planner.ask(Question("the main plot", story, wording, fields, read, expected))
@@ -98,7 +113,7 @@ def ask_for_subplot(
     """`follows` is the number of the main turn after which its secret is to come out."""
     main, number = earlier[0], len(earlier)
     rising, falling = max(1, scale.subplot_turns * 3 // 5), scale.subplot_turns // 4
-    turn = object_schema(after_main_turn=NUMBER, event=TEXT, name=TEXT)
+    turn = object_schema(after_main_turn=NUMBER, what_happens=TEXT, name=TEXT)
     names = list_of(offer(person.name for person in story.cast), 0, len(story.cast))
     fields: dict[str, Schema] = {"question": TEXT, "bearing": TEXT}
     fields |= {"secret": TEXT, "known_to": names, "cover": TEXT} if scale.long else {}
@@ -112,7 +127,7 @@ def ask_for_subplot(
         }
         first, reveal = _turns(answer["rising"]), _turns([answer["reveal"]])
         if not reveal:
-            raise ValueError(fault("blank", what="a turn's event"))
+            raise ValueError(fault("blank", what="a turn's `what_happens`"))
         told = [*first, *reveal, *_turns(answer["aftermath"])]
         others = [turn for strand in earlier for turn in strand.turns]
         faults = list(_thin_or_repeated(told, rising + falling + 1, others))
@@ -152,7 +167,7 @@ def _events(turns: Sequence[Turn]) -> str:
 def _turns(answers: Sequence[dict[str, Any]]) -> list[Turn]:
     turns = {}
     for answer in answers:
-        if event := one_line(answer["event"]):
+        if event := one_line(answer["what_happens"]):
             name = one_line(answer["name"]).rstrip(".") or keeping.name_for(event)
             keeps, after = answer.get("keeps"), answer.get("after_main_turn")
             turns[event] = Turn(
@@ -175,7 +190,11 @@ def _thin_or_repeated(
 
 
 def _completed(
-    strand: Strand, told: Sequence[Turn], answer: dict[str, Any], story: Story
+    strand: Strand,
+    told: Sequence[Turn],
+    answer: dict[str, Any],
+    story: Story,
+    spoilt: Sequence[str] = (),
 ) -> Strand:
     """With its people and its clues. `told` are the turns as the reply numbered them."""
     named = [name for turn in strand.turns for name in mentioned(_events([turn]), story)]
@@ -184,10 +203,13 @@ def _completed(
     places = {turn.events[0]: at for at, turn in reversed(list(enumerate(strand.turns)))}
 
     def index(number: int, otherwise: int) -> int:
-        return places[told[number - 1].events[0]] if 0 < number <= len(told) else otherwise
+        known = 0 < number <= len(told)
+        return places.get(told[number - 1].events[0], otherwise) if known else otherwise
 
     clues, timing = [], []
-    given = [clue for clue in answer["clues"] if one_line(clue["seen"])]
+    given = [
+        clue for clue in answer["clues"] if one_line(clue["thing_noticed"]) not in ("", *spoilt)
+    ]
     for at, clue in enumerate(given):
         spread = strand.reveal * (2 * at + 1) // (2 * len(given))
         planted = index(clue["planted_in_turn"], spread)
@@ -195,7 +217,7 @@ def _completed(
         paid = index(clue["explained_in_turn"], strand.reveal)
         timing.append((planted, paid if paid > planted else strand.reveal))
         clue_id = f"{strand.thread.id}-clue{at + 1}"
-        clues.append(Clue(clue_id, one_line(clue["seen"]), one_line(clue["meaning"])))
+        clues.append(Clue(clue_id, one_line(clue["thing_noticed"]), one_line(clue["meaning"])))
     secret = bool(strand.thread.secret)
     thread = evolve(
         strand.thread,

@@ -17,10 +17,10 @@ SECRET_BEFORE_REVEAL = Kind(
     "secret_before_reveal",
     Severity.MINOR,
     Scope.PLAN,
-    what="A scene's summary, beats or obligations state a secret that a later scene reveals.",
+    what="A scene's plan, or a clue in it, states a secret that a later scene reveals.",
     why="The writer is told what the scene holds, and will write it.",
     false_alarm="A suspicion, or a clue, in the secret's own words.",
-    tags=("wording",),
+    tags=("wording", "spoiler"),
 )
 
 
@@ -66,9 +66,11 @@ def _secrets(plan: Plan) -> Iterator[tuple[str, int]]:
 
 
 def _lines(plan: Plan) -> Iterator[tuple[int, str, Sequence[str]]]:
+    clues = plan.story.clues
     for number, spec in enumerate(plan.scenes, 1):
         owed = (event for turn in spec.transitions for event in turn.obligations)
-        for line in dict.fromkeys((*(beat.intent for beat in spec.beats), *owed, spec.summary)):
+        seen = (clues[clue].seen for clue in spec.plants)
+        for line in dict.fromkeys((*(b.intent for b in spec.beats), *owed, *seen, spec.summary)):
             if line:
                 yield number, line, [sentence.text for sentence in Text(line).sentences]
 
