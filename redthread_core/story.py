@@ -59,6 +59,8 @@ class Clue:
     #: What the reader is shown, with no explanation.
     seen: str
     meaning: str = ""
+    #: The innocent reading that is put on it until it is explained.
+    taken_for: str = ""
 
 
 @frozen

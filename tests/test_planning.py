@@ -113,7 +113,7 @@ def test_planning_takes_few_calls_and_puts_no_pattern_on_wording(planned, server
 
 def test_a_long_answer_and_surplus_turns_are_kept_whole(planned, server):
     beat = "Dr. Pike met Mr. O'Brien, " + "and then a cousin of his, " * 12 + "and hid the key."
-    turns = [{"what_happens": f"Una tries door {n}.", "name": "a door"} for n in range(40)]
+    turns = [{"what_happens": f"Una tries door {n}.", "title": "a door"} for n in range(40)]
 
     def wordy(answer, request):
         answer.get("scene_1", {}).update(beats=[beat])
@@ -316,7 +316,7 @@ def test_a_revision_that_changes_nothing_says_so(cli, example, server):
 def test_a_rename_reaches_the_promises_and_the_names_of_turns(cli, planned, server, tmp_path):
     def naming(answer, request):
         if "close" in answer:
-            answer["reveal"]["name"] = "Inés confesses"
+            answer["reveal"]["title"] = "Inés confesses"
 
     server.script = answering(naming)
     planned()

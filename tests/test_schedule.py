@@ -1,4 +1,5 @@
 import pytest
+from attrs import evolve
 from hypothesis import example as also
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -12,7 +13,7 @@ from redthread_core import Clue, Plan, Story, Thread
 from redthread_core.runner import Runner
 
 WORDS = st.one_of(st.integers(1000, 12_000), st.integers(1000, 300_000))
-REVEALS = st.sampled_from([0.25, 0.5, 0.75, 0.8, 0.92])
+REVEALS = st.sampled_from([0.25, 0.5, 0.75, 0.85, 0.93])
 
 
 def strand(index, turns, reveal, anchors=(), clues=()):
@@ -62,6 +63,7 @@ def test_any_turns_make_a_sound_schedule(made, words, reveal_at, seed):
     assert all(spec.words in SCENE_WORDS and spec.transitions for spec in scenes)
     assert all(len({t.thread for t in s.transitions}) == len(s.transitions) for s in scenes)
     assert all(plan.numbers[id_] < n for n, s in enumerate(scenes, 1) for id_ in s.depends)
+    moving = []
     for told, thread in zip(made, plan.story.threads, strict=True):
         owed = [
             (number, event)
@@ -74,11 +76,12 @@ def test_any_turns_make_a_sound_schedule(made, words, reveal_at, seed):
         assert owed[told.reveal][0] == plan.reveal_scene(thread)
         assert len(set(thread.states)) == len(thread.states)
         assert tuple(state for _, state in plan.turns(thread)) == thread.states[1:]
-        assert count < 6 or any(number in middle_third(count) for number, _ in owed)
+        moving.append(any(number in middle_third(count) for number, _ in owed))
         for clue in thread.clues:
             (planted,) = (n for n, spec in enumerate(scenes, 1) if clue.id in spec.plants)
             (paid,) = (n for n, spec in enumerate(scenes, 1) if clue.id in spec.pays)
             assert planted < paid
+    assert count < 6 or (moving[0] and sum(moving) > len(moving) / 2)
     if count >= 6 and made[1:]:
         assert any(all(turn.thread != "t0" for turn in spec.transitions) for spec in scenes)
     main = plan.story.threads[0]
@@ -99,7 +102,7 @@ def test_the_turns_that_are_asked_for_open_and_close_the_book(words):
     assert sum(spec.words for spec in plan.scenes[: reveal - 1]) > words / 2
 
 
-@pytest.mark.parametrize("reveal_at", [0.25, 0.5, 0.8, 0.92])
+@pytest.mark.parametrize("reveal_at", [0.25, 0.5, 0.75, 0.85, 0.93])
 @pytest.mark.parametrize("words", [45_000, 80_000, 300_000])
 def test_a_novel_spreads_its_reveals_and_varies_its_scenes(words, reveal_at):
     plan = scheduled(as_asked(words), words, reveal_at)
@@ -109,7 +112,7 @@ def test_a_novel_spreads_its_reveals_and_varies_its_scenes(words, reveal_at):
     assert all(sum(0 <= b - a < 0.1 for b in reveals) <= len(reveals) / 2 for a in reveals)
     lengths = sorted(spec.words for spec in plan.scenes)
     assert lengths[-1 - count // 10] >= 1.5 * lengths[count // 10]
-    assert plan.scenes[-1].words < lengths[count // 2]
+    assert plan.scenes[-1].words < plan.scenes[plan.reveal_scene(plan.story.threads[0]) - 1].words
     chapters = [spec.chapter for spec in plan.scenes]
     assert {chapters.count(chapter) for chapter in chapters} <= {2, 3, 4}
 
@@ -119,6 +122,22 @@ def test_a_subplots_turn_follows_the_main_turn_that_it_names():
     main, subplot = ([n for n, _ in plan.turns(thread)] for thread in plan.story.threads)
     assert main[2] < subplot[0] < main[3] and main[8] < subplot[1] < main[9]
     assert main[19] < subplot[3] < main[20]
+
+
+def test_a_late_turn_is_not_dragged_into_the_middle_ahead_of_its_cause():
+    subplots = [strand(n, 4, 2, (2, 8, 9, 28)) for n in (1, 2, 3)]
+    plan = scheduled([strand(0, 30, 23), *subplots], 80_000)
+    cause = plan.turns(plan.story.threads[0])[27][0]
+    assert all(plan.turns(thread)[-1][0] >= cause for thread in plan.story.threads[1:])
+
+
+def test_a_turn_gets_the_room_that_it_needs():
+    main = strand(0, 30, 23)
+    sizes = {3: "brief", 9: "set_piece"}
+    turns = tuple(evolve(t, size=sizes.get(at, "full")) for at, t in enumerate(main.turns))
+    plan = scheduled([evolve(main, turns=turns)], 80_000)
+    words = [plan.scenes[n - 1].words for n, _ in plan.turns(plan.story.threads[0])]
+    assert words[3] < words[4] < words[9] and words[3] < words[-1] < words[23]
 
 
 def test_a_short_work_skips_the_markers(runner):

@@ -6,10 +6,14 @@ from collections.abc import Iterator, Sequence
 
 from attrs import frozen
 
+from redthread.memory.wording import share_in
 from redthread.planning.views import SceneView, views
 from redthread.resources import as_sentence, listed
 from redthread_core import Character, Plan, Promise, Story, Thread
 from redthread_core.book import Book
+
+#: Beats with this share of an event's words tell it.
+TOLD = 0.6
 
 
 @frozen
@@ -37,7 +41,7 @@ class PlanOutline:
                 yield f"\n## Chapter {chapter}" + f": {title}" * bool(title)
             marks = ["written"] * (spec.id in self.written) + ["locked"] * spec.locked
             yield f"\n### Scene {view.number}" + f" ({', '.join(marks)})" * bool(marks) + "\n"
-            yield from scene_lines(view)
+            yield from scene_lines(view, plan.story)
 
 
 def story_sections(plan: Plan) -> dict[str, list[str]]:
@@ -113,7 +117,9 @@ def _thread(thread: Thread, plan: Plan) -> Iterator[str]:
         yield f"- Ends: {thread.payoff}"
 
 
-def scene_lines(view: SceneView) -> list[str]:
+def scene_lines(view: SceneView, story: Story) -> list[str]:
+    """An obligation is shown if it is in the author's words, or the beats do not tell it."""
+    promised = {promise.text for promise in story.promises}
     spec = view.spec
     intents = [beat.intent for beat in spec.beats]
     turns = ", ".join(f"{turn.thread} to {turn.to}" for turn in spec.transitions if turn.to)
@@ -128,7 +134,10 @@ def scene_lines(view: SceneView) -> list[str]:
         turns and f"Turns {turns}",
     )
     summary = ["", spec.summary] if spec.summary not in " ".join(intents) else []
-    owed = [e for _, events in view.work for e in events if e not in (spec.summary, *intents)]
+    told = " ".join((spec.summary, *intents))
+    owed = [
+        e for _, events in view.work for e in events if e in promised or share_in(e, told) < TOLD
+    ]
     after = (
         *(f"Must happen: {event}" for event in owed),
         *(f"Clue seen: {clue.seen}" for clue in view.plants),

@@ -91,8 +91,16 @@ def in_the_authors_words(turn: Turn, promises: Sequence[Promise]) -> Turn:
     )
 
 
-def closing(from_reveal: Sequence[Turn], endings: Sequence[Promise]) -> Turn:
-    """The last turn. An ending may be spread over the turns before it."""
-    lacking = [p for p in endings if share_in(p.text, _words(from_reveal)) < ENDING_TOLD]
+def closing(from_reveal: Sequence[Turn], endings: Sequence[Promise], spread: bool) -> Turn:
+    """The last turn. It has the author's own words, unless they are `spread` over earlier turns."""
+    whole, last_only = _words(from_reveal), _words(from_reveal[-1:])
+    lacking = [
+        promise
+        for promise in endings
+        if not (
+            spread
+            and share_in(promise.text, last_only) < ENDING_TOLD <= share_in(promise.text, whole)
+        )
+    ]
     last = in_the_authors_words(evolve(from_reveal[-1], keeps=()), lacking)
     return evolve(last, keeps=tuple(promise.id for promise in endings))

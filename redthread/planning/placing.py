@@ -11,7 +11,7 @@ from redthread.planning.scale import MARKED_FROM
 from redthread.planning.strands import Strand
 
 #: The subplots' secrets come out between these shares of the book.
-REVEALS = (0.3, 0.9)
+REVEALS = (0.34, 0.8)
 #: They keep this far from the main reveal, and may stray this far from their places.
 APART, SLACK = 0.12, 0.03
 
@@ -64,8 +64,7 @@ def place(strands: Sequence[Strand], scenes: int, reveal_at: float) -> list[list
     numbers = dict(zip(order, _spread([pins.get(turn) for turn in order], scenes), strict=True))
     placed = [[numbers[index, at] for at in range(len(own))] for index, own in enumerate(shares)]
     if scenes >= MARKED_FROM:
-        for strand, own in zip(strands, placed, strict=True):
-            _move_into_middle(own, strand, scenes)
+        _move_into_middle(placed, main, scenes)
         if subplots:
             _give_a_subplot_a_scene(placed, main, scenes)
     return placed
@@ -106,21 +105,31 @@ def _spread(pinned: Sequence[int | None], scenes: int) -> list[int]:
     return numbers[:-1]
 
 
-def _move_into_middle(own: list[int], strand: Strand, scenes: int) -> None:
+def _move_into_middle(placed: list[list[int]], main: Strand, scenes: int) -> None:
+    """Turn the main thread there, and most of the rest. A move can spoil cause and effect, so the
+    fewest turns are moved, and by the least."""
     middle = middle_third(scenes)
-    if any(number in middle for number in own):
-        return
-    first_after = sum(number < middle[0] for number in own)
-    beside = [at for at in (first_after - 1, first_after) if 0 <= at < len(own)]
-    at = min(beside, key=lambda at: (at == strand.reveal, at in (0, len(own) - 1)))
-    own[at] = middle[0] if own[at] < middle[0] else middle[-1]
+
+    def distance(number: int) -> int:
+        return max(middle[0] - number, number - middle[-1], 0)
+
+    def nearest(own: list[int]) -> int:
+        first_after = sum(number < middle[0] for number in own)
+        beside = [at for at in (first_after - 1, first_after) if 0 <= at < len(own)]
+        held = [main.reveal] if own is placed[0] else []
+        return min(beside, key=lambda at: (distance(own[at]) > 0, at in held, distance(own[at])))
+
+    subplots = sorted(placed[1:], key=lambda own: distance(own[nearest(own)]))
+    for own in (placed[0], *subplots[: len(placed) // 2]):
+        at = nearest(own)
+        own[at] = min(max(own[at], middle[0]), middle[-1])
 
 
 def _give_a_subplot_a_scene(placed: list[list[int]], main: Strand, scenes: int) -> None:
     taken, middle = Counter(placed[0]), middle_third(scenes)
     if any(number not in taken for own in placed[1:] for number in own):
         return
-    own = placed[1]
+    own = next(own for own in placed[1:] if any(number in middle for number in own))
     choices = (number for number in middle if number != placed[0][main.reveal])
     freed = min(choices, key=lambda number: (number not in own, taken[number]))
     neighbour = freed + 1 if freed + 1 in middle else freed - 1

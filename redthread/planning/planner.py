@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from bisect import bisect_right
 from collections.abc import Sequence
 
 from attrs import evolve
@@ -14,7 +13,7 @@ from redthread.planning.chapters import ask_for_chapters
 from redthread.planning.outlined import outlined_plan, with_named_people
 from redthread.planning.placing import main_shares, subplot_reveals
 from redthread.planning.promises import Promised, ask_for_promises
-from redthread.planning.scale import Scale
+from redthread.planning.scale import Scale, second_askings
 from redthread.planning.scenes import Wishes, ask_for_scenes
 from redthread.planning.schedule import schedule
 from redthread.planning.staging import with_everyone_promised
@@ -49,7 +48,7 @@ def ask_for_plot(
     ground: Groundwork,
 ) -> Plan:
     scale = Scale.of(words, planner.model.capabilities.context)
-    planner.second_askings = scale.second_askings
+    planner.second_askings = second_askings(scale.scenes)
     story = with_named_people(promised.story, outline) if outline else promised.story
     steps = (" ".join((spec.summary, *(beat.intent for beat in spec.beats))) for spec in outline)
     told = ask_for_story(planner, story, scale, evolve(ground, outline=tuple(steps)))
@@ -70,7 +69,6 @@ def _scheduled(planner: Planner, told: Told, scale: Scale, reveal_at: float) -> 
     story, strands = told.story, [ask_for_main(planner, told, scale, reveal_at)]
     shares = main_shares(strands[0], reveal_at)
     for target in subplot_reveals(scale.subplots, reveal_at):
-        follows = bisect_right(shares, target)
-        strands.append(ask_for_subplot(planner, story, scale, strands, follows))
+        strands.append(ask_for_subplot(planner, story, scale, strands, shares, target))
     threads, specs = schedule(strands, scale.words, scale.scenes, reveal_at, planner.seed)
     return Plan(evolve(story, threads=threads), specs)

@@ -116,7 +116,7 @@ def _borne_out(said: Sequence[str], labels: Sequence[str], quotes: dict[str, str
             for kind, quote in quotes.items()
             if max(share_in(sentence, quote), share_in(quote, sentence)) >= QUOTED
         ]
-        if label in quoted or kinds[-1:] == [label]:
+        if label in quoted:
             kinds.append(label)
         else:
             kinds.append(quoted[0] if quoted else "event" if label in quotes else label)

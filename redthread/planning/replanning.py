@@ -14,6 +14,7 @@ from redthread.planning.asking import Planner
 from redthread.planning.author_input import AuthorInput
 from redthread.planning.planner import ask_for_plot
 from redthread.planning.promises import Promised, numbered
+from redthread.planning.scale import second_askings
 from redthread.planning.scenes import Wishes, ask_for_scenes
 from redthread.planning.story import Groundwork
 from redthread.store.run import Run
@@ -28,7 +29,12 @@ def replanner(connected: ConnectedRun, scenes: int = 1) -> Planner:
     """Its seed moves with the journal, so that asking again after an undo gives another answer."""
     seed = connected.run.settings.seed + len(connected.run.journal.entries)
     return Planner(
-        connected.writer, connected.runner, connected.monitor, seed, "replan", 1 + scenes // 6
+        connected.writer,
+        connected.runner,
+        connected.monitor,
+        seed,
+        "replan",
+        second_askings(scenes),
     )
 
 

@@ -163,7 +163,8 @@ def _thread(thread: Thread, answer: dict[str, Any], story: Story, seen: Collecti
     def revised(clue: Clue) -> Clue:
         row = clues.get(clue.id, {"seen": "", "meaning": ""})
         shown = clue.seen if clue.id in seen else one_line(row["seen"]) or clue.seen
-        return Clue(clue.id, shown, one_line(row["meaning"]) or clue.meaning)
+        taken_for = clue.taken_for if shown == clue.seen else ""
+        return Clue(clue.id, shown, one_line(row["meaning"]) or clue.meaning, taken_for)
 
     for row in (row for row in answer["threads"] if row["id"] == thread.id):
         thread = evolve(

@@ -21,6 +21,11 @@ def scene_count(words: int) -> int:
     return max(min(3, words // 300), round(words / usual), 1)
 
 
+def second_askings(scenes: int) -> int:
+    """How often a usable reply may be asked for again, in planning this many scenes."""
+    return 1 + scenes // 8
+
+
 @frozen
 class Scale:
     words: int
@@ -37,7 +42,7 @@ class Scale:
 
     @property
     def cast(self) -> int:
-        return min(2 + round(self.scenes**0.5 * (1.4 if self.long else 0.6)), self._most(22, 7))
+        return min(2 + round(self.scenes**0.5 * (1.4 if self.long else 0.5)), self._most(22, 7))
 
     @property
     def paragraphs(self) -> int:
@@ -68,10 +73,6 @@ class Scale:
     def clues(self) -> int:
         """Of the main thread."""
         return min(2 + self.scenes // 12, self._most(10, 3))
-
-    @property
-    def second_askings(self) -> int:
-        return 1 + self.scenes // 6
 
     def _most(self, ample: int, cramped: int) -> int:
         return ample if self.ample else cramped

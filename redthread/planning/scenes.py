@@ -162,7 +162,9 @@ def _shape(plan: Plan, view: SceneView, wishes: Wishes) -> dict[str, Schema]:
         shape["viewpoint"] = offer(seers)
     shape["cast"] = list_of(offer(people), 1, len(people))
     shape["beats"] = list_of(TEXT, _beats(spec), _beats(spec) + 1)
-    shape |= {"summary": TEXT, "change": TEXT}
+    # In a short story the turn is summary enough, unless the scene is being planned again.
+    shape |= {"summary": TEXT} if long or spec.summary or not view.due else {}
+    shape["change"] = TEXT
     if long or not english or says("death", view.due):
         shape["deaths"] = list_of(offer(name for name in people if name not in dead), 0, 3)
     return shape
@@ -192,7 +194,7 @@ def _filled(plan: Plan, view: SceneView, given: dict[str, Any], wishes: Wishes) 
     cast = [n for n in people_called(given["cast"], story) if flashback or n not in dead]
     chosen = [n for n in people_called([given.get("viewpoint", "")], story) if n in seers]
     viewpoint = (chosen or [name for name in seers if name in cast] or seers or cast or [""])[0]
-    summary = one_line(given["summary"]) or view.line or intents[-1]
+    summary = one_line(given.get("summary", "")) or spec.summary or view.first_due or intents[-1]
     spec = evolve(spec, viewpoint=viewpoint, cast=tuple(cast), summary=summary, flashback=flashback)
     spec = with_people(spec, story, dead)
     return evolve(
@@ -235,7 +237,7 @@ def _proofed(planner: Planner, plan: Plan, batch: Sequence[int]) -> Reading[Plan
         faults.append(fault("finding", number=finding.scene, message=finding.message))
         beats = tuple(beat for beat in spec.beats if beat.intent != told)
         if SPOILER in kinds[finding.kind].tags and beats:
-            summary = view.due or beats[-1].intent if spec.summary == told else spec.summary
+            summary = view.first_due or beats[-1].intent if spec.summary == told else spec.summary
             plan = plan.replacing(finding.scene, evolve(spec, beats=beats, summary=summary))
     return Reading(plan, faults)
 

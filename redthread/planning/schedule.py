@@ -9,16 +9,19 @@ from itertools import accumulate, pairwise
 from attrs import evolve
 
 from redthread.planning.placing import place
-from redthread.planning.scale import MARKED_FROM
+from redthread.planning.scale import LONG_FROM
 from redthread.planning.strands import Strand, Turn
 from redthread_core import SceneSpec, Thread, Transition
 
 DORMANT = "dormant"
 #: The sizes that a chapter may have, in scenes, the likeliest first.
 CHAPTER_SCENES = (3, 4, 2)
-#: A scene's length beside the usual: one that turns nothing, one that turns a subplot or the main
-#: thread, a set piece, and a novel's close.
-QUIET, SUBPLOT, MAIN, SET_PIECE, CLOSE = 0.7, 0.9, 1.1, 1.5, 0.7
+#: A scene's length beside the usual: one that turns nothing, and one by the size of its turn.
+QUIET, BY_SIZE = 0.7, {"brief": 0.6, "full": 1.0, "set_piece": 1.7}
+#: What each further turn adds, as a share of its own length, and what each clue to explain adds.
+SHARING, EXPLAINING = 0.5, 0.08
+#: Shares of a length: for a subplot's turn, and for the close. No scene is over the last.
+SUBPLOT, CLOSE, LONGEST = 0.85, 0.9, 2.3
 
 
 def schedule(
@@ -31,7 +34,7 @@ def schedule(
     for strand, own, visits in zip(strands, placed, _visits(placed, scenes), strict=True):
         threads.append(_lay_turns(specs, strand, own, visits))
         _lay_clues(specs, strand, own)
-    lengths = _lengths(words, list(_weights(strands, placed, scenes)), seed)
+    lengths = _lengths(words, list(_weights(strands, placed, [*specs.values()])), seed)
     chapters = chapter_numbers(scenes, placed[0])
     return tuple(threads), tuple(
         evolve(
@@ -107,26 +110,31 @@ def _lay_clues(specs: dict[int, SceneSpec], strand: Strand, own: Sequence[int]) 
 
 
 def _weights(
-    strands: Sequence[Strand], placed: Sequence[Sequence[int]], scenes: int
+    strands: Sequence[Strand], placed: Sequence[Sequence[int]], specs: Sequence[SceneSpec]
 ) -> Iterator[float]:
-    main, turning = placed[0], {number for own in placed for number in own}
-    reveal, climax = main[strands[0].reveal], main[max(strands[0].reveal, len(main) - 2)]
-    lesser_reveals = {own[strand.reveal] for strand, own in zip(strands, placed, strict=True)}
-    for number in range(1, scenes + 1):
-        if number in (reveal, climax):
-            yield SET_PIECE if scenes >= MARKED_FROM else MAIN * MAIN
-        elif number == scenes:
-            yield CLOSE
-        elif number in main or number in lesser_reveals:
-            yield MAIN
-        else:
-            yield SUBPLOT if number in turning else QUIET
+    """The reveal and the climax are set pieces, whatever the model said of them."""
+    main, needs = strands[0], [list[float]() for _ in specs]
+    last = len(main.turns) - 1
+    for strand, own in zip(strands, placed, strict=True):
+        for at, (turn, number) in enumerate(zip(strand.turns, own, strict=True)):
+            if strand is not main:
+                need = SUBPLOT * BY_SIZE[turn.size]
+            elif at in (main.reveal, max(main.reveal, last - 1)):
+                need = BY_SIZE["set_piece"]
+            else:
+                need = CLOSE if at == last else BY_SIZE[turn.size]
+            needs[number - 1].append(need)
+    for spec, own_needs in zip(specs, needs, strict=True):
+        most = max(own_needs, default=QUIET)
+        weight = most + SHARING * max(0, sum(own_needs) - most) + EXPLAINING * len(spec.pays)
+        # A story has too few words for any scene to take many times another's.
+        yield min(weight, LONGEST) ** (1 if len(specs) >= LONG_FROM else 0.5)
 
 
 def _lengths(words: int, weights: Sequence[float], seed: int) -> list[int]:
     """They add up exactly."""
     jitter = random.Random(seed)
-    reached = list(accumulate(weight * jitter.uniform(0.85, 1.15) for weight in weights))
+    reached = list(accumulate(weight * jitter.uniform(0.9, 1.1) for weight in weights))
     ends = [int(round(words * part / reached[-1], -1)) for part in reached[:-1]]
     return [end - start for start, end in pairwise([0, *ends, words])]
 
@@ -136,6 +144,9 @@ def chapter_numbers(scenes: int, strong: Collection[int] = ()) -> list[int]:
     numbers: list[int] = []
     while left := scenes - len(numbers):
         sizes = [size for size in CHAPTER_SCENES if left - size >= min(CHAPTER_SCENES)]
+        # Each chapter costs a call, so a short one must be made up for before there is another.
+        if len(numbers) < CHAPTER_SCENES[0] * len(set(numbers)):
+            sizes = [size for size in sizes if size >= CHAPTER_SCENES[0]]
         ending_well = [size for size in sizes if len(numbers) + size in strong]
         size = left if left <= max(CHAPTER_SCENES) else (ending_well or sizes)[0]
         numbers += [numbers[-1] + 1 if numbers else 1] * size

@@ -69,13 +69,14 @@ def person_schema(name: Schema) -> Schema:
 def ask_for_story(planner: Planner, story: Story, scale: Scale, ground: Groundwork) -> Told:
     known = [person for person in story.cast if not person.want][: max(scale.cast, 12)]
     wanted = max(0, (1 if ground.outline else scale.cast) - len(story.cast))
+    # A short synopsis has nothing to add to the author's ending, and a small model would turn it.
+    endings = [] if scale.long else [p.text for p in story.promises if p.kind == "ending"]
+    parts = {"opening": TEXT, "middle": list_of(TEXT, 1, scale.paragraphs - 2)}
     fields: dict[str, Schema] = {
-        "synopsis": object_schema(
-            opening=TEXT, middle=list_of(TEXT, 1, scale.paragraphs - 2), ending=TEXT
-        )
+        "synopsis": object_schema(**parts, **({} if endings else {"ending": TEXT}))
     }
     fields |= {part: TEXT for part in ("title", "setting") if not getattr(story, part)}
-    fields |= {"calendar": TEXT, "places": list_of(TEXT, 1, scale.places)}
+    fields |= {"calendar": TEXT, "place_names": list_of(TEXT, 1, scale.places)}
     # Each named person has a slot of their own, so no reply can leave one out.
     slots = {f"person_{n}": person for n, person in enumerate(known, 1)}
     fields |= {slot: person_schema(offer([person.name])) for slot, person in slots.items()}
@@ -84,15 +85,16 @@ def ask_for_story(planner: Planner, story: Story, scale: Scale, ground: Groundwo
     fields["viewpoints"] = list_of(TEXT, 1, scale.viewpoints)
 
     def read(answer: dict[str, Any]) -> Reading[Told]:
-        parts = answer["synopsis"]
+        said = answer["synopsis"]
+        synopsis = lines((said["opening"], *said["middle"], " ".join(endings) or said["ending"]))
         filled = {p.name: _filled(p, answer[slot], story, ground) for slot, p in slots.items()}
         told = evolve(
             story,
             title=story.title or one_line(answer["title"]).strip('"“”'),
             setting=story.setting or one_line(answer["setting"]),
-            synopsis="\n\n".join(lines((parts["opening"], *parts["middle"], parts["ending"]))),
+            synopsis="\n\n".join(synopsis),
             calendar=story.calendar or one_line(answer["calendar"]),
-            places=tuple(dict.fromkeys((*story.places, *lines(answer["places"])))),
+            places=tuple(dict.fromkeys((*story.places, *lines(answer["place_names"])))),
             cast=tuple(filled.get(person.name, person) for person in story.cast),
         )
         told = with_newcomers(told, answer["others"] if wanted else [])
@@ -106,7 +108,13 @@ def ask_for_story(planner: Planner, story: Story, scale: Scale, ground: Groundwo
 
     def wording(full: bool) -> str:
         return prompt(
-            "plan_story", scale=scale, ground=ground, slots=slots, wanted=wanted, fields=fields
+            "plan_story",
+            scale=scale,
+            ground=ground,
+            slots=slots,
+            wanted=wanted,
+            fields=fields,
+            endings=endings,
         )
 
     expected = 300 + 200 * scale.paragraphs + 30 * scale.places + 140 * (len(known) + wanted)

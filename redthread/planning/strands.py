@@ -6,6 +6,8 @@ from attrs import frozen
 
 from redthread_core import Thread
 
+SIZES = ("full", "brief", "set_piece")
+
 
 @frozen
 class Turn:
@@ -16,6 +18,8 @@ class Turn:
     keeps: tuple[str, ...] = ()
     #: In a subplot, the number of the main thread's turn that it follows; 0 if it is not known.
     after: int = 0
+    #: How much room it needs: one of `SIZES`.
+    size: str = "full"
 
 
 @frozen

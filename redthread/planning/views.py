@@ -25,9 +25,13 @@ class SceneView:
         return " ".join(as_sentence(event) for _, events in self.work for event in events)
 
     @property
+    def first_due(self) -> str:
+        return next((event for _, events in self.work for event in events), "")
+
+    @property
     def line(self) -> str:
         """What happens in it, as far as that is known."""
-        return self.spec.summary or self.due
+        return self.due if self.spec.summary in ("", self.first_due) else self.spec.summary
 
 
 def views(plan: Plan, numbers: Iterable[int]) -> list[SceneView]:

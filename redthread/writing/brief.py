@@ -89,7 +89,7 @@ def make_brief(
         "following": keeping_secrets(_opening(following), scene) if following else [],
         "avoid": list(avoid),
         "summary": "" if spec.summary in " ".join((*events, *owed)) else spec.summary,
-        "clues": [story.clues[clue].seen for clue in spec.plants],
+        "clues": [story.clues[clue] for clue in spec.plants],
         "events": events,
         "obligations": owed,
         "prohibitions": keeping_secrets(

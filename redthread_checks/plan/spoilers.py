@@ -10,7 +10,7 @@ from redthread_core import Finding, Kind, Plan, Scope, Severity, Skip, Text, che
 STEM_LETTERS = 5
 #: A line with this share of a secret's words restates it.
 RESTATED = 0.8
-#: How many other words may stand between a name and what the secret says of its bearer.
+#: A line states a clause if it has its name and verb, and more of it among this many other words.
 REACH = 2
 
 SECRET_BEFORE_REVEAL = Kind(
@@ -29,28 +29,26 @@ def _stems(text: str) -> list[str]:
     return [re.sub(r"(?<=\w{3})(?:ed|ing|e?s|e)$", "", word)[:STEM_LETTERS] for word in words]
 
 
-def _claims(secret: str, names: set[str]) -> Iterator[tuple[set[str], set[str]]]:
+def _claims(secret: str, names: set[str]) -> Iterator[tuple[str, list[str]]]:
     """Each clause of a secret: whom it is about, and what it says of them."""
-    subject: set[str] = set()
+    subject = ""
     for clause in lexicon.pattern("rules.clause_break").split(secret):
         said = _stems(lexicon.pattern("rules.emphasis").sub("", clause))
-        first = next((at for at, stem in enumerate(said) if stem in names), None)
-        if first is not None:
-            subject, said = {said[first]}, said[first:]
-        yield subject, set(said) - names
+        if first := next((stem for stem in said[:2] if stem in names), ""):
+            subject, said = first, said[said.index(first) :]
+        if claim := [stem for stem in said if stem not in names]:
+            yield subject, claim
 
 
-def _states(line: str, secret: str, names: set[str], known: set[str]) -> bool:
-    said, whole = _stems(line), set(_stems(secret))
+def _states(line: str, secret: str, names: set[str], known: set[str], english: bool) -> bool:
+    """Clauses are read only in English. In another language, the line must restate the whole."""
+    said, whole = _stems(lexicon.pattern("rules.emphasis").sub("", line)), set(_stems(secret))
     if whole - known and len(whole.intersection(said)) >= RESTATED * len(whole):
         return True
-    for subject, claim in _claims(secret, names):
-        for at in (at for at, stem in enumerate(said) if stem in subject and claim - known):
-            following = said[at + 1 : at + 1 + REACH + min(len(claim), 4)]
-            shared = claim.intersection(following)
-            # Whoever else acts between the name and the deed, it is theirs.
-            begins = following[:1] and (following[0] in claim or len(shared) > 2)
-            if begins and shared - known and len(shared) >= min(2, len(claim)):
+    for subject, claim in _claims(secret, names) if english else ():
+        for at in (at for at in range(len(said)) if said[at : at + 2] == [subject, claim[0]]):
+            shared = set(claim).intersection(said[at + 1 : at + 1 + len(claim) + REACH])
+            if shared - known and len(shared) >= min(2, len(claim)):
                 return True
     return False
 
@@ -84,11 +82,12 @@ def spoilers(plan: Plan) -> Iterator[Finding]:
     names = set(_stems(" ".join(called))) - set(_stems(" ".join(lexicon.words("titles"))))
     in_the_open = (p.text for p in story.promises if p.kind in ("fact", "event", "style"))
     known = names.union(_stems(" ".join(in_the_open)))
+    english = story.voice.language.startswith("en")
     for number, line, sentences in _lines(plan):
         stated = [s for s in sentences if not lexicon.pattern("rules.guess").search(s)]
         for secret, reveal in secrets:
             if number < reveal and (
-                secret in line or any(_states(s, secret, names, known) for s in stated)
+                secret in line or any(_states(s, secret, names, known, english) for s in stated)
             ):
                 message = f"{line!r} tells what is to come out in scene {reveal}."
                 certain = not plan.scenes[number - 1].locked

@@ -38,8 +38,8 @@ def show_difference(old: Plan, new: Plan) -> None:
         _show_lines(heading, before.get(heading, []), after.get(heading, []))
     earlier = {view.spec.id: view for view in views(old, old.numbers.values())}
     for view in views(new, new.numbers.values()):
-        was = scene_lines(earlier[view.spec.id]) if view.spec.id in earlier else []
-        _show_lines(f"Scene {view.number}", was, scene_lines(view))
+        was = scene_lines(earlier[view.spec.id], old.story) if view.spec.id in earlier else []
+        _show_lines(f"Scene {view.number}", was, scene_lines(view, new.story))
 
 
 def _show_lines(heading: str, was: list[str], now: list[str]) -> None:
