@@ -60,6 +60,11 @@ def test_the_premise_survives_a_model_that_ignores_it(planned, words):
     assert titled == {spec.chapter for spec in plan.scenes}
 
 
+def test_a_promise_that_the_model_lost_is_reported(cli, server, tmp_path):
+    said = cli("plan", PREMISE, "--out", tmp_path / "run", "--words", 1500).out
+    assert f"its beats lack it: {ENDING}" in said and "Li Wei is in no scene" in said
+
+
 def test_no_brief_has_the_twist_or_the_ending_before_its_scene(cli, planned, tmp_path):
     plan = planned("--notes", "Keep it cold. The twist is that Li Wei saw it all.")
     reveal = plan.reveal_scene(plan.story.threads[0])

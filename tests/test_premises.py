@@ -29,6 +29,7 @@ def names(premise, language="en", people=(), not_people=()):
         ("Mrs. Holt suspects Tom Holt. Three sailors lie.", ["Mrs. Holt", "Tom Holt"]),
         ("Gothic Romance\nÉowyn inherits a mill at Thornby from old Łukasz.", ["Éowyn", "Łukasz"]),
         ("Ana’s brother D’Arcy vanishes on Monday in New York.", ["Ana", "D’Arcy"]),
+        ("Ana solves a crime, in the style of Ngaio Marsh.", ["Ana"]),
         ("A ferryman finds a coat. Nobody claims it.", []),
     ],
 )

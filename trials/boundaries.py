@@ -93,6 +93,16 @@ def _cast(*names: str) -> dict[str, Any]:
     }
 
 
+def _early(summary: str) -> Callable[[Runner], object]:
+    secret = "Bo sank the ferry, because he owed money."
+    thread = {"id": "m", "name": "", "states": ["a", "b"], "secret": secret}
+    return _drawn(
+        "secret_before_reveal",
+        story={"cast": [{"name": "Bo"}], "threads": [thread]},
+        scenes=({"summary": summary}, {"transitions": [{"thread": "m", "to": "b"}]}),
+    )
+
+
 _GULLS = "Outside, the gulls went on quarrelling over the roofs."
 _LETTER = (
     "If you are reading this then the boat has not come back, and you must sell the nets to "
@@ -289,6 +299,21 @@ BOUNDARIES = [
         ),
         [],
     ),
+    Boundary(
+        "beats that tell a quarter of a promise, in other forms of its words",
+        _drawn(
+            "promise_without_scene",
+            story={"promises": [{"id": "p1", "text": "A pilot confesses a debt on Sunday."}]},
+            spec={"keeps": ["p1"], "beats": [{"intent": "There is a confession."}]},
+        ),
+        [],
+    ),
+    Boundary(
+        "a secret's name and verb, with its object far off",
+        _early("Bo sank into tall wet reeds by the ferry."),
+        [],
+    ),
+    Boundary("half of a secret's words", _early("The ferry owed money."), []),
     Boundary(
         "a beat of 49 words",
         _drawn("beat_is_prose", spec={"beats": [{"intent": _filler(49)}]}),

@@ -18,7 +18,9 @@ def fresh_ids(taken: Collection[str]) -> Iterator[str]:
 
 def inserted(plan: Plan, at: int, scene_id: str, summary: str, words: int | None) -> Plan:
     beside = plan.scenes[min(at, len(plan.scenes)) - 1]
-    spec = SceneSpec(scene_id, words or beside.words, beside.chapter, summary=summary)
+    spec = SceneSpec(
+        scene_id, words or beside.words, beside.chapter, summary=summary, day=beside.day
+    )
     spec = authored_scene(spec, plan.story, beside.cast)
     return _arranged(plan, [*plan.scenes[: at - 1], spec, *plan.scenes[at - 1 :]])
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from attrs import evolve
 
 from redthread.memory.wording import share_in
-from redthread.planning.strands import Turn
+from redthread.planning.strands import Turn, events_of
 from redthread_core import Promise
 
 #: Shares of a promise's words: turns with the first tell it, and one with the second is about it.
@@ -43,22 +43,18 @@ def events_round_the_reveal(promises: Sequence[Promise]) -> tuple[list[Promise],
     return before, after
 
 
-def _words(turns: Sequence[Turn]) -> str:
-    return " ".join(event for turn in turns for event in turn.events)
-
-
 def _tells(turns: Sequence[Turn], promise: Promise) -> list[int]:
     """The indexes of the turns that tell a promise, by the model's claim or by their words."""
     claiming = [at for at, turn in enumerate(turns) if promise.id in turn.keeps]
-    if share_in(promise.text, _words([turns[at] for at in claiming])) >= TOUCHED:
+    if share_in(promise.text, events_of([turns[at] for at in claiming])) >= TOUCHED:
         return claiming
-    shares = [share_in(promise.text, _words([turn])) for turn in turns]
+    shares = [share_in(promise.text, events_of([turn])) for turn in turns]
     return [shares.index(max(shares))] if max(shares, default=0) >= TOLD else []
 
 
 def untold(turns: Sequence[Turn], promises: Sequence[Promise]) -> list[Promise]:
     """Those of which the turns have hardly a word."""
-    return [p for p in promises if share_in(p.text, _words(turns)) < TOUCHED]
+    return [p for p in promises if share_in(p.text, events_of(turns)) < TOUCHED]
 
 
 def keeping(turns: Sequence[Turn], promises: Sequence[Promise]) -> list[Turn]:
@@ -73,7 +69,7 @@ def keeping(turns: Sequence[Turn], promises: Sequence[Promise]) -> list[Turn]:
         if told[promise.id]:
             place = 1 + max(at for at, turn in enumerate(kept) if promise.id in turn.keeps)
             continue
-        shares = [share_in(promise.text, _words([turn])) for turn in kept]
+        shares = [share_in(promise.text, events_of([turn])) for turn in kept]
         if max(shares, default=0) >= TOUCHED:
             place = shares.index(max(shares))
             kept[place] = in_the_authors_words(kept[place], [promise])
@@ -93,7 +89,7 @@ def in_the_authors_words(turn: Turn, promises: Sequence[Promise]) -> Turn:
 
 def closing(from_reveal: Sequence[Turn], endings: Sequence[Promise], spread: bool) -> Turn:
     """The last turn. It has the author's own words, unless they are `spread` over earlier turns."""
-    whole, last_only = _words(from_reveal), _words(from_reveal[-1:])
+    whole, last_only = events_of(from_reveal), events_of(from_reveal[-1:])
     lacking = [
         promise
         for promise in endings

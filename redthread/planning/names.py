@@ -133,7 +133,7 @@ def _sightings(text: str, unaided: bool) -> Iterator[_Sighting]:
             beside = re.search(r"([^\W\d]+)[,'’]? ?$", sentence[: end - len(" ".join(words))])
             previous, following = beside[1].lower() if beside else "", after[1:].partition(" ")[0]
             doubtful |= previous in _listed("before_things")
-            doubtful |= bool(re.search(data("names")["journey"], sentence[:start]))
+            doubtful |= bool(re.search(data("names")["before_others"], sentence[:start]))
             near = (previous, *words[1:], following if after[:1] == " " else "")
             doubtful |= any(_bare(word) in _listed("things") for word in near)
             if _untitled(name := " ".join(words)):

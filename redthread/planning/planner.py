@@ -10,6 +10,7 @@ from redthread.phrasing import counted, shortened
 from redthread.planning.asking import Planner
 from redthread.planning.author_input import AuthorInput
 from redthread.planning.chapters import ask_for_chapters
+from redthread.planning.main_plot import ask_for_main
 from redthread.planning.outlined import outlined_plan, with_named_people
 from redthread.planning.placing import main_shares, subplot_reveals
 from redthread.planning.promises import Promised, ask_for_promises
@@ -18,7 +19,7 @@ from redthread.planning.scenes import Wishes, ask_for_scenes
 from redthread.planning.schedule import schedule
 from redthread.planning.staging import with_everyone_promised
 from redthread.planning.story import Groundwork, Told, ask_for_story
-from redthread.planning.threads import ask_for_main, ask_for_subplot
+from redthread.planning.subplots import ask_for_subplot
 from redthread_core import Plan, SceneSpec
 from redthread_core.plan_ladder import mend
 

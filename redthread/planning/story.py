@@ -80,8 +80,8 @@ def ask_for_story(planner: Planner, story: Story, scale: Scale, ground: Groundwo
     # Each named person has a slot of their own, so no reply can leave one out.
     slots = {f"person_{n}": person for n, person in enumerate(known, 1)}
     fields |= {slot: person_schema(offer([person.name])) for slot, person in slots.items()}
-    if wanted:
-        fields["others"] = list_of(person_schema(TEXT), wanted, wanted + wanted // 3)
+    if wanted or not ground.outline:
+        fields["others"] = list_of(person_schema(TEXT), wanted, wanted + max(2, wanted // 3))
     fields["viewpoints"] = list_of(TEXT, 1, scale.viewpoints)
 
     def read(answer: dict[str, Any]) -> Reading[Told]:
@@ -97,7 +97,7 @@ def ask_for_story(planner: Planner, story: Story, scale: Scale, ground: Groundwo
             places=tuple(dict.fromkeys((*story.places, *lines(answer["place_names"])))),
             cast=tuple(filled.get(person.name, person) for person in story.cast),
         )
-        told = with_newcomers(told, answer["others"] if wanted else [])
+        told = with_newcomers(told, answer["others"] if "others" in fields else [])
         if not (told.synopsis and told.cast):
             raise ValueError(fault("blank", what="the cast" if told.synopsis else "the synopsis"))
         faults = list(_left_out(told))

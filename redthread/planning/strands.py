@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from attrs import frozen
 
 from redthread_core import Thread
@@ -31,3 +33,7 @@ class Strand:
     reveal: int
     #: For each of the thread's clues, the indexes of the turns that plant it and pay it.
     clues: tuple[tuple[int, int], ...] = ()
+
+
+def events_of(turns: Iterable[Turn]) -> str:
+    return " ".join(event for turn in turns for event in turn.events)

@@ -5,14 +5,18 @@ from collections.abc import Iterator
 from redthread_checks import lexicon
 from redthread_checks.plan.advice import advice
 from redthread_checks.plan.schedule import overruled
-from redthread_core import Finding, Kind, Plan, Scope, Severity, Skip, check
+from redthread_checks.plan.stems import stems
+from redthread_core import Finding, Kind, Plan, Promise, Scope, Severity, Skip, check
+
+#: Beats with less than this share of a promise's words do not tell it.
+TOLD = 0.2
 
 PROMISE_WITHOUT_SCENE = advice(
     "promise_without_scene",
-    "No scene keeps an event, secret or ending that the author asked for, or has a person whom "
-    "the author named.",
+    "No scene's beats tell an event, secret or ending that the author asked for, or no scene has "
+    "a person whom the author named.",
     "The book would leave out part of its premise.",
-    "It happened before the story opens. Make that promise's `kind` a fact.",
+    "The beats tell it in other words. Or it is past when the story opens; make its `kind` a fact.",
 )
 PAYOFF_BEFORE_CLUE = Kind(
     "payoff_before_clue",
@@ -38,6 +42,16 @@ DEAD_ON_STAGE = Kind(
 )
 
 
+def _is_untold(promise: Promise, plan: Plan) -> bool:
+    """A premise in another language than its plan would share no words with it."""
+    keeping = (spec for spec in plan.scenes if promise.id in spec.keeps)
+    told = " ".join(beat.intent for spec in keeping for beat in spec.beats)
+    called = (name for person in plan.story.cast for name in (person.name, *person.aliases))
+    wanted = set(stems(promise.text)).difference(stems(" ".join(called)))
+    english = plan.story.voice.language.startswith("en")
+    return bool(english and told) and len(wanted.intersection(stems(told))) < TOLD * len(wanted)
+
+
 @check(PROMISE_WITHOUT_SCENE, cases=lexicon.cases("plan.promises"))
 def promises(plan: Plan) -> Iterator[Finding]:
     if not plan.story.promises:
@@ -50,6 +64,11 @@ def promises(plan: Plan) -> Iterator[Finding]:
             message = f"{promise.text} is in no scene."
         elif promise.kind in ("event", "secret", "ending") and promise.id not in kept:
             message = f"No scene keeps {promise.id}: {promise.text}"
+        elif promise.id in kept and _is_untold(promise, plan):
+            number = plan.keeping(promise)
+            message = (
+                f"Scene {number} is to keep {promise.id}, and its beats lack it: {promise.text}"
+            )
         else:
             continue
         yield Finding("promise_without_scene", None, message, about=promise.id)

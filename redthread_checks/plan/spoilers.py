@@ -1,13 +1,11 @@
 """Whether a scene's plan states a secret before the scene that is to reveal it."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from redthread_checks import lexicon
-from redthread_checks.grams import content_words
-from redthread_core import Finding, Kind, Plan, Scope, Severity, Skip, Text, check, words_in
+from redthread_checks.plan.stems import stems
+from redthread_core import Finding, Kind, Plan, Scope, Severity, Skip, Text, check
 
-STEM_LETTERS = 5
 #: A line with this share of a secret's words restates it.
 RESTATED = 0.8
 #: A line states a clause if it has its name and verb, and more of it among this many other words.
@@ -24,16 +22,11 @@ SECRET_BEFORE_REVEAL = Kind(
 )
 
 
-def _stems(text: str) -> list[str]:
-    words = (word.removesuffix("'s") for word in content_words(words_in(text)))
-    return [re.sub(r"(?<=\w{3})(?:ed|ing|e?s|e)$", "", word)[:STEM_LETTERS] for word in words]
-
-
 def _claims(secret: str, names: set[str]) -> Iterator[tuple[str, list[str]]]:
     """Each clause of a secret: whom it is about, and what it says of them."""
     subject = ""
     for clause in lexicon.pattern("rules.clause_break").split(secret):
-        said = _stems(lexicon.pattern("rules.emphasis").sub("", clause))
+        said = stems(lexicon.pattern("rules.emphasis").sub("", clause))
         if first := next((stem for stem in said[:2] if stem in names), ""):
             subject, said = first, said[said.index(first) :]
         if claim := [stem for stem in said if stem not in names]:
@@ -42,7 +35,7 @@ def _claims(secret: str, names: set[str]) -> Iterator[tuple[str, list[str]]]:
 
 def _states(line: str, secret: str, names: set[str], known: set[str], english: bool) -> bool:
     """Clauses are read only in English. In another language, the line must restate the whole."""
-    said, whole = _stems(lexicon.pattern("rules.emphasis").sub("", line)), set(_stems(secret))
+    said, whole = stems(lexicon.pattern("rules.emphasis").sub("", line)), set(stems(secret))
     if whole - known and len(whole.intersection(said)) >= RESTATED * len(whole):
         return True
     for subject, claim in _claims(secret, names) if english else ():
@@ -79,9 +72,9 @@ def spoilers(plan: Plan) -> Iterator[Finding]:
     if not secrets:
         raise Skip("the story has no secret")
     called = (name for person in story.cast for name in (person.name, *person.aliases))
-    names = set(_stems(" ".join(called))) - set(_stems(" ".join(lexicon.words("titles"))))
+    names = set(stems(" ".join(called))) - set(stems(" ".join(lexicon.words("titles"))))
     in_the_open = (p.text for p in story.promises if p.kind in ("fact", "event", "style"))
-    known = names.union(_stems(" ".join(in_the_open)))
+    known = names.union(stems(" ".join(in_the_open)))
     english = story.voice.language.startswith("en")
     for number, line, sentences in _lines(plan):
         stated = [s for s in sentences if not lexicon.pattern("rules.guess").search(s)]

@@ -1,0 +1,108 @@
+"""Ask for the main plot, and see that it keeps the author's promises."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from attrs import evolve
+
+from redthread.memory.wording import share_in
+from redthread.planning import keeping
+from redthread.planning.asking import (
+    TEXT,
+    Planner,
+    Question,
+    Reading,
+    Schema,
+    fault,
+    list_of,
+    offer,
+    one_line,
+)
+from redthread.planning.proofing import spoilers
+from redthread.planning.scale import Scale
+from redthread.planning.story import Told
+from redthread.planning.strands import Strand, events_of
+from redthread.planning.turns import (
+    TURN_TOKENS,
+    about,
+    clue_schema,
+    completed,
+    read_turns,
+    thin_or_repeated,
+    turn_fields,
+)
+from redthread.resources import prompt
+from redthread_core import Thread, object_schema
+
+#: Turns come this much thicker after the reveal, which leaves no scene there to be padded.
+AFTERMATH = 1.5
+
+
+def ask_for_main(planner: Planner, told: Told, scale: Scale, reveal_at: float) -> Strand:
+    story, viewpoints = told.story, told.viewpoints
+    truth = keeping.hidden_truth(story.promises)
+    before, after = keeping.events_round_the_reveal(story.promises)
+    endings = [promise for promise in story.promises if promise.kind == "ending"]
+    falling = max(0, round((scale.main_turns - 2) * (1 - reveal_at) * AFTERMATH - 0.5), len(after))
+    rising = max(2, scale.main_turns - 2 - falling, min(len(before), scale.main_turns))
+    claims = [promise.id for promise in (*before, *after)] if scale.long else []
+    keeps = {"keeps": list_of(offer(claims), 0, 3)} if claims else {}
+    turn = object_schema(**turn_fields(scale), **keeps)
+    names = list_of(offer(person.name for person in story.cast), 0, len(story.cast))
+    fields: dict[str, Schema] = {"question": TEXT, **({} if truth else {"secret": TEXT})}
+    fields |= {"known_to": names, "lie_told": TEXT, "rising": about(turn, rising), "reveal": turn}
+    fields |= {"aftermath": about(turn, falling)} if falling else {}
+    fields |= {"close": turn, "clues": list_of(clue_schema(scale), 1, scale.clues)}
+
+    def read(answer: dict[str, Any]) -> Reading[Strand]:
+        first, later = (
+            read_turns(answer["rising"]),
+            read_turns(answer["aftermath"] if falling else []),
+        )
+        reveal, close = read_turns([answer["reveal"]]), read_turns([answer["close"]])
+        if not (first and reveal and close):
+            raise ValueError(fault("blank", what="a turn's `what_happens`"))
+        told = [*first, *reveal, *later, *close]
+        lost = keeping.untold(told, [*before, *truth, *after, *endings])
+        faults = [fault("left_out", text=promise.text) for promise in lost]
+        faults += thin_or_repeated(told, rising + falling + 2)
+        secret = " ".join(p.text for p in truth) if truth else one_line(answer["secret"])
+        lines = [*(t.events[0] for t in first), *(c["thing_noticed"] for c in answer["clues"])]
+        early_lines = spoilers(planner.runner, story, secret, [*map(one_line, lines)])
+        faults += [fault("spoiler", text=line) for line in early_lines]
+        first = [turn for turn in first if turn.events[0] not in early_lines] or first
+        # What the premise tells after its twist may happen before it in the book.
+        early = [
+            p
+            for p in after
+            if share_in(p.text, events_of(first)) > share_in(p.text, events_of(later))
+        ]
+        first = keeping.keeping(first, [*before, *early])
+        later = keeping.keeping(later, [promise for promise in after if promise not in early])
+        revealing = keeping.in_the_authors_words(evolve(reveal[0], keeps=()), truth)
+        last = keeping.closing([revealing, *later, *close], endings, spread=scale.long)
+        thread = Thread(
+            "main",
+            one_line(answer["question"]) or story.title,
+            (),
+            main=True,
+            secret=secret,
+            payoff=" ".join(promise.text for promise in endings) or close[0].events[0],
+        )
+        strand = Strand(thread, (*first, revealing, *later, last), len(first))
+        return Reading(completed(strand, told, answer, story, early_lines), faults)
+
+    def wording(full: bool) -> str:
+        promised = {"before": before, "truth": truth, "after": after, "endings": endings}
+        counts = {"rising": rising, "falling": falling, "share": round(100 * reveal_at)}
+        lead = story.short_name(viewpoints[0])
+        # In a short story, each of the author's events is given its place among the turns.
+        slots: dict[int, list[str]] = {number: [] for number in range(rising)}
+        for at, promise in enumerate(before):
+            slots[at if len(before) < 3 else at * rising // len(before)].append(promise.text)
+        shown = {"lead": lead, "alone": not viewpoints[1:], "slots": slots.values()}
+        return prompt("plan_main", scale=scale, claims=claims, **promised, **counts, **shown)
+
+    expected = 300 + TURN_TOKENS * (rising + falling + 2 + scale.clues)
+    return planner.ask(Question("the main plot", story, wording, fields, read, expected))
