@@ -198,6 +198,23 @@ def test_a_model_that_insists_on_telling_the_twist_early_is_not_let(planned, ser
     assert early not in str(plan) and plan.scenes[0].beats[0].intent == "Una landed."
 
 
+@pytest.mark.parametrize("words", [1500, 6000])
+def test_a_model_that_cannot_keep_the_secret_is_not_shown_it(planned, server, words):
+    def telling(answer, request):
+        faithful(answer, request)
+        if "close" in answer:
+            answer["rising"][1]["what_happens"] = "Una learns that Inés cut the mooring rope."
+
+    server.script = answering(telling)
+    plan = planned(words=words)
+    reveal = plan.reveal_scene(plan.story.threads[0])
+    for call in server.calls[3:]:
+        asked = as_request(call).schema["properties"]
+        revealing = any(f"scene_{n}" in asked for n in range(reveal, len(plan.scenes) + 1))
+        assert ("mooring" in json.dumps(call)) == revealing
+    assert words > 1500 or len(server.calls) == 5
+
+
 def test_a_chapter_that_cannot_be_had_whole_is_asked_for_by_scenes(planned, server):
     def script(request):
         several = {"scene_1", "scene_2"} <= (request.schema or {}).get("properties", {}).keys()

@@ -30,6 +30,10 @@ def names(premise, language="en", people=(), not_people=()):
         ("Gothic Romance\nÉowyn inherits a mill at Thornby from old Łukasz.", ["Éowyn", "Łukasz"]),
         ("Ana’s brother D’Arcy vanishes on Monday in New York.", ["Ana", "D’Arcy"]),
         ("Ana solves a crime, in the style of Ngaio Marsh.", ["Ana"]),
+        (
+            "Will Lund marries his cousin June in May. Will Ana object?",
+            ["Will Lund", "June", "Ana"],
+        ),
         ("A ferryman finds a coat. Nobody claims it.", []),
     ],
 )

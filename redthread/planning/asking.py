@@ -98,6 +98,9 @@ class Planner:
     role: str = PLANNING
     #: How many more times a reply that could be used may be asked for again.
     second_askings: int = 1
+    #: Cleared when the model shows that it cannot keep a secret. It is then not shown the main one
+    #: while it plans what comes before the reveal.
+    discreet: bool = True
 
     def ask(self, question: Question[T], attempts: int = ATTEMPTS) -> T:
         for lap in count():

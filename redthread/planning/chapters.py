@@ -8,6 +8,7 @@ from typing import Any
 from attrs import evolve
 
 from redthread.manuscript.structure import chapter_title
+from redthread.memory.spoilers import as_it_opens
 from redthread.memory.wording import is_much_the_same
 from redthread.planning.asking import (
     NUMBER,
@@ -20,7 +21,7 @@ from redthread.planning.asking import (
     one_line,
 )
 from redthread.planning.scale import Scale
-from redthread.planning.views import by_chapter, secrets_kept, views
+from redthread.planning.views import blind_until, by_chapter, secrets_kept, views
 from redthread.resources import prompt
 from redthread_core import Plan, object_schema
 
@@ -30,9 +31,8 @@ AROUND = {True: 45, False: 3}
 
 
 def ask_for_chapters(planner: Planner, plan: Plan, scale: Scale) -> Plan:
-    """A book whose every scene already has its work needs no call."""
-    everything = views(plan, plan.numbers.values())
-    if all(view.line for view in everything):
+    """A short story, or a book whose every scene has its work, needs no call."""
+    if not scale.long or all(view.line for view in views(plan, plan.numbers.values())):
         return plan
     chapters = by_chapter(plan, plan.numbers.values())
     calls = -(-len(chapters) // AT_ONCE[scale.ample])
@@ -51,6 +51,8 @@ def _ask_for_batch(
 ) -> Plan:
     chapters = [views(plan, numbers) for numbers in batch]
     first, last = batch[0][0], batch[-1][-1]
+    sight = blind_until(plan, planner.discreet)
+    blind = last < sight
     fields = {
         f"chapter_{scenes[0].spec.chapter}": object_schema(
             day=NUMBER, **{f"scene_{v.number}": TEXT for v in scenes if not v.line}, title=TEXT
@@ -82,14 +84,17 @@ def _ask_for_batch(
             total=len(plan.scenes),
             earlier=views(plan, range(first - around, first)),
             chapters=chapters,
-            later=views(plan, range(last + 1, last + 1 + around)),
-            secrets=secrets_kept(plan, first) if full else [],
+            later=views(
+                plan, range(last + 1, min(last + 1 + around, sight) if blind else last + 1 + around)
+            ),
+            secrets=secrets_kept(plan, first) if full and not blind else [],
             outlined=plan.story.own_schedule,
         )
 
     subject = f"the chapters from scene {first} to {last}"
     expected = 150 + 80 * (last - first + 1)
-    return planner.ask(Question(subject, plan.story, wording, fields, read, expected), **limit)
+    story = as_it_opens(plan.story) if blind else plan.story
+    return planner.ask(Question(subject, story, wording, fields, read, expected), **limit)
 
 
 def as_title(answer: str) -> str:

@@ -37,6 +37,8 @@ from redthread_core import Thread, object_schema
 
 #: Turns come this much thicker after the reveal, which leaves no scene there to be padded.
 AFTERMATH = 1.5
+#: A model cannot keep a secret if this share of the turns before the reveal tell it.
+INDISCREET = 0.25
 
 
 def ask_for_main(planner: Planner, told: Told, scale: Scale, reveal_at: float) -> Strand:
@@ -55,7 +57,7 @@ def ask_for_main(planner: Planner, told: Told, scale: Scale, reveal_at: float) -
     fields |= {"aftermath": about(turn, falling)} if falling else {}
     fields |= {"close": turn, "clues": list_of(clue_schema(scale), 1, scale.clues)}
 
-    def read(answer: dict[str, Any]) -> Reading[Strand]:
+    def read(answer: dict[str, Any]) -> Reading[tuple[Strand, bool]]:
         first, later = (
             read_turns(answer["rising"]),
             read_turns(answer["aftermath"] if falling else []),
@@ -68,10 +70,16 @@ def ask_for_main(planner: Planner, told: Told, scale: Scale, reveal_at: float) -
         faults = [fault("left_out", text=promise.text) for promise in lost]
         faults += thin_or_repeated(told, rising + falling + 2)
         secret = " ".join(p.text for p in truth) if truth else one_line(answer["secret"])
-        lines = [*(t.events[0] for t in first), *(c["thing_noticed"] for c in answer["clues"])]
-        early_lines = spoilers(planner.runner, story, secret, [*map(one_line, lines)])
-        faults += [fault("spoiler", text=line) for line in early_lines]
-        first = [turn for turn in first if turn.events[0] not in early_lines] or first
+        clues = [c[key] for c in answer["clues"] for key in ("thing_noticed", "meaning")]
+        lines = [*(turn.events[0] for turn in first), *map(one_line, clues)]
+        telling = spoilers(planner.runner, story, secret, lines)
+        early_turns = [turn for turn in first if turn.events[0] in telling]
+        # A model that does it this often would only do it again.
+        discreet = len(early_turns) < INDISCREET * len(first)
+        seen = [one_line(clue["thing_noticed"]) for clue in answer["clues"]]
+        shown = [line for line in (*(turn.events[0] for turn in first), *seen) if line in telling]
+        faults += [fault("spoiler", text=line) for line in shown if discreet]
+        first = [turn for turn in first if turn not in early_turns] or first[:1]
         # What the premise tells after its twist may happen before it in the book.
         early = [
             p
@@ -91,7 +99,14 @@ def ask_for_main(planner: Planner, told: Told, scale: Scale, reveal_at: float) -
             payoff=" ".join(promise.text for promise in endings) or close[0].events[0],
         )
         strand = Strand(thread, (*first, revealing, *later, last), len(first))
-        return Reading(completed(strand, told, answer, story, early_lines), faults)
+        strand = completed(
+            strand,
+            told,
+            answer,
+            story,
+            telling if discreet else [*telling, *map(one_line, clues[1::2])],
+        )
+        return Reading((strand, discreet), faults if discreet else [])
 
     def wording(full: bool) -> str:
         promised = {"before": before, "truth": truth, "after": after, "endings": endings}
@@ -105,4 +120,10 @@ def ask_for_main(planner: Planner, told: Told, scale: Scale, reveal_at: float) -
         return prompt("plan_main", scale=scale, claims=claims, **promised, **counts, **shown)
 
     expected = 300 + TURN_TOKENS * (rising + falling + 2 + scale.clues)
-    return planner.ask(Question("the main plot", story, wording, fields, read, expected))
+    question = Question("the main plot", story, wording, fields, read, expected)
+    strand, planner.discreet = planner.ask(question)
+    if not planner.discreet:
+        planner.monitor.notice(
+            "plan: the model told the secret early, and will not be shown it again until the reveal"
+        )
+    return strand

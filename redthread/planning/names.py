@@ -22,6 +22,10 @@ def _listed(name: str) -> frozenset[str]:
     return frozenset(data("names")[name].split())
 
 
+def _ordinary() -> frozenset[str]:
+    return _listed("not_names") - _listed("names_too")
+
+
 def _bare(word: str) -> str:
     return word.lower().strip(".")
 
@@ -56,8 +60,9 @@ def named_people(
         doubted = all(other.doubtful for other in sighted if other.name == sighting.name)
         titled = len(parts) < len(sighting.name.split()) and not doubted
         # German capitalises every noun, so there only the model can tell.
-        likely = not (doubted or denied.issuperset(parts) or language.startswith("de"))
-        if titled or likely or (vouched.issuperset(parts) and not denied.issuperset(parts)):
+        likely = not (doubted or language.startswith("de"))
+        votes = likely + vouched.issuperset(parts) - denied.issuperset(parts)
+        if titled or votes > 0:
             forms.append(sighting.name)
     missed = [
         name
@@ -71,7 +76,7 @@ def named_people(
 
 def _is_spelt_in(text: str, name: str, language: str) -> bool:
     proper = _untitled(name) and not name[0].islower() and not name.split()[-1].islower()
-    common = language.startswith("en") and _bare(name.partition(" ")[0]) in _listed("not_names")
+    common = language.startswith("en") and _bare(name.partition(" ")[0]) in _ordinary()
     edge = r"\b" if name[:1].isupper() else ""
     return bool(proper and not common and re.search(f"{edge}{re.escape(name)}{edge}", text))
 
@@ -118,15 +123,14 @@ def _sightings(text: str, unaided: bool) -> Iterator[_Sighting]:
     lower = {word.strip(".") for word in _WORD.findall(text) if word.islower()}
     inner = {w.strip(".") for line in sentences(text) for w in _WORD.findall(line)[1:]}
     for sentence in sentences(text):
-        heading = (sentence[-1].isalnum() or ":" in sentence) and count_words(
-            sentence
-        ) <= HEADING_WORDS
+        unfinished = sentence[-1].isalnum() or ":" in sentence
+        heading = unfinished and count_words(sentence) <= HEADING_WORDS
         heading &= not any(len(word) > 3 for word in sentence.split() if word.islower())
         for start, end in _capitalised_runs(sentence):
             words, after = sentence[start:end].split(), sentence[end:]
             opens = not _WORD.search(sentence[:start]) or sentence[:start].rstrip()[-1] in ':"“'
             doubtful = heading or any(re.match(r"[A-Z]{2}", word) for word in words)
-            while words and _is_ordinary(words, opens, lower, inner):
+            while words and _is_ordinary(words, opens, sentence.endswith("?"), lower, inner):
                 words, opens = words[1:], False
             if opens and len(words) == 1 and words[0] not in inner:
                 doubtful |= not (unaided and re.match(data("names")["after_people"], after))
@@ -140,13 +144,17 @@ def _sightings(text: str, unaided: bool) -> Iterator[_Sighting]:
                 yield _Sighting(name, doubtful)
 
 
-def _is_ordinary(words: Sequence[str], opens: bool, lower: set[str], inner: set[str]) -> bool:
+def _is_ordinary(
+    words: Sequence[str], opens: bool, asks: bool, lower: set[str], inner: set[str]
+) -> bool:
     """Whether the first of a run of capitalised words is no part of a name."""
     first = _bare(words[0])
     if _is_title(first):
         return False
-    if first in _listed("not_names") or (opens and first in _listed("before_things")):
+    if first in _ordinary() or (opens and first in _listed("before_things")):
         return opens or not words[1:] or first in _listed("before_things")
+    if opens and first in _listed("names_too"):
+        return asks
     trade = words[2:] and re.search(data("names")["trade"], first)
     return opens and words[0] not in inner and bool(first in lower or trade)
 

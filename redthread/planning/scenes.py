@@ -11,6 +11,7 @@ from attrs import evolve, frozen
 
 from redthread.events import ScenePlanned
 from redthread.memory.people import mentioned
+from redthread.memory.spoilers import as_it_opens
 from redthread.memory.wording import is_much_the_same, sentences
 from redthread.planning.asking import (
     NUMBER,
@@ -33,7 +34,7 @@ from redthread.planning.promises import says
 from redthread.planning.proofing import SPOILER, WORDING, findings_in
 from redthread.planning.scale import AMPLE_CONTEXT, LONG_FROM
 from redthread.planning.staging import beat_from, viewpoints_in, with_people
-from redthread.planning.views import SceneView, by_chapter, secrets_kept, views
+from redthread.planning.views import SceneView, blind_until, by_chapter, secrets_kept, views
 from redthread.resources import prompt
 from redthread_core import ContextError, Plan, SceneSpec, object_schema
 
@@ -58,14 +59,24 @@ class Wishes:
 def ask_for_scenes(planner: Planner, plan: Plan, numbers: Sequence[int], wishes: Wishes) -> Plan:
     """A chapter to a call. A locked scene gets only what it lacks, such as its day."""
     wishes = evolve(wishes, viewpoints=wishes.viewpoints or viewpoints_in(plan))
-    for chapter in by_chapter(plan, numbers):
-        for start in range(0, len(chapter), MOST_AT_ONCE):
-            batch = chapter[start : start + MOST_AT_ONCE]
-            plan = _ask_together_or_apart(planner, plan, batch, wishes)
-            for number in batch:
-                summary = plan.scenes[number - 1].summary
-                planner.monitor.emit(ScenePlanned(number, len(plan.scenes), summary))
+    for batch in _batches(planner, plan, numbers):
+        plan = _ask_together_or_apart(planner, plan, batch, wishes)
+        for number in batch:
+            summary = plan.scenes[number - 1].summary
+            planner.monitor.emit(ScenePlanned(number, len(plan.scenes), summary))
     return plan
+
+
+def _batches(planner: Planner, plan: Plan, numbers: Sequence[int]) -> Iterator[list[int]]:
+    sight = blind_until(plan, planner.discreet)
+    for chapter in by_chapter(plan, numbers):
+        parts = [chapter]
+        # The extra call counts as a second asking, which the shortest story may have used up.
+        if chapter[0] < sight <= chapter[-1] and (planner.second_askings or chapter[0] > 1):
+            planner.second_askings = max(0, planner.second_askings - 1)
+            parts = [[n for n in chapter if n < sight], [n for n in chapter if n >= sight]]
+        for part in parts:
+            yield from (part[at : at + MOST_AT_ONCE] for at in range(0, len(part), MOST_AT_ONCE))
 
 
 def _ask_together_or_apart(
@@ -84,6 +95,8 @@ def _question(planner: Planner, plan: Plan, batch: Sequence[int], wishes: Wishes
     chapter = scenes[0].spec.chapter
     opens = first == 1 or plan.scenes[first - 2].chapter != chapter
     untitled = opens and not scenes[0].spec.chapter_title
+    sight = blind_until(plan, planner.discreet)
+    blind = last < sight
     shapes = {view.number: _shape(plan, view, wishes) for view in scenes}
     fields = {f"scene_{number}": object_schema(**shape) for number, shape in shapes.items()}
 
@@ -109,8 +122,11 @@ def _question(planner: Planner, plan: Plan, batch: Sequence[int], wishes: Wishes
             earlier=views(plan, range(first - behind, first)),
             scenes=scenes,
             between=views(plan, (n for n in range(first, last) if n not in batch)),
-            later=views(plan, range(last + 1, last + 1 + ahead)),
-            secrets=secrets_kept(plan, first) if full else [],
+            later=views(
+                plan, range(last + 1, min(last + 1 + ahead, sight) if blind else last + 1 + ahead)
+            ),
+            secrets=secrets_kept(plan, first) if full and not blind else [],
+            blind=blind,
             dead=sorted(plan.dead_before(first)),
             forgotten=_forgotten(plan, first),
             asked={key for shape in shapes.values() for key in shape},
@@ -123,7 +139,7 @@ def _question(planner: Planner, plan: Plan, batch: Sequence[int], wishes: Wishes
     subject = f"scene {first}" if first == last else f"scenes {first} to {last}"
     return Question(
         subject,
-        plan.story,
+        as_it_opens(plan.story) if blind else plan.story,
         wording,
         fields | ({"chapter_title": TEXT} if untitled else {}),
         read,

@@ -6,6 +6,9 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from typing import Any
 
+from attrs import evolve
+
+from redthread.memory.spoilers import as_it_opens
 from redthread.memory.wording import share_in
 from redthread.planning.asking import (
     NUMBER,
@@ -54,6 +57,7 @@ def ask_for_subplot(
         target + SETTLING, (shares[main.reveal] if target < shares[main.reveal] else 0.9) - 0.01
     )
     follows, settled = (bisect_right(shares, share) for share in (target, due))
+    blind = not planner.discreet and target < shares[main.reveal]
     rising, falling = max(1, scale.subplot_turns * 3 // 5), scale.subplot_turns // 4
     turn = object_schema(after_main_turn=NUMBER, **turn_fields(scale))
     names = list_of(offer(person.name for person in story.cast), 0, len(story.cast))
@@ -95,9 +99,11 @@ def ask_for_subplot(
         idle = [c.name for c in story.cast[1:] if not c.status]
         idle.sort(key=lambda name: used.count(story.short_name(name)))
         counts = {"rising": rising, "falling": falling, "follows": follows, "settled": settled}
+        shown = [evolve(main, turns=main.turns[: main.reveal]), *earlier[1:]] if blind else earlier
         return prompt(
-            "plan_subplot", scale=scale, strands=earlier, idle=idle[:4], full=full, **counts
+            "plan_subplot", scale=scale, strands=shown, idle=idle[:4], full=full, **counts
         )
 
     expected = 300 + TURN_TOKENS * (rising + falling + 3)
-    return planner.ask(Question(f"subplot {number}", story, wording, fields, read, expected))
+    seen = as_it_opens(story) if blind else story
+    return planner.ask(Question(f"subplot {number}", seen, wording, fields, read, expected))

@@ -91,7 +91,8 @@ def completed(
     story: Story,
     spoilt: Sequence[str] = (),
 ) -> Strand:
-    """With its people and its clues. `told` are the turns as the reply numbered them."""
+    """With its people and its clues. `told` are the turns as the reply numbered them, and
+    `spoilt` are the lines that may not come before the reveal."""
     named = [name for turn in strand.turns for name in mentioned(events_of([turn]), story)]
     living = [person.name for person in story.cast if person.status != "dead"]
     cast = sorted(dict.fromkeys(n for n in named if n in living), key=lambda n: -named.count(n))
@@ -110,6 +111,7 @@ def completed(
         planted = index(clue["planted_in_turn"], spread)
         planted = planted if planted < strand.reveal else spread
         paid = index(clue["explained_in_turn"], strand.reveal)
+        paid = max(paid, strand.reveal) if one_line(clue["meaning"]) in spoilt else paid
         timing.append((planted, paid if paid > planted else strand.reveal))
         clue_id = f"{strand.thread.id}-clue{at + 1}"
         clues.append(

@@ -57,6 +57,12 @@ def secrets_kept(plan: Plan, number: int) -> list[tuple[Thread, int]]:
     return [(thread, at) for thread, at in due if thread.secret and at >= number]
 
 
+def blind_until(plan: Plan, discreet: bool) -> int:
+    """The first scene that a model may plan with the main secret in view."""
+    reveals = [at for thread, at in secrets_kept(plan, 1) if thread.main]
+    return 1 if discreet else max(reveals, default=1)
+
+
 def by_chapter(plan: Plan, numbers: Iterable[int]) -> list[list[int]]:
     chapters: dict[int, list[int]] = {}
     for number in numbers:

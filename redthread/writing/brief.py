@@ -10,8 +10,8 @@ from attrs import evolve, frozen
 
 from redthread.memory import recall
 from redthread.memory.people import mentioned
-from redthread.memory.spoilers import unspoilt
-from redthread.resources import gist, prompt
+from redthread.memory.spoilers import as_it_opens
+from redthread.resources import prompt
 from redthread.store.settings import Mechanism
 from redthread_core import (
     InputError,
@@ -66,11 +66,12 @@ def make_brief(
     previous = scene.plan.scenes[scene.number - 2] if scene.number > 1 else None
     following = scene.plan.scenes[scene.number] if scene.following else None
     spoken_of = mentioned(" ".join((*events, *owed)), story)
+    opening = as_it_opens(story)
     parts: dict[str, Any] = {
         "story": story,
         "voice": story.voice,
-        "premise": unspoilt(gist(story.premise), scene.plan),
-        "notes": list(filter(None, (unspoilt(note, scene.plan) for note in story.notes))),
+        "premise": opening.premise,
+        "notes": opening.notes,
         "rules": keeping_secrets(story.rules, scene),
         "samples": list(story.voice.samples),
         "spec": spec,
