@@ -49,11 +49,12 @@ def revise_story(
     request = " ".join(within_limit(request, "request").split())
     with run.changing(f"revise {shortened(request, 60)!r}"):
         old = run.book.plan
-        if not (free := open_scenes(run, old.numbers.values())):
+        if run.book.gap() is None:
             raise InputError(
-                "every scene is written or locked, so the plan cannot change. Use `rewrite` for a "
-                "written scene, or take the `locked` line out of a scene in plan.toml."
+                "every scene is written, so there is no plan left to change. Use `rewrite` for a "
+                "scene, or `scene extend` to plan more."
             )
+        free = open_scenes(run, old.numbers.values())
         with connect_run(run, options, monitor) as connected:
             made = ask_for_revision(replanner(connected, len(free)), old, request, set(free))
             audit = audit_plan(made.plan, connected.runner)

@@ -64,6 +64,7 @@ def ask_for_scenes(planner: Planner, plan: Plan, numbers: Sequence[int], wishes:
         for number in batch:
             summary = plan.scenes[number - 1].summary
             planner.monitor.emit(ScenePlanned(number, len(plan.scenes), summary))
+        planner.monitor.stop_if_cancelled()
     return plan
 
 

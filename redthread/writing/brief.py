@@ -102,7 +102,7 @@ def make_brief(
     parts |= {name: [] for mechanism in without for name in ablated.get(mechanism, ())}
     # What the beats already stage is not drafted a second time.
     steps = (*events, *(line for line in owed if not is_told(line, " ".join(events))))
-    finale = "".join(steps[-1:]) if scene.last else None
+    finale = "".join([*events, *(event for _, event in scene.owed)][-1:]) if scene.last else None
 
     def render() -> Brief:
         system, task = prompt("brief_system", **parts), prompt("brief_scene", **parts)
