@@ -86,6 +86,17 @@ def test_a_twist_with_no_telltale_wording_is_found_by_its_quotation(planned, ser
     assert "Ana finds a coat." in owed(plan.scenes[0])
 
 
+def test_an_event_that_the_model_lost_does_not_displace_its_opening(planned, server):
+    def reader(answer, request):
+        answer.get("labels", {}).update(sentence_2="event")
+        if "close" in answer:
+            answer["rising"][0]["what_happens"] = "Una lands."
+
+    server.script = answering(reader)
+    events = [event for spec in planned(words=1500).scenes for event in owed(spec)]
+    assert events[0] == "Una lands." and events[1].endswith("all blame a storm.")
+
+
 def test_the_narrator_and_the_language_are_the_premises(planned, server):
     plan = planned(premise="Ana finds a coat, and Bo wants it. A comedy, told by Bo.")
     assert plan.story.voice.person == "first" and {s.viewpoint for s in plan.scenes} == {"Bo"}

@@ -57,14 +57,16 @@ def untold(turns: Sequence[Turn], promises: Sequence[Promise]) -> list[Promise]:
     return [p for p in promises if share_in(p.text, events_of(turns)) < TOUCHED]
 
 
-def keeping(turns: Sequence[Turn], promises: Sequence[Promise]) -> list[Turn]:
-    """The turns, marked with the promises that they keep, and with those added that they lack."""
+def keeping(turns: Sequence[Turn], promises: Sequence[Promise], place: int = 0) -> list[Turn]:
+    """The turns, marked with the promises that they keep, and with those added that they lack.
+
+    One that is added goes after the promise before it, and the first of them at `place`.
+    """
     told = {promise.id: _tells(turns, promise) for promise in promises}
     kept = [
         evolve(turn, keeps=tuple(id_ for id_, where in told.items() if at in where))
         for at, turn in enumerate(turns)
     ]
-    place = 0
     for promise in promises:
         if told[promise.id]:
             place = 1 + max(at for at, turn in enumerate(kept) if promise.id in turn.keeps)

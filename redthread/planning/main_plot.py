@@ -86,7 +86,9 @@ def ask_for_main(planner: Planner, told: Told, scale: Scale, reveal_at: float) -
             for p in after
             if share_in(p.text, events_of(first)) > share_in(p.text, events_of(later))
         ]
-        first = keeping.keeping(first, [*before, *early])
+        # Only the premise's first sentence may go ahead of the model's opening.
+        place = int(before[:1] != [*story.promises[:1]])
+        first = keeping.keeping(first, [*before, *early], place)
         later = keeping.keeping(later, [promise for promise in after if promise not in early])
         revealing = keeping.in_the_authors_words(evolve(reveal[0], keeps=()), truth)
         last = keeping.closing([revealing, *later, *close], endings, spread=scale.long)
