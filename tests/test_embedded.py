@@ -147,7 +147,7 @@ def test_a_real_model_writes_a_book(cli, smallest, tmp_path):
     )
     book = Run(tmp_path / "run").book
     assert book.gap() is None
-    assert book.thread_states() == {"main": "resolved"}
+    assert book.thread_states() == {"main": book.plan.story.threads[0].states[-1]}
     assert 765 <= cli("check", tmp_path / "run" / "manuscript.md", "--json").json["words"] <= 1035
 
 

@@ -26,6 +26,8 @@ ATTEMPTS = 5
 RUNAWAY = 3000
 #: A reply may take this many times the tokens that it is expected to.
 HEADROOM = 2.5
+#: High, since a plan must spell its names alike throughout.
+MIN_P = 0.15
 
 
 class PlanningError(ProviderError):
@@ -62,7 +64,8 @@ def one_line(answer: str) -> str:
 
 
 def lines(answers: Iterable[str]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(filter(None, map(one_line, answers))))
+    """Each once, without those that are blank or only a scrap of JSON."""
+    return tuple(line for line in dict.fromkeys(map(one_line, answers)) if line[:1] not in "]},")
 
 
 @frozen
@@ -176,7 +179,7 @@ class Planner:
             max_tokens=max(1, min(request.max_tokens * (1 + attempt), self._room(request))),
             seed=zlib.crc32(f"{self.seed} {key}".encode()) >> 2,
             # A small model that has looped once will loop again unless it is pressed.
-            sampler={"min_p": 0.05, "repeat_penalty": round(1.03 + 0.05 * attempt, 2)},
+            sampler={"min_p": MIN_P, "repeat_penalty": round(1 + 0.06 * attempt, 2)},
             key=key,
         )
         return self.model.complete(varied, _is_on_course)

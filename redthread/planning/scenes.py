@@ -178,7 +178,8 @@ def _shape(plan: Plan, view: SceneView, wishes: Wishes) -> dict[str, Schema]:
     if (seers := _seers(plan, view.number, wishes))[1:]:
         shape["viewpoint"] = offer(seers)
     shape["cast"] = list_of(offer(people), 1, len(people))
-    shape["beats"] = list_of(TEXT, _beats(spec), _beats(spec) + 1)
+    # Made to go on when it has finished, a model fills the list with scraps of JSON.
+    shape["beats"] = list_of(TEXT, 1, _beats(spec) + 1)
     # In a short story the turn is summary enough, unless the scene is being planned again.
     shape |= {"summary": TEXT} if long or spec.summary or not view.due else {}
     shape["change"] = TEXT
