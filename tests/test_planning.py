@@ -97,6 +97,17 @@ def test_an_event_that_the_model_lost_does_not_displace_its_opening(planned, ser
     assert events[0] == "Una lands." and events[1].endswith("all blame a storm.")
 
 
+@pytest.mark.parametrize("status", ["dead", "absent"])
+def test_a_models_guess_takes_no_named_person_off_the_stage(planned, server, status):
+    def guessing(answer, request):
+        for key in (key for key in answer if key.startswith("person_")):
+            answer[key]["status"] = status
+
+    server.script = answering(guessing)
+    marked = {person.name for person in planned(words=1500).story.cast if person.status}
+    assert marked == {"Corin Vale"}
+
+
 def test_the_narrator_and_the_language_are_the_premises(planned, server):
     plan = planned(premise="Ana finds a coat, and Bo wants it. A comedy, told by Bo.")
     assert plan.story.voice.person == "first" and {s.viewpoint for s in plan.scenes} == {"Bo"}

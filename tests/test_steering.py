@@ -157,7 +157,10 @@ def test_an_imported_manuscript_is_kept_whole_and_can_be_continued(cli, novel, s
     cli("scene", "extend", run, "--words", 900)
     cli("write", run)
     book = Run(run).book
-    assert (len(book.commits), book.thread_states()) == (6, {"main": book.plan.story.threads[0].states[-1]})
+    assert (len(book.commits), book.thread_states()) == (
+        6,
+        {"main": book.plan.story.threads[0].states[-1]},
+    )
     assert "Ivo" not in book.plan.scenes[3].cast and "Berit" in book.plan.scenes[3].cast
     assert "hair: red" in cli("brief", run, "--scene", 4).out
 

@@ -14,7 +14,8 @@ from redthread_core import Promise
 TOLD, TOUCHED = 0.5, 0.25
 #: An ending is the author's last word, so more of it must be there.
 ENDING_TOLD = 0.7
-NAME_WORDS = 5
+#: A state's name is a label, and no part of the story.
+NAME_WORDS = 7
 
 
 def name_for(event: str) -> str:

@@ -134,7 +134,7 @@ def _settled(said: Sequence[str], labels: Sequence[str], story: Story) -> list[s
     for at, (sentence, label) in enumerate(zip(said, labels, strict=True)):
         own = says("hiding", sentence) and mentioned(sentence, story) == lead
         people = mentioned(sentence, story)
-        if label == "secret" and own:
+        if own and (label == "secret" or (label == "event" and at > twist and "secret" in cued)):
             label = "fact"
         elif (
             (label == "secret" and at < twist)

@@ -149,7 +149,7 @@ def _filled(
 
 
 def _status(person: Character, answered: str, story: Story) -> Any:
-    """A person whom the author named is dead only if the author's words bear it out."""
+    """A person whom the author named is dead or absent only if the author's words bear it out."""
     names = (person.name, *person.aliases)
     english = story.voice.language.startswith("en")
     about = " ".join(s for s in sentences(story.premise) if person.name in mentioned(s, story))
@@ -159,9 +159,11 @@ def _status(person: Character, answered: str, story: Story) -> Any:
     opening = "".join(sentences(story.premise)[:1])
     if english and says("already_dead", opening if answered == "alive" else about, names):
         return "dead"
-    if answered == "alive" or (english and person is story.cast[0] and answered == "dead"):
+    if answered == "alive" or (english and person is story.cast[0]):
         return ""
-    return answered if not english or says("death", about) or answered != "dead" else "absent"
+    if not english or (answered == "dead" and says("death", about)):
+        return answered
+    return "absent" if says("away", about) else ""
 
 
 def with_newcomers(story: Story, answers: Sequence[dict[str, Any]]) -> Story:

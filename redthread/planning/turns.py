@@ -55,7 +55,7 @@ def read_turns(answers: Sequence[dict[str, Any]]) -> list[Turn]:
     turns = {}
     for answer in answers:
         if event := one_line(answer["what_happens"]):
-            name = one_line(answer["title"]).rstrip(".") or keeping.name_for(event)
+            name = keeping.name_for(one_line(answer["title"])) or keeping.name_for(event)
             keeps, after = answer.get("keeps"), answer.get("after_main_turn")
             turns[event] = Turn(
                 name,
