@@ -122,7 +122,7 @@ def test_an_unmet_obligation_becomes_a_debt_of_the_threads_next_scene(cli, examp
     assert status["threads"]["tables"] == "noticed"
     debt = "Ottilie told Quill that the printed table was wrong."
     assert status["debts"][0] == {"thread": "tables", "scene": 1, "obligation": debt}
-    assert debt in cli("brief", example, "--scene", 3).out.partition("This must happen too:")[2]
+    assert debt in cli("brief", example, "--scene", 3).out.partition("this has happened:")[2]
 
 
 def test_fulfil_can_meet_an_obligation(cli, example, server, strict_judge):

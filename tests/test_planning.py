@@ -108,6 +108,33 @@ def test_a_models_guess_takes_no_named_person_off_the_stage(planned, server, sta
     assert marked == {"Corin Vale"}
 
 
+def test_an_instruction_is_not_withheld_as_a_twist(planned, server):
+    server.script = answering(lambda answer, _: answer.update(twist="Set it in a lighthouse."))
+    plan = planned(premise="Ana finds a coat. Set it in a lighthouse.", words=1500)
+    assert plan.story.promises[1].kind == "style"
+
+
+def test_a_scene_that_is_planned_again_fits_the_scenes_that_stand(cli, planned, server, tmp_path):
+    old = planned(words=15_000)
+
+    def reckless(answer, request):
+        answer["scene_2"] |= {"day": 9999, "beats": ["Inés died."], "deaths": ["Inés"]}
+
+    cli("scene", "insert", tmp_path / "run", 10, "Inés mends a net.")
+    server.script = answering(reckless)
+    cli("scene", "replan", tmp_path / "run", 2)
+    spec = Run(tmp_path / "run").book.plan.scenes[1]
+    assert spec.deaths == () and spec.day == old.scenes[2].day
+
+
+def test_a_scene_for_which_the_model_has_only_scraps_stands_on_its_turn(planned, server):
+    scraps = {"beats": ["day", "1", "], // and so on"], "place": ", 2"}
+    server.script = answering(lambda answer, _: answer.get("scene_1", {}).update(scraps))
+    plan = planned(words=1500)
+    assert [beat.intent for beat in plan.scenes[0].beats] == owed(plan.scenes[0])
+    assert plan.scenes[0].setting == plan.story.setting
+
+
 def test_the_narrator_and_the_language_are_the_premises(planned, server):
     plan = planned(premise="Ana finds a coat, and Bo wants it. A comedy, told by Bo.")
     assert plan.story.voice.person == "first" and {s.viewpoint for s in plan.scenes} == {"Bo"}

@@ -47,7 +47,10 @@ def _instance(schema: Mapping[str, Any], dice: random.Random, name: str = "") ->
     if schema["type"] == "object":
         return {key: _instance(part, dice, key) for key, part in schema["properties"].items()}
     if schema["type"] == "array":
-        return [_instance(schema["items"], dice) for _ in range(schema.get("minItems", 0))]
+        # For a server that refuses the keyword, it stands in the description.
+        described = re.search(r'"minItems": (\d+)', schema.get("description", ""))
+        fewest = int(described[1]) if described else schema.get("minItems", 0)
+        return [_instance(schema["items"], dice) for _ in range(fewest)]
     if schema["type"] == "integer":
         return dice.randrange(20, 70)
     if name == "name":

@@ -15,7 +15,8 @@ from redthread.planning.outlined import outlined_plan, with_named_people
 from redthread.planning.placing import main_shares, subplot_reveals
 from redthread.planning.promises import Promised, ask_for_promises
 from redthread.planning.scale import Scale, second_askings
-from redthread.planning.scenes import Wishes, ask_for_scenes
+from redthread.planning.scene_form import Wishes
+from redthread.planning.scenes import ask_for_scenes
 from redthread.planning.schedule import schedule
 from redthread.planning.staging import with_everyone_promised
 from redthread.planning.story import Groundwork, Told, ask_for_story

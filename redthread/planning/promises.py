@@ -142,6 +142,8 @@ def _settled(said: Sequence[str], labels: Sequence[str], story: Story) -> list[s
             or (english and label == "timing" and not _cued("timing_cues", sentence))
         ):
             label = "event"
+        elif label in ("secret", "ending") and says("request", sentence):
+            label = "event" if says("inclusion", sentence) else "style"
         elif english and label == "style" and people:
             label = "fact"
         # "In truth ... The other two lie. The reader must not learn this": all of it is the secret.

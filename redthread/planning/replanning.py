@@ -15,7 +15,8 @@ from redthread.planning.author_input import AuthorInput
 from redthread.planning.planner import ask_for_plot
 from redthread.planning.promises import Promised, numbered
 from redthread.planning.scale import second_askings
-from redthread.planning.scenes import Wishes, ask_for_scenes
+from redthread.planning.scene_form import Wishes
+from redthread.planning.scenes import ask_for_scenes
 from redthread.planning.story import Groundwork
 from redthread.store.run import Run
 from redthread_core import Plan, SceneSpec, Story, Thread, Transition

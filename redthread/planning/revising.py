@@ -21,7 +21,8 @@ from redthread.planning.asking import (
     one_line,
 )
 from redthread.planning.names import is_taken, people_called, person_called
-from redthread.planning.scenes import Wishes, ask_for_scenes
+from redthread.planning.scene_form import Wishes
+from redthread.planning.scenes import ask_for_scenes
 from redthread.planning.schedule import new_state
 from redthread.planning.story import DESCRIPTION, described, person_schema, with_newcomers
 from redthread.planning.views import views

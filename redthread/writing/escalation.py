@@ -9,7 +9,8 @@ from attrs import evolve, frozen
 from redthread.checking.connected import ConnectedRun
 from redthread.models.parallel import run_parallel
 from redthread.planning.asking import Planner, PlanningError
-from redthread.planning.scenes import Wishes, ask_for_scenes
+from redthread.planning.scene_form import Wishes
+from redthread.planning.scenes import ask_for_scenes
 from redthread.store import revisions
 from redthread.store.holds import Hold
 from redthread.writing.briefing import brief_for

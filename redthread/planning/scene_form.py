@@ -1,0 +1,158 @@
+"""What a model is asked of one scene, and what code takes from its answer."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from attrs import evolve, frozen
+
+from redthread.memory.people import mentioned
+from redthread.memory.wording import sentences
+from redthread.planning.asking import (
+    NUMBER,
+    TEXT,
+    Schema,
+    choice,
+    fault,
+    lines,
+    list_of,
+    offer,
+    one_line,
+)
+from redthread.planning.names import people_called, person_called
+from redthread.planning.promises import says
+from redthread.planning.scale import LONG_FROM
+from redthread.planning.staging import beat_from, with_people
+from redthread.planning.views import SceneView, secrets_kept
+from redthread_core import Plan, SceneSpec, count_words
+
+WORDS_A_BEAT = 250
+
+
+@frozen
+class Wishes:
+    #: Those through whom a scene may be seen; by default, those who have been so far.
+    viewpoints: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+    #: Tells apart two askings for the same scenes.
+    key: str = ""
+    #: The scenes that are being planned. The others stand, and these must fit between them.
+    open: frozenset[int] = frozenset()
+
+
+def beats_for(spec: SceneSpec) -> int:
+    return min(max(2, round(spec.words / WORDS_A_BEAT)), 6)
+
+
+def _seers(plan: Plan, number: int, wishes: Wishes) -> list[str]:
+    """Nobody but the lead may be seen from inside while they know the hidden truth."""
+    dead = plan.dead_before(number)
+    knowing = {
+        name
+        for thread, at in secrets_kept(plan, number)
+        if thread.main and at > number
+        for name in thread.known_to
+    }
+    lead, *others = wishes.viewpoints or [""]
+    seers = [lead, *(name for name in others if name not in knowing)]
+    return [name for name in seers if name and name not in dead]
+
+
+def form_for(plan: Plan, view: SceneView, wishes: Wishes) -> dict[str, Schema]:
+    spec, story, dead = view.spec, plan.story, plan.dead_before(view.number)
+    shape: dict[str, Schema] = {"day": NUMBER, "time": TEXT}
+    if spec.locked:
+        return shape | ({} if spec.setting else {"place": TEXT}) | {"change": TEXT}
+    long, english = len(plan.scenes) >= LONG_FROM, story.voice.language.startswith("en")
+    people = [
+        person.name for person in story.cast if long or spec.flashback or person.name not in dead
+    ]
+    shape |= {"place": TEXT, **({"flashback": choice(["no", "yes"])} if long else {})}
+    if (seers := _seers(plan, view.number, wishes))[1:]:
+        shape["viewpoint"] = offer(seers)
+    shape["cast"] = list_of(offer(people), 1, len(people))
+    # Made to go on when it has finished, a model fills the list with scraps of JSON.
+    shape["beats"] = list_of(TEXT, 1, beats_for(spec) + 1)
+    # In a short story the turn is summary enough, unless the scene is being planned again.
+    shape |= {"summary": TEXT} if long or spec.summary or not view.due else {}
+    shape["change"] = TEXT
+    if long or not english or says("death", view.due):
+        shape["deaths"] = list_of(offer(name for name in people if name not in dead), 0, 3)
+    return shape
+
+
+def _day_before(plan: Plan, number: int) -> int:
+    earlier = (spec for spec in reversed(plan.scenes[: number - 1]) if not spec.flashback)
+    return next((spec.day for spec in earlier if spec.day), 0)
+
+
+def filled(plan: Plan, view: SceneView, given: dict[str, Any], wishes: Wishes) -> SceneSpec:
+    story, number = plan.story, view.number
+    later = enumerate(plan.scenes[number:], number + 1)
+    standing = [spec for at, spec in later if at not in wishes.open and not spec.flashback]
+    latest = next((spec.day for spec in standing if spec.day), given["day"])
+    spec = evolve(
+        view.spec,
+        day=max(1, min(given["day"], latest), _day_before(plan, number)),
+        time=one_line(given["time"]),
+        setting=_worded(given.get("place", "")) or view.spec.setting or story.setting,
+        change=_worded(given["change"]),
+    )
+    if spec.locked:
+        return spec
+    # Where the model has given only scraps, the scene stands on the work that it already has.
+    intents = _events(given) or lines(event for _, events in view.work for event in events)
+    intents = intents or lines([spec.summary])
+    if not intents:
+        raise ValueError(fault("blank", what=f"`beats` of scene {number}"))
+    flashback, dead = _is_flashback(spec, given), plan.dead_before(number)
+    seers = _seers(plan, number, wishes)
+    cast = [n for n in people_called(given["cast"], story) if flashback or n not in dead]
+    chosen = [n for n in people_called([given.get("viewpoint", "")], story) if n in seers]
+    viewpoint = (chosen or [name for name in seers if name in cast] or seers or cast or [""])[0]
+    summary = one_line(given.get("summary", "")) or spec.summary or view.first_due or intents[-1]
+    spec = evolve(spec, viewpoint=viewpoint, cast=tuple(cast), summary=summary, flashback=flashback)
+    spec = with_people(spec, story, dead)
+    needed = {name for other in standing for name in other.cast}
+    deaths = () if flashback else _deaths(plan, view, given, " ".join((*intents, summary)))
+    return evolve(
+        spec,
+        beats=tuple(beat_from(intent, spec.cast, story) for intent in intents),
+        deaths=tuple(name for name in deaths if name not in needed),
+    )
+
+
+def _events(given: dict[str, Any]) -> tuple[str, ...]:
+    return tuple(beat for beat in lines(given["beats"]) if count_words(beat) > 1)
+
+
+def _worded(answer: str) -> str:
+    return one_line(answer) if any(map(str.isalpha, answer)) else ""
+
+
+def _is_flashback(spec: SceneSpec, given: dict[str, Any]) -> bool:
+    return bool(given["flashback"] == "yes") if "flashback" in given else spec.flashback
+
+
+def _deaths(plan: Plan, view: SceneView, given: dict[str, Any], told: str) -> tuple[str, ...]:
+    """Those that the scene's own words bear out. A wrong one would take a person off the stage."""
+    story, english = plan.story, plan.story.voice.language.startswith("en")
+    grave = [line for line in sentences(f"{view.due} {told}") if not english or says("death", line)]
+    named = set(mentioned(" ".join(grave), story)) - plan.dead_before(view.number)
+    if story.cast and view.number < len(plan.scenes):
+        named.discard(story.cast[0].name)
+    return tuple(name for name in people_called(given.get("deaths", []), story) if name in named)
+
+
+def reply_faults(plan: Plan, number: int, given: dict[str, Any]) -> Iterator[str]:
+    before, flashback = _day_before(plan, number), _is_flashback(plan.scenes[number - 1], given)
+    if given["day"] < before and not flashback:
+        yield fault("backwards", number=number, day=given["day"], before=before)
+    if "beats" in given and not _events(given):
+        yield fault("blank", what=f"`beats` of scene {number}")
+    for name in given.get("cast", ()):
+        if not (person := person_called(name, plan.story)):
+            yield fault("stranger", number=number, name=one_line(name))
+        elif not flashback and person.name in plan.dead_before(number):
+            yield fault("dead", number=number, name=person.name)
