@@ -51,6 +51,7 @@ def test_the_premise_survives_a_model_that_ignores_it(planned, words):
     plan = planned(words=words)
     named = {"Una O'Dowd": "", "Corin Vale": "dead", "Inés": "", "Dr. Pike": "", "Li Wei": ""}
     assert named.items() <= {person.name: person.status for person in plan.story.cast}.items()
+    assert TWIST in plan.story.synopsis and ENDING in plan.story.synopsis
     main = plan.story.threads[0]
     reveal = plan.reveal_scene(main)
     assert main.secret == TWIST and reveal >= 0.8 * len(plan.scenes)
@@ -133,6 +134,11 @@ def test_a_scene_for_which_the_model_has_only_scraps_stands_on_its_turn(planned,
     plan = planned(words=1500)
     assert [beat.intent for beat in plan.scenes[0].beats] == owed(plan.scenes[0])
     assert plan.scenes[0].setting == plan.story.setting
+
+
+def test_a_viewpoint_may_be_given_in_a_sentence(planned, server):
+    server.script = answering(lambda answer, _: answer.update(viewpoints=["Li Wei's, mostly."]))
+    assert {spec.viewpoint for spec in planned(words=1500).scenes} == {"Li Wei"}
 
 
 def test_the_narrator_and_the_language_are_the_premises(planned, server):

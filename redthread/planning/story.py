@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from attrs import evolve, frozen
@@ -27,7 +27,7 @@ from redthread.planning.names import is_taken, people_called, with_short_names
 from redthread.planning.promises import says
 from redthread.planning.scale import Scale
 from redthread.resources import prompt
-from redthread_core import Character, Story, object_schema
+from redthread_core import Character, Promise, Story, object_schema
 
 #: A synopsis with less than this share of a twist's or an ending's words has left it out.
 TOLD = 0.3
@@ -86,7 +86,11 @@ def ask_for_story(planner: Planner, story: Story, scale: Scale, ground: Groundwo
 
     def read(answer: dict[str, Any]) -> Reading[Told]:
         said = answer["synopsis"]
-        synopsis = lines((said["opening"], *said["middle"], " ".join(endings) or said["ending"]))
+        body, ending = [said["opening"], *said["middle"]], " ".join(endings) or said["ending"]
+        lost = _left_out(story, " ".join((*body, ending)))
+        twist = " ".join(promise.text for promise in lost if promise.kind == "secret")
+        close = " ".join(promise.text for promise in lost if promise.kind == "ending")
+        synopsis = lines((*body, twist, close or ending))
         filled = {p.name: _filled(p, answer[slot], story, ground) for slot, p in slots.items()}
         told = evolve(
             story,
@@ -100,7 +104,8 @@ def ask_for_story(planner: Planner, story: Story, scale: Scale, ground: Groundwo
         told = with_newcomers(told, answer["others"] if "others" in fields else [])
         if not (told.synopsis and told.cast):
             raise ValueError(fault("blank", what="the cast" if told.synopsis else "the synopsis"))
-        faults = list(_left_out(told))
+        # The author's words fill the gap, but a long plot must be built round them.
+        faults = [fault("left_out", text=promise.text) for promise in lost if scale.long]
         if len(told.cast) - len(story.cast) < wanted // 2:
             found = len(told.cast) - len(story.cast)
             faults.append(fault("too_few", found=found, what="new people", wanted=wanted))
@@ -186,10 +191,9 @@ def with_newcomers(story: Story, answers: Sequence[dict[str, Any]]) -> Story:
     return evolve(story, cast=with_short_names(cast))
 
 
-def _left_out(story: Story) -> Iterator[str]:
-    for promise in story.promises:
-        if promise.kind in ("secret", "ending") and share_in(promise.text, story.synopsis) < TOLD:
-            yield fault("left_out", text=promise.text)
+def _left_out(story: Story, synopsis: str) -> list[Promise]:
+    vital = (promise for promise in story.promises if promise.kind in ("secret", "ending"))
+    return [promise for promise in vital if share_in(promise.text, synopsis) < TOLD]
 
 
 def _with_viewpoints(story: Story, asked: Sequence[str], scale: Scale, ground: Groundwork) -> Told:
@@ -197,7 +201,8 @@ def _with_viewpoints(story: Story, asked: Sequence[str], scale: Scale, ground: G
     style = " ".join(promise.text for promise in story.promises if promise.kind == "style")
     chosen = [name for name in mentioned(style, story) if name in living]
     given = [name for name in living[:1] if name in ground.described]
-    answered = [name for name in people_called(asked, story) if name in living]
+    named = people_called(asked, story) or mentioned(" ".join(asked), story)[:1]
+    answered = [name for name in named if name in living]
     most = 1 if story.voice.person == "first" else scale.viewpoints
     viewpoints = chosen or [*dict.fromkeys((*given, *answered))][:most] or living[:1]
     viewpoints = viewpoints or [story.cast[0].name]
