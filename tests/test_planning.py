@@ -109,9 +109,10 @@ def test_a_models_guess_takes_no_named_person_off_the_stage(planned, server, sta
     assert marked == {"Corin Vale"}
 
 
-def test_an_instruction_is_not_withheld_as_a_twist(planned, server):
-    server.script = answering(lambda answer, _: answer.update(twist="Set it in a lighthouse."))
-    plan = planned(premise="Ana finds a coat. Set it in a lighthouse.", words=1500)
+@pytest.mark.parametrize("said", ["Set it in a lighthouse.", "A fairy tale for adults."])
+def test_an_instruction_or_a_genre_is_no_twist_and_no_event(planned, server, said):
+    server.script = answering(lambda answer, _: answer.update(twist=said))
+    plan = planned(premise=f"Ana finds a coat. {said}", words=1500)
     assert plan.story.promises[1].kind == "style"
 
 
@@ -246,6 +247,8 @@ def test_a_model_that_insists_on_telling_the_twist_early_is_not_let(planned, ser
     def telling(answer, request):
         if "close" in answer:
             answer["rising"][0]["what_happens"] = answer["clues"][0]["thing_noticed"] = early
+        if "bearing" in answer:
+            answer["reveal"]["what_happens"] = early
         answer.get("scene_1", {}).update(summary=early, beats=["Una landed.", early])
 
     server.script = answering(telling)

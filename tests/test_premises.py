@@ -5,6 +5,7 @@ import pytest
 from redthread.memory.wording import sentences
 from redthread.planning.cast_list import read_cast
 from redthread.planning.names import is_taken, named_people
+from redthread.planning.promises import cued
 from redthread.planning.typed import lines_of
 from redthread.resources import gist
 from redthread_core import Character, Story
@@ -88,3 +89,20 @@ def test_a_wrapped_premise_has_the_same_sentences():
 def test_a_cast_list_marks_the_dead_and_the_absent():
     typed = "Ed (dead): a pilot\nBo: her late husband\nCy: a clerk, absent\nDi: mourns her dead son"
     assert [c.status for c in read_cast(lines_of(typed))] == ["dead", "dead", "absent", ""]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "kind"),
+    [
+        ("Space Western.", "style"),
+        ("A slow, cold ghost story.", "style"),
+        ("A ferryman tells a story.", ""),
+        ("They begin a romance.", ""),
+        ("It turns out that Bo lied.", "secret"),
+        ("He secretly feeds the cat.", ""),
+        ("The reader must not learn this until the end.", "timing"),
+        ("In the end she leaves.", "ending"),
+    ],
+)
+def test_only_plain_wordings_overrule_the_model(sentence, kind):
+    assert cued("cues", sentence) == kind

@@ -102,7 +102,7 @@ def _with_named(story: Story, answer: dict[str, Any]) -> Story:
     return evolve(story, cast=(*story.cast, *new))
 
 
-def _cued(table: str, text: str) -> str:
+def cued(table: str, text: str) -> str:
     cues: dict[str, str] = data("planning")[table]
     return next((name for name, cue in cues.items() if re.search(cue, text, re.IGNORECASE)), "")
 
@@ -125,21 +125,21 @@ def _borne_out(said: Sequence[str], labels: Sequence[str], quotes: dict[str, str
 
 def _settled(said: Sequence[str], labels: Sequence[str], story: Story) -> list[str]:
     """The model's labels, overruled where a sentence's wording or its place says otherwise."""
-    cued = [_cued("cues", sentence) for sentence in said]
+    marks = [cued("cues", sentence) for sentence in said]
     english = story.voice.language.startswith("en")
     lead = mentioned(" ".join(said), story)[:1]
-    twist = cued.index("secret") if "secret" in cued else 1
-    close = cued.index("ending") if "ending" in cued else 1
+    twist = marks.index("secret") if "secret" in marks else 1
+    close = marks.index("ending") if "ending" in marks else 1
     kinds = []
     for at, (sentence, label) in enumerate(zip(said, labels, strict=True)):
         own = says("hiding", sentence) and mentioned(sentence, story) == lead
         people = mentioned(sentence, story)
-        if own and (label == "secret" or (label == "event" and at > twist and "secret" in cued)):
+        if own and (label == "secret" or (label == "event" and at > twist and "secret" in marks)):
             label = "fact"
         elif (
             (label == "secret" and at < twist)
             or (label == "ending" and at < close)
-            or (english and label == "timing" and not _cued("timing_cues", sentence))
+            or (english and label == "timing" and not cued("timing_cues", sentence))
         ):
             label = "event"
         elif label in ("secret", "ending") and says("request", sentence):
@@ -147,15 +147,17 @@ def _settled(said: Sequence[str], labels: Sequence[str], story: Story) -> list[s
         elif english and label == "style" and people:
             label = "fact"
         # "In truth ... The other two lie. The reader must not learn this": all of it is the secret.
-        enclosed = "secret" in cued[:at] and "timing" in cued[at:] and not any(cued[twist + 1 : at])
-        kinds.append(cued[at] or ("secret" if enclosed else label))
+        enclosed = (
+            "secret" in marks[:at] and "timing" in marks[at:] and not any(marks[twist + 1 : at])
+        )
+        kinds.append(marks[at] or ("secret" if enclosed else label))
     return kinds
 
 
 def _beside_the_premise(story: Story) -> Iterator[tuple[str, str]]:
     """The notes that hold a twist or an ending, and the ending that the author gave apart."""
     for sentence in (sentence for note in story.notes for sentence in sentences(note)):
-        if (kind := _cued("cues", sentence)) in ("secret", "timing", "ending"):
+        if (kind := cued("cues", sentence)) in ("secret", "timing", "ending"):
             yield sentence, kind
     if story.ending:
         yield story.ending, "ending"
@@ -163,7 +165,7 @@ def _beside_the_premise(story: Story) -> Iterator[tuple[str, str]]:
 
 def _reveal_at(story: Story, answered: str) -> float | None:
     about = " ".join(p.text for p in story.promises if p.kind in ("secret", "timing"))
-    when = _cued("timing_cues", about)
+    when = cued("timing_cues", about)
     timed = any(promise.kind == "timing" for promise in story.promises)
     if not when and about and (timed or not story.voice.language.startswith("en")):
         when = answered

@@ -83,13 +83,15 @@ def ask_for_subplot(
             early = spoilers(planner.runner, story, main.thread.secret, lines)
             faults += [fault("spoiler", text=line) for line in early]
             first = [turn for turn in first if turn.events[0] not in early]
+            if reveal[0].events[0] in early and first:
+                first, reveal = first[:-1], first[-1:]
         secret = one_line(answer["secret"])
         thread = Thread(
             f"sub{number}",
             one_line(answer["question"]) or told[0].name,
             (),
             secret=secret if share_in(secret, main.thread.secret) < BORROWED else "",
-            payoff=told[-1].events[0],
+            payoff=[*reveal, *later][-1].events[0],
         )
         strand = Strand(thread, (*first, *reveal, *later), len(first))
         return Reading(completed(strand, told, answer, story), faults)

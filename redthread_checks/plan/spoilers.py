@@ -39,6 +39,10 @@ def _states(line: str, secret: str, names: set[str], known: set[str], english: b
     if whole - known and len(whole.intersection(said)) >= RESTATED * len(whole):
         return True
     for subject, claim in _claims(secret, names) if english else ():
+        # Who somebody really is comes out in many words: "she revealed herself as his mother".
+        identity = not claim[1:] and claim[0] not in known and {subject, *claim} <= {*said}
+        if identity and lexicon.pattern("rules.owning_up").search(line):
+            return True
         for at in (at for at in range(len(said)) if said[at : at + 2] == [subject, claim[0]]):
             shared = set(claim).intersection(said[at + 1 : at + 1 + len(claim) + REACH])
             if shared - known and len(shared) >= min(2, len(claim)):
