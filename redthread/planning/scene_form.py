@@ -27,7 +27,7 @@ from redthread.planning.staging import beat_from, with_people
 from redthread.planning.views import SceneView, secrets_kept
 from redthread_core import Plan, SceneSpec, count_words
 
-WORDS_A_BEAT = 250
+WORDS_A_BEAT, FEWEST_BEATS = 250, 2
 
 
 @frozen
@@ -42,7 +42,7 @@ class Wishes:
 
 
 def beats_for(spec: SceneSpec) -> int:
-    return min(max(2, round(spec.words / WORDS_A_BEAT)), 6)
+    return min(max(FEWEST_BEATS, round(spec.words / WORDS_A_BEAT)), 6)
 
 
 def _seers(plan: Plan, number: int, wishes: Wishes) -> list[str]:
@@ -72,8 +72,8 @@ def form_for(plan: Plan, view: SceneView, wishes: Wishes) -> dict[str, Schema]:
     if (seers := _seers(plan, view.number, wishes))[1:]:
         shape["viewpoint"] = offer(seers)
     shape["cast"] = list_of(offer(people), 1, len(people))
-    # Made to go on when it has finished, a model fills the list with scraps of JSON.
-    shape["beats"] = list_of(TEXT, 1, beats_for(spec) + 1)
+    # The schema asks for few: made to go on, a model fills the list with scraps of JSON.
+    shape["beats"] = list_of(TEXT, FEWEST_BEATS, beats_for(spec) + 1)
     # In a short story the turn is summary enough, unless the scene is being planned again.
     shape |= {"summary": TEXT} if long or spec.summary or not view.due else {}
     shape["change"] = TEXT

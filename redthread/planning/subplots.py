@@ -57,7 +57,8 @@ def ask_for_subplot(
         target + SETTLING, (shares[main.reveal] if target < shares[main.reveal] else 0.9) - 0.01
     )
     follows, settled = (bisect_right(shares, share) for share in (target, due))
-    blind = not planner.discreet and target < shares[main.reveal]
+    # A short story's subplot has no need of the main secret, and tends to retell it.
+    blind = not (planner.discreet and scale.long) and target < shares[main.reveal]
     rising, falling = max(1, scale.subplot_turns * 3 // 5), scale.subplot_turns // 4
     turn = object_schema(after_main_turn=NUMBER, **turn_fields(scale))
     names = list_of(offer(person.name for person in story.cast), 0, len(story.cast))

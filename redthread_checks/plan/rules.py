@@ -112,6 +112,8 @@ def beat_wording(plan: Plan) -> Iterator[Finding]:
         for beat in spec.beats:
             text = Text(beat.intent)
             speech = [s.text for s in text.dialogue if s.text[-2:-1] in ".,!?"]
+            # A line that the author wrote is meant to appear as it is.
+            speech = [line for line in speech if line[1:-2] not in plan.story.premise]
             if text.word_count > BEAT_WORDS or any(len(s) >= QUOTED_CHARACTERS for s in speech):
                 message = f"{beat.intent[:60]!r} is prose; say what is meant to happen."
                 yield Finding(
