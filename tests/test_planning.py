@@ -387,6 +387,16 @@ def test_a_revision_is_previewed_paid_for_once_and_spares_what_is_written_or_loc
     assert Run(run).book.plan == old
 
 
+def test_a_revised_premise_keeps_its_layout(cli, planned, server, tmp_path):
+    wrapped = PREMISE.replace("mooring ", "mooring\n").replace(" Una cannot", "\n\nUna cannot")
+    planned(premise=f"{wrapped} Make it 6,000 words.")
+    server.script = answering(blaming_the_doctor)
+    cli("revise", tmp_path / "run", "make the doctor the culprit", "--yes")
+    premise = Run(tmp_path / "run").book.plan.story.premise
+    assert f"storm. {NEW_TWIST} The reader" in premise
+    assert "\n\nUna cannot" in premise and premise.endswith("Make it 6,000 words.")
+
+
 def test_a_revision_that_changes_nothing_says_so(cli, example, server):
     server.script = answering(lambda answer, _: answer.update(unmet="It needs a new scene."))
     said = cli("revise", example, "add a wedding", "--yes").out

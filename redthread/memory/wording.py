@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cache
 from itertools import pairwise
 
 from redthread.resources import data
@@ -11,14 +12,18 @@ STEM_LETTERS = 5
 MUCH_THE_SAME = 0.75
 
 
+@cache
+def _empty_words() -> frozenset[str]:
+    return frozenset(data("planning")["empty_words"].split())
+
+
 def stems(text: str) -> set[str]:
     """Of a script without spaces, each pair of characters."""
     found: set[str] = set()
-    empty = data("planning")["empty_words"].split()
     for word in words_in(text):
         if count_words(word) > 1:
             found.update(map("".join, pairwise(word)))
-        elif len(bare := word.removesuffix("'s")) > 2 and bare not in empty:
+        elif len(bare := word.removesuffix("'s")) > 2 and bare not in _empty_words():
             found.add(bare.removesuffix("s")[:STEM_LETTERS])
     return found
 

@@ -8,7 +8,6 @@ from typing import Any
 from attrs import evolve
 
 from redthread.manuscript.structure import chapter_title
-from redthread.memory.spoilers import as_it_opens
 from redthread.memory.wording import is_much_the_same
 from redthread.planning.asking import (
     NUMBER,
@@ -21,7 +20,7 @@ from redthread.planning.asking import (
     one_line,
 )
 from redthread.planning.scale import Scale
-from redthread.planning.views import blind_until, by_chapter, secrets_kept, views
+from redthread.planning.views import Sight, by_chapter, views
 from redthread.resources import prompt
 from redthread_core import Plan, object_schema
 
@@ -51,8 +50,7 @@ def _ask_for_batch(
 ) -> Plan:
     chapters = [views(plan, numbers) for numbers in batch]
     first, last = batch[0][0], batch[-1][-1]
-    sight = blind_until(plan, planner.discreet)
-    blind = last < sight
+    sight = Sight(plan, first, last, planner.discreet)
     fields = {
         f"chapter_{scenes[0].spec.chapter}": object_schema(
             day=NUMBER, **{f"scene_{v.number}": TEXT for v in scenes if not v.line}, title=TEXT
@@ -84,17 +82,14 @@ def _ask_for_batch(
             total=len(plan.scenes),
             earlier=views(plan, range(first - around, first)),
             chapters=chapters,
-            later=views(
-                plan, range(last + 1, min(last + 1 + around, sight) if blind else last + 1 + around)
-            ),
-            secrets=secrets_kept(plan, first) if full and not blind else [],
+            later=sight.later(around),
+            secrets=sight.secrets if full else [],
             outlined=plan.story.own_schedule,
         )
 
     subject = f"the chapters from scene {first} to {last}"
     expected = 150 + 80 * (last - first + 1)
-    story = as_it_opens(plan.story) if blind else plan.story
-    return planner.ask(Question(subject, story, wording, fields, read, expected), **limit)
+    return planner.ask(Question(subject, sight.story, wording, fields, read, expected), **limit)
 
 
 def as_title(answer: str) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
@@ -26,7 +27,7 @@ from redthread.planning.scenes import ask_for_scenes
 from redthread.planning.schedule import new_state
 from redthread.planning.story import DESCRIPTION, described, person_schema, with_newcomers
 from redthread.planning.views import views
-from redthread.resources import gist, prompt
+from redthread.resources import prompt
 from redthread_core import (
     Character,
     Clue,
@@ -127,10 +128,11 @@ def _reworded(story: Story, sentences: Mapping[str, str]) -> Story:
     """The author's own sentences, where the request overrules them."""
 
     def now(text: str) -> str:
-        changed = plain = gist(text)
         for was, new in sentences.items():
-            changed = changed.replace(was, new)
-        return text if changed == plain else changed
+            # A promise is on one line, and has a full stop, where the premise may have neither.
+            as_typed = r"\s+".join(map(re.escape, was.removesuffix(".").split())) + r"\.?"
+            text = re.sub(as_typed, new.replace("\\", r"\\"), text)
+        return text
 
     return evolve(
         story,

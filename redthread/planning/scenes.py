@@ -10,7 +10,6 @@ from typing import Any
 from attrs import evolve
 
 from redthread.events import ScenePlanned
-from redthread.memory.spoilers import as_it_opens
 from redthread.memory.wording import is_much_the_same
 from redthread.planning.asking import (
     TEXT,
@@ -25,7 +24,7 @@ from redthread.planning.proofing import SPOILER, WORDING, findings_in
 from redthread.planning.scale import AMPLE_CONTEXT, LONG_FROM
 from redthread.planning.scene_form import Wishes, beats_for, filled, form_for, reply_faults
 from redthread.planning.staging import viewpoints_in
-from redthread.planning.views import blind_until, by_chapter, secrets_kept, views
+from redthread.planning.views import Sight, blind_until, by_chapter, views
 from redthread.resources import prompt
 from redthread_core import ContextError, Plan, object_schema
 
@@ -79,8 +78,7 @@ def _question(planner: Planner, plan: Plan, batch: Sequence[int], wishes: Wishes
     chapter = scenes[0].spec.chapter
     opens = first == 1 or plan.scenes[first - 2].chapter != chapter
     untitled = opens and not scenes[0].spec.chapter_title
-    sight = blind_until(plan, planner.discreet)
-    blind = last < sight
+    sight = Sight(plan, first, last, planner.discreet)
     shapes = {view.number: form_for(plan, view, wishes) for view in scenes}
     fields = {f"scene_{number}": object_schema(**shape) for number, shape in shapes.items()}
 
@@ -106,11 +104,9 @@ def _question(planner: Planner, plan: Plan, batch: Sequence[int], wishes: Wishes
             earlier=views(plan, range(first - behind, first)),
             scenes=scenes,
             between=views(plan, (n for n in range(first, last) if n not in batch)),
-            later=views(
-                plan, range(last + 1, min(last + 1 + ahead, sight) if blind else last + 1 + ahead)
-            ),
-            secrets=secrets_kept(plan, first) if full and not blind else [],
-            blind=blind,
+            later=sight.later(ahead),
+            secrets=sight.secrets if full else [],
+            blind=sight.blind,
             dead=sorted(plan.dead_before(first)),
             forgotten=_forgotten(plan, first),
             asked={key for shape in shapes.values() for key in shape},
@@ -123,7 +119,7 @@ def _question(planner: Planner, plan: Plan, batch: Sequence[int], wishes: Wishes
     subject = f"scene {first}" if first == last else f"scenes {first} to {last}"
     return Question(
         subject,
-        as_it_opens(plan.story) if blind else plan.story,
+        sight.story,
         wording,
         fields | ({"chapter_title": TEXT} if untitled else {}),
         read,

@@ -6,8 +6,9 @@ from collections.abc import Iterable
 
 from attrs import frozen
 
+from redthread.memory.spoilers import as_it_opens
 from redthread.resources import as_sentence
-from redthread_core import Clue, Plan, SceneSpec, Thread
+from redthread_core import Clue, Plan, SceneSpec, Story, Thread
 
 
 @frozen
@@ -61,6 +62,34 @@ def blind_until(plan: Plan, discreet: bool) -> int:
     """The first scene that a model may plan with the main secret in view."""
     reveals = [at for thread, at in secrets_kept(plan, 1) if thread.main]
     return 1 if discreet else max(reveals, default=1)
+
+
+@frozen
+class Sight:
+    """What a model may see of the rest of the book while it plans scenes `first` to `last`."""
+
+    plan: Plan
+    first: int
+    last: int
+    discreet: bool
+
+    @property
+    def blind(self) -> bool:
+        return self.last < blind_until(self.plan, self.discreet)
+
+    @property
+    def story(self) -> Story:
+        return as_it_opens(self.plan.story) if self.blind else self.plan.story
+
+    @property
+    def secrets(self) -> list[tuple[Thread, int]]:
+        return [] if self.blind else secrets_kept(self.plan, self.first)
+
+    def later(self, scenes: int) -> list[SceneView]:
+        end = self.last + 1 + scenes
+        if self.blind:
+            end = min(end, blind_until(self.plan, self.discreet))
+        return views(self.plan, range(self.last + 1, end))
 
 
 def by_chapter(plan: Plan, numbers: Iterable[int]) -> list[list[int]]:
