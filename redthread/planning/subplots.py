@@ -62,7 +62,12 @@ def ask_for_subplot(
     rising, falling = max(1, scale.subplot_turns * 3 // 5), scale.subplot_turns // 4
     turn = object_schema(after_main_turn=NUMBER, **turn_fields(scale))
     names = list_of(offer(person.name for person in story.cast), 0, len(story.cast))
-    fields: dict[str, Schema] = {"question": TEXT, "bearing": TEXT}
+    used = events_of([turn for strand in earlier for turn in strand.turns])
+    idle = [c.name for c in story.cast[1:] if not c.status]
+    idle.sort(key=lambda name: used.count(story.short_name(name)))
+    # Without a trouble of its own, a short story's subplot becomes a rival solution to the mystery.
+    fields: dict[str, Schema] = {} if scale.long else {"whose": offer(idle), "private_trouble": TEXT}
+    fields |= {"question": TEXT, "bearing": TEXT}
     fields |= {"secret": TEXT, "known_to": names, "lie_told": TEXT} if scale.long else {}
     fields |= {"rising": about(turn, rising), "reveal": turn}
     fields |= {"aftermath": about(turn, falling)} if falling else {}
@@ -98,9 +103,6 @@ def ask_for_subplot(
         return Reading(completed(strand, told, answer, story), faults)
 
     def wording(full: bool) -> str:
-        used = events_of([turn for strand in earlier for turn in strand.turns])
-        idle = [c.name for c in story.cast[1:] if not c.status]
-        idle.sort(key=lambda name: used.count(story.short_name(name)))
         counts = {"rising": rising, "falling": falling, "follows": follows, "settled": settled}
         shown = [evolve(main, turns=main.turns[: main.reveal]), *earlier[1:]] if blind else earlier
         return prompt(
