@@ -109,7 +109,7 @@ class SceneCommitted(Event):
 
 @frozen
 class SceneChecked(Event):
-    """One scene of many has been read, in `check`, `report`, `import_`, `sync` or `rename`."""
+    """One scene of many has been read, in `check`, `report`, `import_`, `sync` and the like."""
 
     scene: int
     total: int

@@ -1,10 +1,21 @@
 """The built-in checks and fact readers."""
 
-from redthread_checks import copying, debris, leaks, length, overuse, presence, seams, voice
+from redthread_checks import (
+    copying,
+    debris,
+    leaks,
+    length,
+    overuse,
+    premise,
+    presence,
+    recorded,
+    seams,
+    voice,
+)
 from redthread_checks.continuity import bodies, knowledge, lives, names, surnames, things
 from redthread_checks.plan import markers, plot, rules, schedule, spoilers, variety
-from redthread_checks.probes import contradiction, narrative, threads
-from redthread_checks.readers import attributes, extraction
+from redthread_checks.probes import contradiction, narrative
+from redthread_checks.readers import attributes, extraction, quotations
 from redthread_checks.tells import diction, gestures, meaning, syntax
 from redthread_core import Check, Reader, hookimpl
 
@@ -13,7 +24,7 @@ _CHECK_MODULES = (
     *(seams, copying, leaks),
     *(meaning, syntax, gestures, diction, overuse),
     *(bodies, lives, things, names, surnames, knowledge),
-    *(threads, contradiction, narrative),
+    *(recorded, premise, contradiction, narrative),
     *(markers, schedule, plot, spoilers, rules, variety),
 )
 
@@ -26,4 +37,4 @@ def redthread_checks() -> list[Check]:
 
 @hookimpl
 def redthread_readers() -> list[Reader]:
-    return [attributes.attributes, extraction.extraction]
+    return [attributes.attributes, extraction.extraction, quotations.quotations]

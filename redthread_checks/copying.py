@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
 
-from redthread_checks import lexicon
+from redthread_checks import lexicon, meant
 from redthread_checks.grams import grams, merged
 from redthread_core import Finding, Kind, Related, Scene, Scope, Severity, Text, check
 
@@ -17,6 +17,10 @@ DENSE_SHARE = 0.06
 WINDOW = 850
 #: One four-word phrase this many times in a window is a stutter.
 STUTTER = 7
+#: What the plan calls for may fill this share of a window.
+MEANT_SHARE = 0.3
+#: Among more repeated runs than this, a figure of speech is a tic.
+FIGURE_ROOM = 12
 
 LOOP = Kind(
     "loop",
@@ -25,7 +29,7 @@ LOOP = Kind(
     what="Eight or more words repeat from earlier in the scene. It blocks from 24 words, or when "
     "6% of a page is repeats.",
     why="A model that has repeated itself once tends to go round again.",
-    false_alarm="A refrain, or a character repeating what was just said.",
+    false_alarm="A refrain that no plan calls for, or a character repeating what was just said.",
     tags=("expendable", "repetition"),
     best_effort=True,
 )
@@ -36,7 +40,7 @@ RECYCLED = Kind(
     what="Eight or more words repeat from an earlier scene. It blocks from 24 words, or when 6% of "
     "a page is repeats.",
     why="Readers notice a reused passage even chapters later.",
-    false_alarm="A letter read twice, or testimony quoted back.",
+    false_alarm="A letter read twice, or testimony quoted back, where no plan calls for it.",
     tags=("expendable", "repetition"),
     best_effort=True,
 )
@@ -65,6 +69,7 @@ def repeats(scene: Scene) -> Iterator[Finding]:
     if not earlier and len(first_seen) == len(keys):
         return
     starts = [at for at, key in enumerate(keys) if key in earlier or first_seen[key] < at]
+    starts = _unplanned(scene, starts)
     crowd = DENSE_SHARE * max(150, min(WINDOW, len(keys)))
     for first, count in merged(starts, RUN):
         near = bisect_left(starts, first + WINDOW // 2) - bisect_left(starts, first - WINDOW // 2)
@@ -76,12 +81,24 @@ def repeats(scene: Scene) -> Iterator[Finding]:
             origin = _origin(source, number, source.derive(long_runs).index(key), count)
             message = f"{count} words repeat from scene {number}."
             yield Finding("recycled", span, message, (origin,), certain=certain)
-        else:
+        elif certain or near > FIGURE_ROOM or not meant.is_figure(text, first, count, RUN):
             origin = _origin(
                 text, scene.number, first_seen[key], min(count, first - first_seen[key])
             )
             message = f"{count} words repeat from earlier in the scene."
             yield Finding("loop", span, message, (origin,), certain=certain)
+
+
+def _unplanned(scene: Scene, starts: list[int]) -> list[int]:
+    """Without the repeats that the plan calls for, unless they have taken the scene over."""
+    refrains = meant.refrain_words(scene) if starts else set()
+    left = [at for at in starts if refrains.isdisjoint(range(at, at + RUN))]
+    for first, count in merged(left, RUN):
+        if meant.is_called_for(scene, first, count) and meant.is_spaced(
+            scene.text, first, count, RUN
+        ):
+            left = [at for at in left if not first <= at < first + count]
+    return left if len(starts) - len(left) <= MEANT_SHARE * WINDOW else starts
 
 
 def _origin(source: Text, number: int, first: int, count: int) -> Related:
@@ -105,7 +122,8 @@ def stutters(scene: Scene) -> Iterator[Finding]:
         if gram in frequent:
             places = seen.setdefault(gram, [])
             places.append(at)
-            if len(places) >= STUTTER and at - places[-STUTTER] <= WINDOW:
+            most = STUTTER * (1 + (len(places) >= STUTTER and meant.is_called_for(scene, at, 4)))
+            if len(places) >= most and at - places[-most] <= WINDOW:
                 excess.append(at)
     for first, count in merged(excess, 4):
         span = text.word_span(first, count)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from redthread_checks import lexicon
+from redthread_checks import lexicon, meant
 from redthread_checks.grams import content_words, shared_runs
 from redthread_core import (
     Finding,
@@ -57,7 +57,8 @@ def _borrowed(scene: Scene, sources: Iterable[str], size: int) -> Iterator[tuple
     text, seen = scene.text, set[int]()
     for source in sources:
         for first, count in shared_runs(text.words, words_in(source), size):
-            telling = set(content_words(text.words[first : first + count])) - scene.names
+            own = sorted(set(range(first, first + count)) - meant.refrain_words(scene))
+            telling = set(content_words(text.words[at] for at in own)) - scene.names
             if len(telling) >= CONTENT_WORDS and first not in seen:
                 seen.update(range(first, first + count))
                 yield text.word_span(first, count), source

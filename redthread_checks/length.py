@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from redthread_checks import lexicon
 from redthread_core import Finding, Kind, Need, Scene, Scope, Severity, check
 
-SHORT_UNDER = 0.85
+SHORT_UNDER = 0.5
 LONG_OVER = 1.15
-RUNAWAY_OVER = 1.6
+RUNAWAY_OVER = 2.0
 
 EMPTY = Kind(
     "empty_scene",
@@ -22,8 +22,8 @@ TOO_SHORT = Kind(
     "too_short",
     Severity.MAJOR,
     Scope.SCENE,
-    what="The scene is under 85% of its planned length.",
-    why="Models stop early, and a book of short scenes misses its length by a third.",
+    what="The scene is under half its planned length.",
+    why="So short a scene has been summarised, or has stopped before its work is done.",
     false_alarm="The scene needed fewer words than planned; lower its `words`.",
     side_effect=True,
 )
@@ -39,7 +39,7 @@ RUNAWAY = Kind(
     "runaway",
     Severity.MAJOR,
     Scope.SCENE,
-    what="The scene is over 160% of its planned length.",
+    what="The scene is over twice its planned length.",
     why="A model that runs this far past its brief is writing later scenes, or padding.",
     false_alarm="The scene grew for good reason; raise its `words`.",
 )

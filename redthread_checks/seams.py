@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from redthread_checks import lexicon
+from redthread_checks import lexicon, meant
 from redthread_checks.grams import content_words, shared_runs
 from redthread_core import Finding, Kind, Related, Scene, Scope, Severity, Skip, Span, Text, check
 
@@ -19,6 +19,7 @@ SEAM_ECHO = Kind(
     what="The scene opens with seven or more words from the previous scene's ending.",
     why="The reader gets the same moment twice.",
     false_alarm="A chapter that takes up the last one's closing line.",
+    tags=("echo",),
 )
 SEAM_TAIL_COPY = Kind(
     "seam_tail_copy",
@@ -31,12 +32,16 @@ SEAM_TAIL_COPY = Kind(
 )
 
 
-def _copies(text: Text, part: slice, other: Text, other_part: slice) -> Iterator[tuple[Span, Span]]:
+def _copies(
+    scene: Scene, part: slice, other: Text, other_part: slice
+) -> Iterator[tuple[Span, Span]]:
+    text = scene.text
     offset = part.indices(len(text.words))[0]
     for first, count in shared_runs(text.words[part], other.words[other_part], COPIED_RUN):
         run = text.words[offset + first : offset + first + count]
         source = other.locate(" ".join(run)) or other.locate(" ".join(run[:COPIED_RUN]))
-        if source and len(content_words(run)) >= 3:
+        own = set(range(offset + first, offset + first + count)) - meant.refrain_words(scene)
+        if source and len(content_words(run)) >= 3 and len(own) >= COPIED_RUN:
             yield text.word_span(offset + first, count), source
 
 
@@ -45,7 +50,7 @@ def opening_seam(scene: Scene) -> Iterator[Finding]:
     if scene.previous is None:
         raise Skip("no scene comes before this one")
     ending = slice(-PREVIOUS_ENDING_WORDS, None)
-    for span, source in _copies(scene.text, slice(OPENING_WORDS), scene.previous, ending):
+    for span, source in _copies(scene, slice(OPENING_WORDS), scene.previous, ending):
         origin = Related(scene.number - 1, source.text, source.start)
         yield Finding("seam_echo", span, "The opening repeats the last scene's end.", (origin,))
 
@@ -59,6 +64,6 @@ def closing_seam(scene: Scene) -> Iterator[Finding]:
         (scene.previous, scene.number - 1, close),
         (scene.following, scene.number + 1, slice(OPENING_WORDS)),
     ):
-        for span, source in _copies(scene.text, close, neighbour or Text(""), part):
+        for span, source in _copies(scene, close, neighbour or Text(""), part):
             origin = Related(number, source.text, source.start)
             yield Finding("seam_tail_copy", span, f"The ending repeats scene {number}.", (origin,))

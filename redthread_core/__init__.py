@@ -36,6 +36,7 @@ from redthread_core.model import (
     estimate_tokens,
 )
 from redthread_core.scene import Scene
+from redthread_core.scene_record import Claim, Record
 from redthread_core.spans import Edit, Span
 from redthread_core.story import (
     Beat,
@@ -59,6 +60,7 @@ __all__ = [
     "Case",
     "Character",
     "Check",
+    "Claim",
     "Clue",
     "Connection",
     "ContextError",
@@ -80,6 +82,7 @@ __all__ = [
     "Provider",
     "ProviderError",
     "Reader",
+    "Record",
     "Related",
     "Repair",
     "Reply",

@@ -16,6 +16,8 @@ from redthread_core.ladder import Judged, Ladder, Step
 from redthread_core.model import Model
 from redthread_core.runner import Runner
 from redthread_core.scene import Scene
+from redthread_core.scene_record import Record
+from redthread_core.story import SceneSpec
 from redthread_core.text import Text, words_in
 from redthread_core.verdict import Authorship, Verdict
 
@@ -42,6 +44,10 @@ class Draft:
     author: Authorship = field(factory=Authorship)
     #: What a model read in an earlier version. Those whose quotes survive still count.
     facts: tuple[Fact, ...] = ()
+    records: tuple[Record, ...] = ()
+    #: The spec that it was written to, where the book so far had overtaken the plan's.
+    spec: SceneSpec | None = None
+    conversation: tuple[str, ...] = ()
 
 
 #: Given the scene with no text yet, writes it.
@@ -98,6 +104,9 @@ class Pipeline:
         draft = drafter(blank)
         self.observer.stage(Stage.DRAFT, None)
         scene = evolve(blank, text=Text(draft.text.strip()), instructions=draft.instructions)
+        scene = evolve(scene, conversation=draft.conversation)
+        if draft.spec:
+            scene = evolve(scene, planned=scene.plan.replacing(number, draft.spec))
         state, steps = self._refine(scene, draft, repair)
         verdict = evolve(state.verdict, basis=gate.basis(self.book, number, self.runner.registry))
         self.observer.stage(Stage.GATE, verdict)
@@ -129,9 +138,10 @@ class Pipeline:
         waivers = (*self.book.authorship(scene.number).waivers, *draft.author.waivers)
         author = evolve(draft.author, waivers=waivers)
         by_model = {reader.id for reader in runner.registry.readers if Need.MODEL in reader.needs}
-        carried = [fact for fact in draft.facts if fact.reader in by_model]
+        earlier: list[Fact | Record] = [*draft.facts, *draft.records]
 
         def recheck(edited: Scene) -> Verdict:
+            carried = (read for read in earlier if read.reader in by_model)
             return runner.judge(edited, carried=carried, author=author)
 
         ladder = Ladder(runner.registry, recheck, self.writer, author, observer.step)
@@ -140,7 +150,8 @@ class Pipeline:
         for lap in range(RETURNS_TO_LADDER + 1):
             if repair:
                 steps_before, before = len(ladder.steps), state
-                state = ladder.climb(state, self.best_effort)
+                # A model's judgement gets one round of repairs. What is left becomes a debt.
+                state = ladder.climb(state, self.best_effort and lap < RETURNS_TO_LADDER)
                 if len(ladder.steps) > steps_before:
                     observer.stage(Stage.REPAIR, state.verdict)
                 if lap and state.scene.text == before.scene.text:
@@ -149,7 +160,7 @@ class Pipeline:
                 break
             state = Judged(state.scene, runner.judge(state.scene, deep=True, author=author))
             observer.stage(Stage.READ, state.verdict)
-            carried = [fact for fact in state.verdict.facts if fact.reader in by_model]
+            earlier = [*state.verdict.facts, *state.verdict.records]
             if not repair:
                 break
         return state, tuple(ladder.steps)

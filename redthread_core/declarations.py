@@ -12,6 +12,7 @@ from redthread_core.facts import Fact
 from redthread_core.findings import Finding, Kind, Scope
 from redthread_core.model import Model
 from redthread_core.scene import Scene
+from redthread_core.scene_record import Record
 from redthread_core.spans import Edit
 from redthread_core.story import Plan
 
@@ -47,6 +48,8 @@ class Case:
     #: Facts as a reader would give them, in place of those that the readers find. Each table has a
     #: `Fact`'s fields; `scene` counts from 1, and `quote` is the whole scene unless it is given.
     facts: tuple[Mapping[str, Any], ...] = field(default=(), hash=False)
+    #: The scene's record, as an examined model would give it. Each table has a `Claim`'s fields.
+    claims: tuple[Mapping[str, Any], ...] = field(default=(), hash=False)
 
 
 #: Cases, or a function that loads them when a trial asks.
@@ -69,6 +72,10 @@ class Inspector:
     def cases(self) -> tuple[Case, ...]:
         return tuple(self._cases() if callable(self._cases) else self._cases)
 
+    @property
+    def sits_exam(self) -> bool:
+        return Need.MODEL in self.needs
+
 
 @frozen(kw_only=True)
 class Check(Inspector):
@@ -87,7 +94,13 @@ class Check(Inspector):
 
 @frozen(kw_only=True)
 class Reader(Inspector):
-    run: Callable[[Scene], Iterable[Fact]]
+    run: Callable[[Scene], Iterable[Fact | Record]]
+    #: Its model sits no exam, so the core keeps only the quoted claims of its records.
+    quotes_only: bool = False
+
+    @property
+    def sits_exam(self) -> bool:
+        return Need.MODEL in self.needs and not self.quotes_only
 
 
 @frozen
@@ -171,8 +184,9 @@ def reader(
     needs: Iterable[Need] = (),
     languages: Iterable[str] = (),
     version: str = "1",
-) -> Callable[[Callable[[Scene], Iterable[Fact]]], Reader]:
-    """Make a generator of located facts into a reader, named after the function."""
+    quotes_only: bool = False,
+) -> Callable[[Callable[[Scene], Iterable[Fact | Record]]], Reader]:
+    """Make a generator of located facts, or of a record, into a reader named after it."""
     return lambda function: Reader(
         id=function.__name__,
         run=function,
@@ -180,6 +194,7 @@ def reader(
         needs=frozenset(needs),
         languages=tuple(languages),
         version=version,
+        quotes_only=quotes_only,
     )
 
 

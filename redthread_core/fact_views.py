@@ -41,7 +41,8 @@ def reader_sets(owner: Plugin, plugins: Sequence[Plugin]) -> tuple[frozenset[str
 def seen_through(scene: Scene, readers: frozenset[str]) -> Scene:
     facts = tuple(fact for fact in scene.facts if fact.reader in readers)
     past = evolve(scene.past, ledger=read_by(scene.past.ledger, readers))
-    return evolve(scene, facts=facts, past=past)
+    records = tuple(record for record in scene.records if record.reader in readers)
+    return evolve(scene, facts=facts, past=past, records=records)
 
 
 @frozen
@@ -58,7 +59,8 @@ class Views:
 
     def __init__(self, scene: Scene, readers_that_ran: Iterable[str]) -> None:
         self._informed = frozenset((*readers_that_ran, *(fact.reader for fact in scene.facts)))
-        self._all = self._informed | readers_in(scene.past.ledger)
+        recorded = {record.reader for record in scene.records}
+        self._all = self._informed | recorded | readers_in(scene.past.ledger)
         self._scenes = {self._all: scene}
 
     def through(self, sets: Iterable[frozenset[str]]) -> Iterator[View]:

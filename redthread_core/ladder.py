@@ -150,8 +150,9 @@ class Ladder:
 
     def _propose(self, rung: Rung, finding: Finding, current: Judged) -> tuple[Edit | None, str]:
         plugin = self._registry.owner(rung)
+        facts, records = current.verdict.facts, current.verdict.records
         repair = Repair(
-            evolve(current.scene, options=plugin.options, facts=current.verdict.facts),
+            evolve(current.scene, options=plugin.options, facts=facts, records=records),
             finding,
             self._registry.kinds[finding.kind],
             lambda edit: self._faults(edit, finding, current),

@@ -17,6 +17,7 @@ from redthread_core.findings import Finding, Scope, Severity
 from redthread_core.model import Model
 from redthread_core.registry import Registry
 from redthread_core.scene import Scene
+from redthread_core.scene_record import Record
 from redthread_core.story import Plan
 from redthread_core.text import Text
 from redthread_core.verdict import NO_AUTHOR, Authorship, Status, Verdict, Waived, overall
@@ -40,7 +41,7 @@ class Runner:
         scene: Scene,
         *,
         deep: bool = False,
-        carried: Iterable[Fact] = (),
+        carried: Iterable[Fact | Record] = (),
         author: Authorship = NO_AUTHOR,
     ) -> Verdict:
         """Read the facts, then run every check. Only a `deep` judgement calls the model.
@@ -48,13 +49,14 @@ class Runner:
         `carried` holds what the model read in an earlier version; what is still there counts.
         """
         statuses: list[Status] = []
-        facts = list(_relocated(carried, scene))
+        read = list(_relocated(carried, scene))
         for reader in self.registry.readers:
-            status, read = self.read(reader, scene, deep=deep)
+            status, more = self.read(reader, _having(scene, read, facts=False), deep=deep)
             statuses.append(status)
-            facts += read
-        scene = evolve(scene, facts=tuple(sorted(facts, key=lambda fact: fact.start)))
-        views = Views(scene, (status.id for status in statuses if status.status == "ran"))
+            read += more
+        scene = _having(scene, read)
+        of_facts = {reader.id for reader in self.registry.readers if not reader.quotes_only}
+        views = Views(scene, (s.id for s in statuses if s.status == "ran" and s.id in of_facts))
         checks = [check for check in self.registry.checks if not check.judges_plan]
         jobs = {
             c.id: partial(self._run_on_all, c, [*views.through(self.registry.reader_sets(c))], deep)
@@ -71,7 +73,8 @@ class Runner:
                     waived.append(Waived(finding, reason))
                 else:
                     findings.append(finding)
-        return Verdict(scene.text.hash, (*statuses,), (*findings,), (*waived,), scene.facts)
+        verdict = Verdict(scene.text.hash, (*statuses,), (*findings,), (*waived,), scene.facts)
+        return evolve(verdict, records=scene.records)
 
     def glance(self, scene: Scene) -> list[Finding]:
         """What the streaming checks see in an unfinished draft. This is advice, not a verdict."""
@@ -99,16 +102,23 @@ class Runner:
 
         return self._guarded(check, findings)
 
-    def read(self, reader: Reader, scene: Scene, deep: bool = False) -> tuple[Status, list[Fact]]:
-        def facts() -> Iterator[Fact]:
+    def read(
+        self, reader: Reader, scene: Scene, deep: bool = False
+    ) -> tuple[Status, list[Fact | Record]]:
+        def reading() -> Iterator[Fact | Record]:
             shown = seen_through(scene, self.registry.reader_sets(reader)[0])
-            for fact in reader.run(self._prepared(reader, shown, deep)):
-                _require_quote(scene.text, fact.start, fact.quote)
-                if fact.source is Source.AUTHOR:
-                    raise PluginError("a reader cannot speak for the author")
-                yield evolve(fact, scene=scene.number, reader=reader.id)
+            for read in reader.run(self._prepared(reader, shown, deep)):
+                for claim in read.claims if isinstance(read, Record) else [read]:
+                    _require_quote(scene.text, claim.start, claim.quote)
+                if isinstance(read, Record):
+                    kept = Record(read.claims) if reader.quotes_only else read
+                    yield evolve(kept, reader=reader.id, examined=reader.sits_exam)
+                elif read.source is Source.AUTHOR or reader.quotes_only:
+                    raise PluginError("a reader cannot speak for the author, or without an exam")
+                else:
+                    yield evolve(read, scene=scene.number, reader=reader.id)
 
-        return self._guarded(reader, facts)
+        return self._guarded(reader, reading)
 
     def _run_on_all(
         self, check: Check, views: Sequence[View], deep: bool
@@ -137,11 +147,12 @@ class Runner:
                 raise Skip("needs a model")
             if not deep:
                 raise Skip("waits for the code checks to pass")
+            scene = evolve(scene, critic=self.critic)
+        if self.critic and inspector.sits_exam:
             if self.examined(inspector) and (reason := self.barred(inspector)):
                 raise Skip(reason)
-            scene = evolve(
-                scene, critic=ExaminedModel(self.critic, partial(self.barred, inspector))
-            )
+            examined = ExaminedModel(self.critic, partial(self.barred, inspector))
+            scene = evolve(scene, critic=examined)
         options = self.registry.owner(inspector).options
         return scene if options is None else evolve(scene, options=options)
 
@@ -160,7 +171,7 @@ class Runner:
             plugin = self.registry.owner(inspector).distribution
             cause = error if isinstance(error, PluginError) else f"{type(error).__name__}: {error}"
             return Status(inspector.id, "failed", f"plugin {plugin}: {cause}"), []
-        if Need.MODEL in inspector.needs and not self.examined(inspector):
+        if inspector.sits_exam and not self.examined(inspector):
             return Status(inspector.id, "skipped", "had nothing to ask the model"), found
         return Status(inspector.id, "ran"), found
 
@@ -196,7 +207,17 @@ def _stamped(finding: Finding, check: Check, scene: Scene | None) -> Finding:
     return evolve(finding, severity=severity, scene=scene.number)
 
 
-def _relocated(facts: Iterable[Fact], scene: Scene) -> Iterator[Fact]:
-    for fact in facts:
-        if (start := scene.text.raw.find(fact.quote)) >= 0:
-            yield evolve(fact, start=start, scene=scene.number)
+def _relocated(carried: Iterable[Fact | Record], scene: Scene) -> Iterator[Fact | Record]:
+    find = scene.text.raw.find
+    for read in carried:
+        if isinstance(read, Record):
+            claims = (evolve(claim, start=find(claim.quote)) for claim in read.claims)
+            yield evolve(read, claims=tuple(claim for claim in claims if claim.start >= 0))
+        elif (start := find(read.quote)) >= 0:
+            yield evolve(read, start=start, scene=scene.number)
+
+
+def _having(scene: Scene, read: Sequence[Fact | Record], facts: bool = True) -> Scene:
+    found = (one for one in read if facts and isinstance(one, Fact))
+    records = tuple(one for one in read if isinstance(one, Record))
+    return evolve(scene, facts=tuple(sorted(found, key=lambda fact: fact.start)), records=records)

@@ -11,6 +11,7 @@ from redthread_core.errors import Skip
 from redthread_core.facts import Fact
 from redthread_core.history import History, Past
 from redthread_core.model import Model
+from redthread_core.scene_record import Record
 from redthread_core.story import Character, Plan, SceneSpec, Story, Voice
 from redthread_core.text import Text, words_in
 
@@ -40,6 +41,11 @@ class Scene:
     options: Any = None
     planned: Plan | None = None
     critic: Model | None = None
+    #: What the readers that use a model made of this text.
+    records: tuple[Record, ...] = ()
+    #: The system prompt and the request that a model has just answered with this text. A question
+    #: that is asked as a further turn costs a server with a prefix cache very little.
+    conversation: tuple[str, ...] = ()
 
     @property
     def number(self) -> int:
@@ -75,6 +81,12 @@ class Scene:
         """Its debts and its own obligations, as (thread, obligation)."""
         own = ((t.thread, event) for t in self.spec.transitions for event in t.obligations)
         return tuple(dict.fromkeys((*self.debts, *own)))
+
+    @property
+    def record(self) -> Record:
+        if not self.records:
+            raise Skip("no model has made a record of the scene")
+        return self.records[0]
 
     @property
     def model(self) -> Model:

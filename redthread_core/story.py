@@ -33,6 +33,11 @@ class Character:
         """What the prose usually calls them: their first alias."""
         return self.aliases[0] if self.aliases else self.name
 
+    @property
+    def own_names(self) -> tuple[str, ...]:
+        """All but the bare surname, which a relative may bear too."""
+        return tuple(n for n in (self.name, *self.aliases) if [n] != self.name.split()[1:][-1:])
+
 
 @frozen
 class Voice:

@@ -9,6 +9,7 @@ from attrs import frozen
 
 from redthread_core.facts import Fact
 from redthread_core.findings import Finding
+from redthread_core.scene_record import Record
 from redthread_core.spans import Span
 from redthread_core.text import Text, words_in
 
@@ -88,6 +89,7 @@ class Verdict:
     facts: tuple[Fact, ...] = ()
     #: The state of the book and the plugin set that it was reached under.
     basis: str = ""
+    records: tuple[Record, ...] = ()
 
     @property
     def blocking(self) -> tuple[Finding, ...]:

@@ -7,7 +7,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from redthread_core import Repair, Reply, Request, Skip
+from attrs import evolve
+
+from redthread_core import Repair, Reply, Request, Skip, Span, Text
 
 TOKENS_PER_WORD = 2
 
@@ -17,8 +19,29 @@ def data() -> dict[str, Any]:
     return tomllib.loads(Path(__file__).with_name("prompts.toml").read_text("utf-8"))
 
 
-def ask(repair: Repair, prompt: str, limit: int, /, one_line: bool = False, **fields: Any) -> Reply:
-    """Send one of prompts.toml's requests, for a reply of at most about `limit` words."""
+def sides(text: Text, span: Span, characters: int) -> dict[str, Any]:
+    """The whole sentences on either side of a place, for a prompt."""
+    start = text.sentence_at(max(0, span.start - characters)).start
+    end = text.sentence_at(span.end + characters).end
+    return {
+        "before": text.raw[start : span.start].strip() or data()["beginning"],
+        "after": text.raw[span.end : end].strip() or data()["ending"],
+    }
+
+
+def ask(
+    repair: Repair,
+    prompt: str,
+    limit: int,
+    /,
+    one_line: bool = False,
+    briefed: bool = False,
+    **fields: Any,
+) -> Reply:
+    """Send one of prompts.toml's requests, for a reply of at most about `limit` words.
+
+    If `briefed`, it follows the scene's brief and its text, where they are known and fit.
+    """
     scene, finding, prompts = repair.scene, repair.finding, data()
     fault = f"{finding.message} {repair.kind.what}"
     for related in finding.related:
@@ -37,6 +60,11 @@ def ask(repair: Repair, prompt: str, limit: int, /, one_line: bool = False, **fi
         seed=zlib.crc32(f"{scene.text.hash}{text}".encode("utf-8", "replace")) >> 1,
         sampler=prompts["sampler"],
     )
+    if briefed and scene.conversation:
+        system, brief = scene.conversation
+        further = evolve(request, system=system, history=((brief, scene.text.raw),))
+        fits = further.estimated_tokens + further.max_tokens <= repair.model.capabilities.context
+        request = further if fits else request
     reply = repair.model.complete(
         request, lambda so_far: not one_line or "\n" not in without_lead_in(so_far)
     )

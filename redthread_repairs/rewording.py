@@ -1,7 +1,7 @@
 """Have the model replace one stretch of the scene."""
 
 from redthread_core import Edit, Repair, Span, Text, count_words, words_in
-from redthread_repairs.asking import ask, data, whole
+from redthread_repairs.asking import ask, data, sides, whole
 from redthread_repairs.cutting import closing, finished_part, open_marks
 
 CONTEXT_CHARACTERS = 200
@@ -18,7 +18,6 @@ def reword(repair: Repair, old: Span, unit: str) -> Edit | None:
     opened_before, open_after = open_marks(text, old)
     # The model sees, and writes, speech with both its marks.
     shown = opened_before + old.text + closing(open_after)
-    lead = text.sentence_at(max(0, old.start - CONTEXT_CHARACTERS)).start
     limit = max(25, count_words(old.text) * GROWTH)
     reply = ask(
         repair,
@@ -26,8 +25,8 @@ def reword(repair: Repair, old: Span, unit: str) -> Edit | None:
         limit,
         one_line="\n" not in old.text,
         unit=unit,
-        before=text.raw[lead : old.start].strip() or "(the scene begins here)",
         rejected=shown,
+        **sides(text, old, CONTEXT_CHARACTERS),
     )
     new = whole(reply)
     new = finished_part(new if "\n" in old.text else new.partition("\n")[0])

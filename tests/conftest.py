@@ -10,6 +10,7 @@ import pytest
 from hypothesis import settings
 
 from redthread.cli import invoke
+from redthread.models import marking
 from redthread_core.plugins import discover
 from redthread_core.registry import Registry
 from redthread_core.runner import Runner
@@ -116,3 +117,14 @@ def install(tmp_path, monkeypatch):
         return site / f"{module}.py"
 
     return put
+
+
+@pytest.fixture
+def examined(monkeypatch):
+    """Any model passes the exam for records, unasked."""
+    sit = marking.sit
+    monkeypatch.setattr(
+        marking,
+        "sit",
+        lambda probe, mark: marking.Score(True) if probe.id == "extraction" else sit(probe, mark),
+    )

@@ -1,3 +1,6 @@
+import json
+import re
+
 from redthread.store.run import Run
 from redthread_core import Finding, Kind, Scope, Severity, check
 from redthread_core.attempt import Draft, Pipeline
@@ -6,6 +9,12 @@ from redthread_core.registry import Registry
 from redthread_core.runner import Runner
 from trials import scripted
 from trials.scripted import prose
+
+
+def drafts_of(server):
+    """The requests for prose that begin with a brief."""
+    novelist = (c for c in server.calls if "You are a novelist" in c["messages"][0]["content"])
+    return [call for call in novelist if "response_format" not in call]
 
 
 def edit(path, old, new):
@@ -60,7 +69,9 @@ def saying(sentence):
     """A script whose every scene ends with this sentence."""
 
     def script(request):
-        drafted = request.system.startswith("You are a novelist") and not request.prefill
+        drafted = request.system.startswith("You are a novelist") and not (
+            request.prefill or request.schema
+        )
         return scripted.answer(request) + f"\n\n{sentence}" * drafted
 
     return script
@@ -83,3 +94,24 @@ def zebras(scene):
     for span in scene.text.find("zebra"):
         yield Finding("zebra", span, "A zebra.")
 """
+
+
+def recording(change=lambda record, scene, work: None, prose=scripted.answer):
+    """A script whose records find all the work done, until `change` alters them."""
+
+    def script(request):
+        if "summary" not in (request.schema or {}).get("properties", ()):
+            return scripted.answer(request) if request.schema else prose(request)
+        scene, _, questions = request.prompt.partition("\n\nMake the record")
+        work = re.findall(r"(?m)^\d+\. (.*)", questions.partition('"breaches"')[0])
+        opening = " ".join(scene.split()[:6])
+        record = json.loads(scripted.answer(request))
+        record |= {"summary": f"It opens: {opening}", "line": f"In a line: {opening}"}
+        record["work"] = [
+            {"number": number, "happens": "yes", "quote": opening}
+            for number in range(1, len(work) + 1)
+        ]
+        change(record, scene, work)
+        return json.dumps(record)
+
+    return script

@@ -70,7 +70,7 @@ def test_another_thread_cancels_a_call_under_way_and_no_finished_call_is_repeate
     monitor, project = Monitor(), Project.open(example)
 
     def script(request):
-        if "next scene" in request.prompt:
+        if "Write the next scene" in request.prompt:
             monitor.cancel()  # the server's thread
         return scripted.answer(request)
 

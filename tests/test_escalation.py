@@ -22,7 +22,7 @@ def test_a_fresh_draft_comes_first(cli, example, server):
     drafts = []
 
     def late(request):
-        drafts.extend([request] * ("You are a novelist" in request.system))
+        drafts.extend([request] * ("You are a novelist" in request.system and not request.history))
         return len(drafts) > 4
 
     server.script = only_when(late)
@@ -66,7 +66,7 @@ def test_the_best_of_several_drafts_is_kept(cli, example, server):
     repetitive = best.rpartition("\n\n")[0] + "\n\n" + best.partition("\n\n")[0][:110] + "."
     longer = best + "\n\nThe gulls came back to the roof, and the market opened for the day."
     drafts = iter([best + " It was [insert day].", repetitive, longer, best])
-    server.script = lambda request: next(drafts) if "novelist" in request.system else "{}"
+    server.script = lambda request: "{}" if request.schema else next(drafts)
     cli("write", example, "--until", 1, "--drafts", 4)
     assert (example / "scenes" / "0001-wrack.md").read_text("utf-8").strip() == best
 

@@ -80,7 +80,8 @@ def test_a_judge_that_guesses_fails(probe, rate):
 
 def test_a_short_exam_allows_a_reader_only_one_miss(registry):
     reader = next(probe for probe in probes(registry) if probe.id == "extraction")
-    assert not marking.sit(reader, lambda case: Mark(min(1, len(case.expect)))).passed
+    short = evolve(reader, cases=reader.cases[:6])
+    assert not marking.sit(short, lambda case: Mark(min(1, len(case.expect)))).passed
 
 
 def test_a_short_exam_allows_a_judge_no_miss(probe):
@@ -89,30 +90,19 @@ def test_a_short_exam_allows_a_judge_no_miss(probe):
     assert not marking.sit(short, lambda case: Mark(bool(case.kind) and case != missed)).passed
 
 
-@pytest.mark.parametrize(("eyes", "passes"), [("blue", True), ("green", False)])
-def test_a_reader_may_miss_a_birthplace_and_may_not_make_a_false_claim(registry, eyes, passes):
+@pytest.mark.parametrize(("false_claims", "passes"), [(1, True), (2, False)])
+def test_a_reader_may_miss_things_and_may_hardly_ever_claim_falsely(registry, false_claims, passes):
     reader = next(probe for probe in probes(registry) if probe.id == "extraction")
-    known = [
-        ("occupation", "midwife"),
-        ("hair", "black"),
-        ("occupation", "carpenter"),
-        ("eyes", eyes),
-    ]
-    cases = [
-        *reader.cases,
-        evolve(
-            reader.cases[3],
-            text="Ivo Brandt shut his green eyes.",
-            expect=(),
-            reject=("Ivo green",),
-        ),
-    ]
+    wrong = [case for case in reader.cases if case.reject][:false_claims]
+    assert len(reader.cases) >= marking.FULL_EXAM
+    score = marking.sit(reader, lambda case: Mark(min(1, len(case.expect)), case in wrong))
+    assert score.passed == passes
 
-    def script(request):
-        who = request.schema["properties"]["facts"]["items"]["properties"]["who"]["enum"][-1]
-        return json.dumps({"facts": [{"who": who, "attribute": a, "value": v} for a, v in known]})
 
-    assert score(registry, evolve(reader, cases=cases), script).passed == passes
+def test_a_reader_that_finds_nothing_is_soon_done(registry):
+    reader = next(probe for probe in probes(registry) if probe.id == "extraction")
+    score = marking.sit(reader, lambda case: Mark())
+    assert not score.passed and score.sat <= score.controls / 3
 
 
 @pytest.mark.parametrize(

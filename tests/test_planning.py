@@ -61,6 +61,24 @@ def test_the_premise_survives_a_model_that_ignores_it(planned, words):
     assert titled == {spec.chapter for spec in plan.scenes}
 
 
+def test_a_short_storys_scene_has_those_who_act_in_it_and_the_culprit_at_the_reveal(
+    planned, server
+):
+    def forgetful(answer, request):
+        for scene in (scene for key, scene in answer.items() if key.startswith("scene_")):
+            scene["cast"] = ["Una O'Dowd"]
+            scene["beats"] = ["Una reads Li Wei's statement.", "Una walks home."]
+        if "scene_1" in answer:
+            answer["scene_1"]["beats"] = ["Una questions Dr. Pike.", "Li Wei brings the soup."]
+
+    server.script = answering(forgetful)
+    plan = planned(words=3000)
+    reveal = plan.reveal_scene(plan.story.threads[0])
+    assert plan.scenes[0].cast == ("Una O'Dowd", "Dr. Pike", "Li Wei")
+    assert plan.scenes[1].cast == ("Una O'Dowd",)
+    assert plan.scenes[reveal - 1].cast == ("Una O'Dowd", "Inés")
+
+
 def test_a_promise_that_the_model_lost_is_reported(cli, server, tmp_path):
     said = cli("plan", PREMISE, "--out", tmp_path / "run", "--words", 1500).out
     assert f"its beats lack it: {ENDING}" in said and "Li Wei is in no scene" in said

@@ -1,5 +1,7 @@
 """Changing the plan, correcting the memory, renaming, importing."""
 
+import json
+
 import pytest
 
 from redthread.editing.name_change import name_change
@@ -25,6 +27,28 @@ def test_a_note_replans_only_what_is_unwritten_and_unlocked(cli, written, server
     assert f"- {old.scenes[3].beats[0].intent}" in shown and f"+ {new.scenes[3].summary}" in shown
     assert all("Keep Dunstan alive" in call["messages"][-1]["content"] for call in server.calls)
     assert "Keep Dunstan alive" in cli("brief", written, "--scene", 6).out
+
+
+def test_a_note_reaches_the_turns_that_it_overrules_and_bans_the_words_that_it_quotes(
+    cli, written, server
+):
+    spec = Run(written).book.plan.scenes[3]
+    turn = {"scene": 4, "thread": spec.transitions[0].thread, "event": "It is waived.", "name": ""}
+
+    def script(request):
+        asked = list((request.schema or {}).get("properties", ())) == ["turns"]
+        return (
+            json.dumps({"turns": [turn, turn | {"scene": 1}]})
+            if asked
+            else scripted.answer(request)
+        )
+
+    server.script, before = script, Run(written).book.plan
+    cli("note", written, 'Dunstan never pays. Never use "suddenly" or "a beat".')
+    plan = Run(written).book.plan
+    assert plan.scenes[3].transitions[0].obligations == ("It is waived.",)
+    assert plan.scenes[:3] == before.scenes[:3]
+    assert plan.story.voice.banned[-2:] == ("suddenly", "a beat")
 
 
 def test_written_scenes_keep_their_identity_and_the_plan_its_comments(cli, written):

@@ -2,17 +2,12 @@ import pytest
 from attrs import evolve
 
 from redthread.store.run import Run
-from redthread.writing.briefing import preview
 from redthread.writing.pressure import pressure_for
 from redthread_core import Text
 from redthread_core.verdict import Verdict
-from tests.support import edit, scene_file, snapshot
+from tests.support import drafts_of, edit, snapshot
 from trials import scripted
 from trials.loopback import Response
-
-
-def drafts_of(server):
-    return [call for call in server.calls if "You are a novelist" in call["messages"][0]["content"]]
 
 
 def test_book_plans_writes_exports_and_resumes(cli, server, tmp_path):
@@ -58,13 +53,6 @@ def test_a_held_scene_is_never_skipped(cli, written, server):
         "0009",
         "0010",
     ]
-
-
-def test_a_scene_that_stops_short_is_continued(cli, example, server):
-    server.script = lambda request: "\n\n".join(scripted.answer(request).split("\n\n")[:8])
-    cli("write", example, "--until", 1)
-    assert Run(example).book.commit_at(1).words >= 0.9 * 750
-    assert "Continue the scene" in drafts_of(server)[1]["messages"][-1]["content"]
 
 
 def test_a_lost_copy_is_restored_and_a_hand_edit_is_kept(cli, written):
@@ -136,38 +124,6 @@ def test_the_shell_completes_commands_and_their_options(cli, monkeypatch, capsys
         assert capsys.readouterr().out == f"plain,{offered}\n"
 
 
-def test_the_book_ends_on_its_payoff_and_not_where_the_words_ran_out(cli, example, server):
-    def rambling(request):
-        ending = "Now write the last" in request.prompt
-        return (
-            scripted.answer(request) + " So it was done."
-            if ending
-            else scripted.prose(3000, request.seed, ("Ottilie", "Dunstan"))
-        )
-
-    server.script = rambling
-    cli("write", example)
-    assert scene_file(example, 10).read_text("utf-8").endswith("So it was done.\n")
-    assert (
-        Run(example).book.plan.scenes[-1].transitions[-1].obligations[-1]
-        in drafts_of(server)[-1]["messages"][-1]["content"]
-    )
-
-
-@pytest.mark.parametrize("told", [False, True])
-def test_a_short_scene_is_asked_for_its_last_event_only_if_that_is_missing(
-    cli, example, server, told
-):
-    event = preview(Run(example), 1)[1].events[-1]
-    scrambled = " ".join(reversed(event.lower().strip(".").split())).capitalize() + "."
-    server.script = lambda request: (
-        scripted.prose(400, request.seed, ("Ottilie",))
-        + f" {scrambled}" * (told and not request.history)
-    )
-    cli("write", example, "--until", 1)
-    assert (event in drafts_of(server)[1]["messages"][-1]["content"]) != told
-
-
 def test_somebody_whom_a_beat_only_mentions_is_described(cli, example):
     edit(
         example / "plan.toml",
@@ -176,17 +132,3 @@ def test_somebody_whom_a_beat_only_mentions_is_described(cli, example):
     )
     brief = cli("brief", example, "--scene", 1).out
     assert "Hesper Noakes is the island's printer" in brief and "Nobody else" not in brief
-
-
-def test_a_continuation_that_begins_by_saying_the_last_lines_again_loses_them(cli, example, server):
-    said = "As the words on the page dissolved, the study around her seemed to expand and darken."
-    again = "As the words on the page began to dissolve, the study around her shimmered, expanding."
-
-    def script(request):
-        text = scripted.prose(400, request.seed, ("Ottilie",))
-        return f"{again} {text}" if request.history else f"{text} {said}"
-
-    server.script = script
-    cli("write", example, "--until", 1)
-    scene = scene_file(example, 1).read_text("utf-8")
-    assert said in scene and again not in scene

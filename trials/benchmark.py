@@ -1,9 +1,8 @@
-"""redthread against a plain baseline, on one model in one run.
+"""redthread against plain chat, on one model in one run. Both resume.
 
-python -m trials.benchmark MODEL FOLDER PREMISE... [--words N] [--baselines N]
+python -m trials.benchmark MODEL FOLDER PREMISE... [--words N] [--chats N]
 
-Both resume. The baseline has the premise, a rolling summary and the last paragraph, one draft a
-scene, the server's default sampler at redthread's temperature, and no checks.
+`trials.blind` then has the books read.
 """
 
 from __future__ import annotations
@@ -12,7 +11,6 @@ import json
 import subprocess
 import sys
 import time
-import tomllib
 from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
@@ -21,49 +19,30 @@ from typing import Any
 import click
 
 from redthread import Project, check
+from redthread.checking.probes import probes, runner_with_critic
 from redthread.cli.output import say_table
 from redthread.cli.progress import logging_monitor
 from redthread.models.call_log import CallLog
 from redthread.models.choosing import connect
 from redthread.models.metered import MeteredModel
-from redthread.planning.scale import scene_count
-from redthread.resources import data, gist
 from redthread.store.plugin_sets import load_registry
 from redthread.store.run import Run
 from redthread.studies.panel import Prose, panel
 from redthread.studies.specimens import read_specimen
-from redthread.writing.tuning import TOKENS_PER_WORD
-from redthread_core import Request, Text
 from redthread_core.storage import write_atomically
+from trials.chat import chat
 
-PROMPTS = tomllib.loads(Path(__file__).with_name("baseline.toml").read_text("utf-8"))
 MEASURES = ("repeated_4grams", "repeated_8grams", "worst_refrain", "vocabulary")
 
 
-def baseline(name: str, premise: Path, folder: Path, words: int) -> None:
-    count, scenes = scene_count(words), list[str]()
-    summary = paragraph = PROMPTS["nothing"]
-    calls = CallLog(folder / "calls.jsonl")
-    monitor = logging_monitor()
-    with closing(MeteredModel(connect(name, load_registry(), monitor), calls, monitor)) as model:
-
-        def ask(role: str, tokens: int, **fields: object) -> str:
-            prompt, warmth = PROMPTS[role].format(**fields), data("sampler")["temperature"]
-            request = Request(
-                role, prompt, tokens, PROMPTS["system"], temperature=warmth, seed=len(scenes)
-            )
-            return model.complete(request).text.strip()
-
-        about, each = gist(premise.read_text("utf-8")), words // count
-        for number in range(1, count + 1):
-            told = {"summary": summary, "paragraph": paragraph, "number": number, "count": count}
-            scenes.append(
-                ask("scene", round(each * TOKENS_PER_WORD), premise=about, words=each, **told)
-            )
-            paragraph = "".join(p.text for p in Text(scenes[-1]).paragraphs[-1:])
-            if number < count:
-                summary = ask("summarise", 220, summary=summary, scene=scenes[-1])
-    write_atomically(folder / "manuscript.md", "\n\n* * *\n\n".join(scenes) + "\n")
+def sit_exams(name: str, folder: Path) -> None:
+    """They are sat once for each model, so no book is charged for them."""
+    registry, monitor = load_registry(), logging_monitor()
+    calls = CallLog(folder / "exams.jsonl")
+    with closing(MeteredModel(connect(name, registry, monitor), calls, monitor)) as model:
+        runner = runner_with_critic(registry, model, monitor, opinions=False)
+        for probe in probes(registry):
+            runner.barred(probe)
 
 
 def redthread(name: str, premise: Path, folder: Path, words: int) -> None:
@@ -126,11 +105,12 @@ def unjudged(folder: Path) -> str:
 @click.argument("folder", type=click.Path(path_type=Path))
 @click.argument("premises", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
 @click.option("--words", default=6000)
-@click.option("--baselines", default=99, help="Give only the first N premises a baseline.")
-def main(model: str, folder: Path, premises: tuple[Path, ...], words: int, baselines: int) -> None:
+@click.option("--chats", default=99, help="Write only the first N premises in chat too.")
+def main(model: str, folder: Path, premises: tuple[Path, ...], words: int, chats: int) -> None:
+    sit_exams(model, folder)
     columns = {}
     for index, premise in enumerate(premises):
-        for system in (redthread, baseline)[: 2 if index < baselines else 1]:
+        for system in (redthread, chat)[: 2 if index < chats else 1]:
             target = folder / f"{premise.stem}-{system.__name__}"
             columns[target.name] = figures(
                 target, words, timed(system, model, premise, target, words)

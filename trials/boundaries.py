@@ -5,6 +5,7 @@ A check's own cases show what it is for. These hold its numbers in place.
 
 from __future__ import annotations
 
+import json
 import random
 from collections.abc import Callable, Iterator
 from math import exp, log1p
@@ -13,7 +14,7 @@ from typing import Any, NamedTuple
 from attrs import evolve
 
 from redthread.checking.cases import scene_to_check, staged_plan, staged_scene
-from redthread_core import Case, Reply, Request
+from redthread_core import Case, Claim, Record, Reply, Request
 from redthread_core.runner import Runner
 from trials.scripted import ScriptedModel
 
@@ -32,7 +33,7 @@ def failures(runner: Runner) -> Iterator[str]:
 
 def _drawn(
     kind: str, text: str = "", odds: float | None = None, **case: Any
-) -> Callable[[Runner], object]:
+) -> Callable[[Runner], list[str]]:
     """The severity of each finding of a kind. With `odds`, a model says yes at those log odds."""
 
     def observe(runner: Runner) -> list[str]:
@@ -49,7 +50,7 @@ def _drawn(
 
 
 def _judge(odds: float) -> ScriptedModel:
-    """It is undecided about a decoy: an absurd event, or a passage set against itself."""
+    """It is undecided about the decoy, a passage set against itself."""
 
     def answer(request: Request) -> Reply:
         lean = odds if "clean-shaven" in request.prompt and "beard" in request.prompt else 0.0
@@ -58,18 +59,51 @@ def _judge(odds: float) -> ScriptedModel:
     return ScriptedModel(answer, logprobs=True)
 
 
-def _reading_requests(text: str) -> Callable[[Runner], object]:
-    """The room for a reply in each request that the model's reader makes."""
+def _read(
+    reader_id: str, text: str, reply: object, **case: Any
+) -> Callable[[Runner], tuple[list[Request], list[Claim]]]:
+    """The requests that a reader makes, and the claims that it takes from one reply."""
 
-    def observe(runner: Runner) -> list[int]:
-        reader = next(reader for reader in runner.registry.readers if reader.id == "extraction")
-        model = ScriptedModel(lambda request: '{"facts": []}')
-        evolve(runner, critic=model).read(
-            reader, staged_scene(Case(text), reader, runner), deep=True
-        )
-        return [request.max_tokens for request in model.requests]
+    def observe(runner: Runner) -> tuple[list[Request], list[Claim]]:
+        reader = next(reader for reader in runner.registry.readers if reader.id == reader_id)
+        model = ScriptedModel(lambda request: json.dumps(reply))
+        scene = staged_scene(Case(text, **case), reader, runner)
+        _, read = evolve(runner, critic=model).read(reader, scene, deep=True)
+        return model.requests, [c for r in read if isinstance(r, Record) for c in r.claims]
 
     return observe
+
+
+def _sorts(quote: str, owed: str = "") -> Callable[[Runner], object]:
+    """What is kept from a model that quotes the gulls, and has passed no exam."""
+    thread = {"id": "m", "name": "", "states": ["a", "b"]}
+    spec = {"transitions": [{"thread": "m", "obligations": [owed] * bool(owed)}]}
+    reply = {"discovery": quote, "detail": ""}
+    read = _read("quotations", _GULLS, reply, story={"threads": [thread]}, spec=spec)
+    return lambda runner: [claim.sort for claim in read(runner)[1]]
+
+
+def _reminders(runner: Runner) -> int:
+    cast = [{"name": "Ivo", "traits": {f"trait {n}": "odd" for n in range(60)}}]
+    requests, _ = _read("extraction", "Ivo sat.", {}, story={"cast": cast})(runner)
+    return requests[0].prompt.count(": odd")
+
+
+def _off_brief(gaps: int) -> Callable[[Runner], object]:
+    def observe(runner: Runner) -> bool:
+        check = next(check for check in runner.registry.checks if check.id == "beats")
+        claims = tuple({"sort": "missing", "text": f"Beat {n}"} for n in range(gaps))
+        scene = scene_to_check(Case(_GULLS, claims=claims), check, runner)
+        found = runner.run(check, evolve(scene, instructions="Write."))[1]
+        return any(finding.kind == "off_brief" for finding in found)
+
+    return observe
+
+
+def _testimony(times: int, words: str, **case: Any) -> Callable[[Runner], object]:
+    """Whether some words, spoken so many times and well apart, draw a finding."""
+    text = "\n\n".join(f"“{words}”\n\n{_filler(28, n)}" for n in range(times))
+    return lambda runner: bool(_drawn("loop", text, **case)(runner))
 
 
 _THINGS = "gate well barn cart mill pump road wall field hedge stile ditch byre loft yard"
@@ -118,6 +152,26 @@ _POSTS = tuple(
     {"scene": scene, "subject": "Ivo", "predicate": "post", "object": post, "quote": f"a {post}"}
     for scene, post in ((1, "pilot"), (2, "clerk"))
 )
+
+_SAME = {"beats": [{"intent": "Each gives the same statement"}]}
+_TWELVE = {"premise": "The warning bell rang twelve times."}
+
+
+def _figure(sentences: int) -> str:
+    ends = ("boy", "boat", "tide", "drink")[:sentences]
+    return " ".join(f"She would have liked it to be the {end}." for end in ends)
+
+
+_AMONG_REPEATS = (
+    f"{_filler(400)} {_LETTER[:-27]}. {_filler(400, 1)}\n\n{_figure(2)} {_LETTER[:-27]}."
+)
+
+
+def _corrections(runner: Runner, text: str) -> list[str | None]:
+    check = next(check for check in runner.registry.checks if check.id == "premise_details")
+    scene = scene_to_check(Case(text, story=_TWELVE), check, runner)
+    return [finding.correction for finding in runner.run(check, scene)[1]]
+
 
 MINOR, MAJOR, BLOCKER = ["minor"], ["major"], ["blocker"]
 BOUNDARIES = [
@@ -319,18 +373,50 @@ BOUNDARIES = [
         _drawn("beat_is_prose", spec={"beats": [{"intent": _filler(49)}]}),
         MINOR,
     ),
+    Boundary("a quote that strays after eight words", _sorts(f"{_GULLS[:-6]}chimneys."), ["quote"]),
+    Boundary("a quote that strays after five", _sorts("Outside, the gulls went on flying."), []),
     Boundary(
-        "short paragraphs for a model to read",
-        _reading_requests(
-            "\n\n".join(f"Nora Quist looked. {_filler(14, 2 * n)}" for n in range(60))
-        ),
-        [270] * 6,
+        "a quarter of an obligation's words",
+        _sorts(_GULLS, "Gulls steal salted herring."),
+        ["quote", "missing"],
+    ),
+    Boundary("half of them", _sorts(_GULLS, "Gulls quarrel, stealing herring."), ["quote"]),
+    Boundary("an obligation of two words", _sorts(_GULLS, "Bells ring."), ["quote", "missing"]),
+    Boundary("sixty facts to remind a reader of", _reminders, 24),
+    Boundary("two gaps in a scene", _off_brief(2), False),
+    Boundary("three gaps", _off_brief(3), True),
+    Boundary("a statement given four times", _testimony(4, _LETTER, spec=_SAME), False),
+    Boundary("and five times", _testimony(5, _LETTER, spec=_SAME), True),
+    Boundary(
+        "a statement of 200 words given thrice", _testimony(3, _filler(200, 9), spec=_SAME), True
     ),
     Boundary(
-        "long paragraphs for a model to read",
-        _reading_requests(
-            "\n\n".join(f"Nora Quist looked. {_filler(280, 40 * n)}" for n in range(4))
+        "a statement with two words from the premise",
+        _testimony(2, _LETTER, story={"premise": "They all swear to the nets' price."}),
+        False,
+    ),
+    Boundary(
+        "a refrain of three words within a repeat",
+        _testimony(
+            2, "Go home now, pay the toll, and good night.", story={"premise": "“Pay the toll.”"}
         ),
-        [270] * 2,
+        False,
+    ),
+    Boundary("a figure of three sentences", _drawn("loop", f"{_filler(400)} {_figure(3)}"), []),
+    Boundary("and of four", _drawn("loop", f"{_filler(400)} {_figure(4)}"), MINOR * 3),
+    Boundary(
+        "a figure among other repeats",
+        lambda runner: len(_drawn("loop", _AMONG_REPEATS)(runner)),
+        2,
+    ),
+    Boundary(
+        "twice the premise's number, with one word in common",
+        _drawn("premise_detail", "It rang twenty-four times.", story=_TWELVE),
+        MINOR,
+    ),
+    Boundary(
+        "the correction of a number with two words in common",
+        lambda runner: _corrections(runner, "The bell rang ten times. It rang nine times."),
+        ["twelve", None],
     ),
 ]

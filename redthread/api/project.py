@@ -33,6 +33,7 @@ from redthread.writing.briefing import BriefPreview, show_brief
 from redthread.writing.estimate import Estimate, estimate
 from redthread.writing.offers import Reviewer
 from redthread.writing.operations import Written, make_book, write_run
+from redthread.writing.recording import Recorded, record_run
 from redthread.writing.status import RunStatus, status_of
 
 #: SCHEME:NAME, or options that also name a critic or caps. None leaves the choice to redthread.
@@ -160,6 +161,10 @@ class Project:
             options=options_of(model),
             monitor=monitor or Monitor(),
         )
+
+    def record(self, *, model: Models = None, monitor: Monitor | None = None) -> Recorded:
+        """Have a model read the written scenes that lack a summary."""
+        return record_run(self._run(), options_of(model), monitor or Monitor())
 
     # Looking
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from attrs import evolve, frozen
 
+from redthread.checking.mending import mend
 from redthread.store.plugin_sets import load_registry
 from redthread.store.revisions import revise
 from redthread.store.run import Run
@@ -11,7 +12,6 @@ from redthread.store.verification import disputed_turns
 from redthread_core import Finding, Plan
 from redthread_core.errors import GateError
 from redthread_core.ladder import Step
-from redthread_core.plan_ladder import mend
 from redthread_core.runner import Runner
 from redthread_core.verdict import Verdict
 

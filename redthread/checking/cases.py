@@ -11,10 +11,12 @@ from redthread.models.marking import Mark
 from redthread_core import (
     Case,
     Check,
+    Claim,
     Fact,
     Need,
     Plan,
     Reader,
+    Record,
     Scene,
     SceneSpec,
     Story,
@@ -61,9 +63,12 @@ def staged_scene(case: Case, inspector: Check | Reader, runner: Runner) -> Scene
 
 
 def scene_to_check(case: Case, check: Check, runner: Runner) -> Scene:
-    """The staged scene, with its own facts too."""
+    """The staged scene, with its own facts and record too."""
     scene = staged_scene(case, check, runner)
-    return evolve(scene, facts=_facts_of(scene, case, runner))
+    stated = (from_data({"quote": scene.text.raw, **table}, Claim) for table in case.claims)
+    claims = tuple(evolve(claim, start=scene.text.raw.index(claim.quote)) for claim in stated)
+    records = (Record(claims, examined=True),) if claims else ()
+    return evolve(scene, facts=_facts_of(scene, case, runner), records=records)
 
 
 def _facts_of(scene: Scene, case: Case, runner: Runner) -> tuple[Fact, ...]:
@@ -74,8 +79,12 @@ def _facts_of(scene: Scene, case: Case, runner: Runner) -> tuple[Fact, ...]:
     return tuple(evolve(fact, start=scene.text.raw.index(fact.quote)) for fact in here)
 
 
-def mark_reading(case: Case, facts: Sequence[Fact]) -> Mark:
-    read = [set(words_in(f"{fact.subject} {fact.predicate} {fact.object}")) for fact in facts]
+def mark_reading(case: Case, reading: Sequence[Fact | Record]) -> Mark:
+    said = [
+        f"{f.subject} {f.predicate} {f.object} {f.source}" for f in reading if isinstance(f, Fact)
+    ]
+    said += [f"{c.sort} {c.text}" for r in reading if isinstance(r, Record) for c in r.claims]
+    read = [set(words_in(line)) for line in said]
 
     def was_read(phrase: str) -> bool:
         return any(words.issuperset(words_in(phrase)) for words in read)

@@ -67,7 +67,10 @@ def connect_run(run: Run, options: ModelOptions, monitor: Monitor) -> Iterator[C
             critic = metered(critic_name)
             monitor.emit(ModelChosen("critic", critic.name))
         run.configure(model=writer.name, critic=critic_name)
-        runner = runner_with_critic(registry, critic, monitor)
+        # With a slot to spare and nothing to pay, they cost neither time nor money.
+        cheap = critic.capabilities.slots > 1 and critic.name not in read_config().prices
+        opinions = cheap if settings.opinions is None else settings.opinions
+        runner = runner_with_critic(registry, critic, monitor, opinions)
         try:
             yield ConnectedRun(run, runner, writer, critic, monitor)
         except ProviderError:

@@ -19,7 +19,6 @@ from redthread_core import (
     Case,
     Check,
     Model,
-    Need,
     Reader,
     Reply,
     Request,
@@ -29,19 +28,34 @@ from redthread_core.errors import ReasoningError
 from redthread_core.registry import Registry
 from redthread_core.runner import Runner
 
+NOT_ASKED_FOR = "not asked for; see `opinions` in settings.toml"
+
 
 def probes(registry: Registry) -> list[Check | Reader]:
     everything: list[Check | Reader] = [*registry.readers, *registry.checks]
-    return [one for one in everything if Need.MODEL in one.needs]
+    return [one for one in everything if one.sits_exam]
 
 
 def exams_of(critic: Model, registry: Registry, monitor: Monitor) -> Exams:
     return Exams(critic, partial(_mark, registry, critic), monitor)
 
 
-def runner_with_critic(registry: Registry, critic: Model, monitor: Monitor) -> Runner:
+def runner_with_critic(
+    registry: Registry, critic: Model, monitor: Monitor, opinions: bool = True
+) -> Runner:
     exams = exams_of(critic, registry, monitor)
-    return Runner(registry, critic, exams.barred, partial(run_parallel, critic), exams.examined)
+    unwanted = {
+        check.id
+        for check in registry.checks
+        if not opinions and all("opinion" in kind.tags for kind in check.kinds)
+    }
+    return Runner(
+        registry,
+        critic,
+        lambda probe: NOT_ASKED_FOR if probe.id in unwanted else exams.barred(probe),
+        partial(run_parallel, critic),
+        lambda probe: probe.id in unwanted or exams.examined(probe),
+    )
 
 
 class _Invigilated:

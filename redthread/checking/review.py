@@ -88,6 +88,16 @@ class Review:
             "checks": [{"id": s.id, "status": s.status, "reason": s.reason} for s in self.checks],
             "findings": [self._finding_json(finding) for finding in self.findings],
             "waived": [self._finding_json(w.finding) | {"reason": w.reason} for w in self.waived],
+            "records": [
+                {
+                    "scene": number,
+                    "summary": record.summary,
+                    "present": record.present,
+                    "quotes": [self.shown(number, claim.quote) for claim in record.claims],
+                }
+                for number, verdict in enumerate(self.verdicts, 1)
+                for record in verdict.records
+            ],
         }
 
     def _finding_json(self, finding: Finding) -> dict[str, Any]:

@@ -35,6 +35,7 @@ COMMANDS = {
     },
     "Stay in charge": {
         "import": "Make your manuscript into a run that can be continued.",
+        "record": "Have a model read the scenes that briefs know too little of.",
         "outline": "Read the whole plan, synopsis first.",
         "revise": "Ask in words for a change to the story.",
         "scene": "Insert, move, cut or re-plan scenes, or plan more.",

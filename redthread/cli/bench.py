@@ -28,6 +28,7 @@ def _show(profile: Profile) -> None:
             shown(profile.degrades_at, ",") if profile.degrades_at else sound or "not measured",
         ),
         ("`write` will draft", "beat by beat" if profile.by_beats else "whole scenes"),
+        ("keeps a secret", {True: "yes", False: "no", None: "not measured"}[profile.keeps_secrets]),
         ("drafts to read", profile_folder(profile.model)),
     ]
     say_table(rows, "  ")

@@ -26,6 +26,7 @@ _NOT_WORDING = {
     "status",
     "kind",
     "reader",
+    "sort",
     "banned",
 }
 #: How many characters on either side of a name are looked at.

@@ -11,19 +11,26 @@ from redthread.checking.audit import Audit, audit_plan
 from redthread.checking.conflicts import Conflicts, find_conflicts
 from redthread.checking.connected import connect_run
 from redthread.memory.people import mentioned
+from redthread.memory.wording import sentences
 from redthread.models.options import ModelOptions
 from redthread.monitor import Monitor
 from redthread.phrasing import shortened
 from redthread.planning import arranging
 from redthread.planning.author_input import AuthorInput
 from redthread.planning.material import TextOrFile, outline_from, texts_of, within_limit
-from redthread.planning.replanning import ask_for_more, ask_for_scenes_again, open_scenes
+from redthread.planning.promises import says
+from redthread.planning.replanning import (
+    ask_for_more,
+    ask_for_scenes_again,
+    ask_in_light_of,
+    open_scenes,
+)
 from redthread.planning.starting import require_length
 from redthread.store.plan_files import SCENE_WORDS
 from redthread.store.plugin_sets import load_registry
 from redthread.store.revisions import revise
 from redthread.store.run import Run
-from redthread_core import InputError, Plan
+from redthread_core import InputError, Plan, Text
 from redthread_core.book import Book
 from redthread_core.runner import Runner
 
@@ -133,13 +140,24 @@ def add_note(run: Run, note: str, options: ModelOptions, monitor: Monitor) -> No
         old = run.book.plan
         notes = tuple(dict.fromkeys((*old.story.notes, note)))
         within_limit(" ".join(notes), "notes together")
-        plan = Plan(evolve(old.story, notes=notes), old.scenes)
+        banned = tuple(dict.fromkeys((*old.story.voice.banned, *_banned_by(note))))
+        story = evolve(old.story, notes=notes, voice=evolve(old.story.voice, banned=banned))
+        plan = Plan(story, old.scenes)
         if numbers := open_scenes(run, old.numbers.values()):
             with connect_run(run, options, monitor) as connected:
-                plan = ask_for_scenes_again(connected, plan, numbers, [note])
+                plan = ask_in_light_of(connected, plan, numbers, note)
         revise(run, plan, f"note: {note}")
         locked = sum(spec.locked and spec.id not in run.book.commits for spec in old.scenes)
         return Noted(note, old, plan, tuple(numbers), locked, tuple(_untouched(run.book, note)))
+
+
+def _banned_by(note: str) -> Iterator[str]:
+    """The quoted words of a note such as: Never use "suddenly" or "very"."""
+    for sentence in sentences(note):
+        if says("banning", sentence):
+            yield from filter(
+                None, (said.text[1:-1].strip(" ,.") for said in Text(sentence).dialogue)
+            )
 
 
 def _untouched(book: Book, note: str) -> Iterator[tuple[str, str]]:

@@ -118,6 +118,7 @@ def _rename_in_prose(run: Run, pipeline: Pipeline, change: NameChange, monitor: 
             text=change.text(before.text),
             author=evolve(before.author, sentences=sentences),
             facts=tuple(map(change.value, before.facts)),
+            records=tuple(map(change.value, before.records)),
         )
         # A scene that never says the name may still hold facts about its bearer.
         if draft != before:

@@ -14,7 +14,7 @@ from redthread.events import SceneChecked
 from redthread.manuscript.plain import unwrapped
 from redthread.models.options import ModelOptions
 from redthread.monitor import Monitor
-from redthread.store.drafts import committed_draft, edited, excusing, held_draft
+from redthread.store.drafts import STANDING, committed_draft, edited, excusing, held_draft
 from redthread.store.holds import Hold
 from redthread.store.run import Run
 from redthread.store.working_copy import HandEdit
@@ -22,9 +22,6 @@ from redthread.writing.status import HeldScene
 from redthread_core import Fact, Finding, InputError, words_in
 from redthread_core.attempt import Draft, Pipeline
 from redthread_core.verdict import Verdict
-
-#: The reason for which a finding that an edit did not bring is let through again.
-STANDING = "it was already in the committed text"
 
 
 @frozen

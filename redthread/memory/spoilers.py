@@ -1,23 +1,31 @@
-"""The premise and the notes, less what would give the book away."""
+"""What would give the book away, and the story without it."""
 
 from __future__ import annotations
 
+import re
 from itertools import dropwhile
 
-from attrs import evolve
+from attrs import evolve, frozen
 
-from redthread.memory.wording import sentences, share_in
+from redthread.memory.wording import sentences, share_in, stems
 from redthread.resources import gist
-from redthread_core import Story
+from redthread_core import Plan, Story, Thread
 
 #: A sentence with this share of its words in a withheld promise is that promise, if reworded.
 SAME = 0.8
+#: A line with this share of a secret's words tells it, and one with this many of them hints at it.
+TELLS, HINTS = 0.6, 2
+_CLAUSE = re.compile(r"(?<=[,;])\s+|\s+(?=(?:and|but|who|which)\s)")
 
 
 def unspoilt(text: str, story: Story) -> str:
     """The twist, what follows it and the ending reach the writer in their own scenes."""
     promises = story.promises
     withheld = [p.text for p in promises if p.kind in ("secret", "timing", "ending")]
+    if not promises:
+        secrets = Secrets(story.threads, tuple(t.secret for t in story.threads), _names(story))
+        hidden = [sentence for sentence in sentences(text) if secrets.told_by(sentence)]
+        return " ".join(s for s in sentences(text) if s not in hidden) if hidden else text
     if not withheld:
         return text
     from_the_twist = dropwhile(lambda promise: promise.kind != "secret", promises)
@@ -41,3 +49,45 @@ def as_it_opens(story: Story) -> Story:
         synopsis="",
         cast=tuple(evolve(person, want="", ties="") for person in story.cast),
     )
+
+
+def _names(story: Story) -> frozenset[str]:
+    return frozenset(stems(" ".join(n for c in story.cast for n in (c.name, *c.aliases))))
+
+
+@frozen
+class Secrets:
+    """Those that a scene must keep."""
+
+    threads: tuple[Thread, ...]
+    texts: tuple[str, ...]
+    names: frozenset[str]
+    #: The words that the writer is given anyway.
+    known: frozenset[str] = frozenset()
+
+    @classmethod
+    def kept_in(cls, plan: Plan, number: int) -> Secrets:
+        story, never = plan.story, len(plan.scenes) + 1
+        threads = [
+            t for t in story.threads if t.secret and (plan.reveal_scene(t) or never) > number
+        ]
+        twists = [p for p in story.promises if p.kind == "secret"]
+        texts = [t.secret for t in threads]
+        texts += [p.text for p in twists if (plan.keeping(p) or 0) > number]
+        known = frozenset(stems(f"{unspoilt(gist(story.premise), story)} {story.setting}"))
+        return cls(tuple(threads), tuple(texts), _names(story), known)
+
+    def told_by(self, line: str) -> bool:
+        said = stems(line)
+        secrets = (stems(text) - self.names for text in self.texts)
+        return any(own - self.known and len(own & said) >= TELLS * len(own) for own in secrets)
+
+    def hinted_by(self, line: str) -> bool:
+        """A short line may do it with one word, as "his mother" does."""
+        said = stems(line) - self.names
+        shared = (len(said & (stems(text) - self.known)) for text in self.texts)
+        return any(count and count >= min(HINTS, len(said) / 2) for count in shared)
+
+    def without_hints(self, description: str) -> str:
+        clauses = (clause for line in sentences(description) for clause in _CLAUSE.split(line))
+        return " ".join(clause for clause in clauses if not self.hinted_by(clause)).rstrip(",;")

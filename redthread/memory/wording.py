@@ -1,7 +1,8 @@
-"""How far two pieces of a plan say the same thing. It goes by stems, so it is rough."""
+"""How far two passages say the same thing. It goes by stems, so it is rough."""
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from functools import cache
 from itertools import pairwise
 
@@ -41,3 +42,9 @@ def is_much_the_same(one: str, other: str) -> bool:
 def sentences(text: str) -> list[str]:
     """Each as it is written. A line's end is a sentence's end too."""
     return [found.text for line in text.splitlines() for found in Text(line).sentences]
+
+
+def closest(wanted: str, passages: Iterable[str]) -> tuple[float, str]:
+    """The first passage that says most of what `wanted` does, with the share that it says."""
+    shares = ((share_in(wanted, passage), passage) for passage in passages)
+    return max(shares, key=lambda pair: pair[0], default=(0.0, ""))

@@ -15,6 +15,7 @@ from redthread_core.storage import cannot_write
 
 #: The role of calls made by `plan`, which `status` counts apart.
 PLANNING = "plan"
+REPLANNING = "replan"
 
 
 @frozen

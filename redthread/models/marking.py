@@ -18,6 +18,8 @@ CHANCES_FOR_EACH_FALSE_CLAIM = 15
 LEAST_COVERAGE = 0.5
 #: Fewer controls cannot tell skill from luck, unless a judge misses nothing and a reader one fact.
 FULL_EXAM = 20
+#: A reader that has found none of this many things will not find half, and each try is slow.
+HOPELESS = 8
 
 
 @frozen
@@ -80,6 +82,8 @@ def sit(probe: Check | Reader, mark: Callable[[Case], Mark]) -> Score:
             continue  # no answer to it could change the result
         score = _with(score, mark(case), tempts(probe, case), findable(case))
         if score.false_claims > allowed or score.found + to_find - score.findable < needed:
+            return score
+        if isinstance(probe, Reader) and score.findable >= HOPELESS and not score.found:
             return score
     return evolve(score, passed=True)
 

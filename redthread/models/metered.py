@@ -54,6 +54,7 @@ class MeteredModel:
         #: Whether the model has answered a call of this command.
         self.proven = False
         self._greeting = threading.RLock()
+        self._asking: dict[str, threading.Lock] = {}
         earlier = [call for call in log.calls if call.model == model.name]
         #: Whether it is known if the model reasons. A reply that is cut short need not show it.
         self._known = not any(call.reply.reasoning_tokens for call in earlier) and any(
@@ -75,8 +76,11 @@ class MeteredModel:
 
     def complete(self, request: Request, watch: Watcher | None = None) -> Reply:
         identity = content_hash(json.dumps([self.name, asdict(request)], sort_keys=True))[:32]
-        if (finished := self.log.finished(identity)) is not None:
-            return finished
+        # Checks that run side by side may ask the same thing, and it is paid for once.
+        with self._asking.setdefault(identity, threading.Lock()):
+            return self.log.finished(identity) or self._ask(request, watch, identity)
+
+    def _ask(self, request: Request, watch: Watcher | None, identity: str) -> Reply:
         needed = request.estimated_tokens + request.max_tokens
         if needed > self.capabilities.context:
             raise ContextError(

@@ -31,6 +31,8 @@ class Profile:
     degrades_at: int | None = None
     #: Overrides of the default sampler.
     sampler: Mapping[str, float] = field(factory=dict, hash=False)
+    #: Whether it wrote scenes round the secrets that it was told, and gave none away.
+    keeps_secrets: bool | None = None
 
     @property
     def by_beats(self) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from attrs import evolve, frozen
 
 from redthread.manuscript.language import guess_language
-from redthread.memory.people import is_dead
+from redthread.memory.people import death_of
 from redthread.memory.recall import standing
 from redthread_core import Character, Fact, FactKind, InputError, SceneSpec, Source, Story, Voice
 from redthread_core.book import Book
@@ -86,8 +86,8 @@ def as_sequel(author_input: AuthorInput, earlier: Book) -> AuthorInput:
         author=author_input.author or story.author,
         setting=story.setting,
         rules=story.rules,
-        cast=(*author_input.cast, *(c for c in returning if not is_dead(c.name, ledger))),
-        departed=tuple(c for c in returning if is_dead(c.name, ledger)),
+        cast=(*author_input.cast, *(c for c in returning if not death_of(c.name, ledger))),
+        departed=tuple(c for c in returning if death_of(c.name, ledger)),
         person=author_input.person or story.voice.person,
         tense=author_input.tense or story.voice.tense,
         language=author_input.language or story.voice.language,

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from attrs import evolve
 
+from redthread.checking.mending import mend
 from redthread.phrasing import counted, shortened
 from redthread.planning.asking import Planner
 from redthread.planning.author_input import AuthorInput
@@ -22,7 +23,6 @@ from redthread.planning.staging import with_everyone_promised
 from redthread.planning.story import Groundwork, Told, ask_for_story
 from redthread.planning.subplots import ask_for_subplot
 from redthread_core import Plan, SceneSpec
-from redthread_core.plan_ladder import mend
 
 #: How far through the book the hidden truth comes out, if the author has not said.
 USUAL_REVEAL = 0.75

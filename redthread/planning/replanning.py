@@ -7,13 +7,16 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from attrs import evolve
 
 from redthread.checking.connected import ConnectedRun
-from redthread.memory.people import is_dead
-from redthread.memory.recall import tail
+from redthread.memory.passages import tail
+from redthread.memory.people import death_of
+from redthread.memory.so_far import story_so_far
+from redthread.models.call_log import REPLANNING
 from redthread.planning.arranging import fresh_ids
 from redthread.planning.asking import Planner
 from redthread.planning.author_input import AuthorInput
 from redthread.planning.planner import ask_for_plot
 from redthread.planning.promises import Promised, numbered
+from redthread.planning.revising import ask_for_turns
 from redthread.planning.scale import second_askings
 from redthread.planning.scene_form import Wishes
 from redthread.planning.scenes import ask_for_scenes
@@ -22,8 +25,8 @@ from redthread.store.run import Run
 from redthread_core import Plan, SceneSpec, Story, Thread, Transition
 from redthread_core.book import Book
 
-#: A further stretch of story is planned from this many of the scenes before it.
-RECAPPED = 8
+#: A further stretch of story is planned with this many of the book's last words in view.
+LAST_WORDS = 100
 
 
 def replanner(connected: ConnectedRun, scenes: int = 1) -> Planner:
@@ -34,7 +37,7 @@ def replanner(connected: ConnectedRun, scenes: int = 1) -> Planner:
         connected.runner,
         connected.monitor,
         seed,
-        "replan",
+        REPLANNING,
         second_askings(scenes),
     )
 
@@ -50,6 +53,13 @@ def ask_for_scenes_again(
 ) -> Plan:
     planner = replanner(connected, len(numbers))
     return ask_for_scenes(planner, plan, numbers, Wishes(notes=tuple(notes)))
+
+
+def ask_in_light_of(connected: ConnectedRun, plan: Plan, numbers: Sequence[int], note: str) -> Plan:
+    """The note reaches the turns of these scenes first, and then their beats."""
+    planner = replanner(connected, len(numbers))
+    plan = ask_for_turns(planner, plan, note, numbers)
+    return ask_for_scenes(planner, plan, numbers, Wishes(notes=(note,)))
 
 
 def ask_for_more(connected: ConnectedRun, author_input: AuthorInput, words: int) -> Plan:
@@ -92,7 +102,7 @@ def _as_it_stands(book: Book) -> Story:
     plan = book.plan
     dead = plan.dead_before(len(plan.scenes) + 1)
     cast = (
-        evolve(c, status="dead") if c.name in dead or is_dead(c.name, book.ledger()) else c
+        evolve(c, status="dead") if c.name in dead or death_of(c.name, book.ledger()) else c
         for c in plan.story.cast
     )
     return evolve(plan.story, cast=tuple(cast), calendar="")
@@ -100,8 +110,8 @@ def _as_it_stands(book: Book) -> Story:
 
 def _so_far(book: Book) -> str:
     last = book.commit_at(len(book.plan.scenes))
-    summaries = [spec.summary for spec in book.plan.scenes[-RECAPPED:]]
-    return " ".join(filter(None, [*summaries, tail(book.text(last)) if last else ""]))
+    summaries = [recap.text for recap in story_so_far(book, len(book.plan.scenes) + 1)]
+    return " ".join(filter(None, [*summaries, tail(book.text(last), LAST_WORDS) if last else ""]))
 
 
 def _suffixed(thread: Thread, suffix: str) -> Thread:

@@ -8,6 +8,8 @@ from typing import Any
 
 from attrs import evolve, frozen
 
+from redthread.memory.people import mentioned
+from redthread.memory.wording import share_in
 from redthread.planning.asking import (
     NUMBER,
     TEXT,
@@ -40,6 +42,8 @@ from redthread_core import (
 )
 
 Rows = Sequence[dict[str, Any]]
+#: A note may bear on a turn that has this share of its words, though it names nobody.
+NEAR = 0.3
 
 
 @frozen
@@ -82,6 +86,26 @@ def ask_for_revision(planner: Planner, plan: Plan, request: str, free: Collectio
     revision = planner.ask(question)
     wishes = Wishes(notes=(request,))
     return evolve(revision, plan=ask_for_scenes(planner, revision.plan, revision.replanned, wishes))
+
+
+def ask_for_turns(planner: Planner, plan: Plan, note: str, free: Collection[int]) -> Plan:
+    """New events for the turns that a note overrules. Their scenes are the caller's to plan."""
+    people = set(mentioned(note, plan.story))
+    touched = [
+        view
+        for view in views(plan, free)
+        if people.intersection(mentioned(view.due, plan.story)) or share_in(note, view.due) >= NEAR
+    ]
+
+    def read(answer: dict[str, Any]) -> Reading[Plan]:
+        return Reading(_with_turns(plan, [row for row in answer["turns"] if row["scene"] in free]))
+
+    def wording(full: bool) -> str:
+        return prompt("plan_note", scenes=touched, note=note)
+
+    fields, expected = {"turns": _fields(plan)["turns"]}, 200 + 40 * len(touched)
+    question = Question("the note", plan.story, wording, fields, read, expected, 0.3)
+    return planner.ask(question) if touched else plan
 
 
 def _fields(plan: Plan) -> dict[str, Schema]:

@@ -23,7 +23,7 @@ from redthread.planning.asking import (
 from redthread.planning.names import people_called, person_called
 from redthread.planning.promises import says
 from redthread.planning.scale import LONG_FROM
-from redthread.planning.staging import beat_from, with_people
+from redthread.planning.staging import acting_in, beat_from, with_people
 from redthread.planning.views import SceneView, secrets_kept
 from redthread_core import Plan, SceneSpec, count_words
 
@@ -108,7 +108,14 @@ def filled(plan: Plan, view: SceneView, given: dict[str, Any], wishes: Wishes) -
         raise ValueError(fault("blank", what=f"`beats` of scene {number}"))
     flashback, dead = _is_flashback(spec, given), plan.dead_before(number)
     seers = _seers(plan, number, wishes)
-    cast = [n for n in people_called(given["cast"], story) if flashback or n not in dead]
+    cast = [*people_called(given["cast"], story)]
+    if len(plan.scenes) < LONG_FROM:
+        cast += acting_in(intents, story)
+        # Alone, the lead could only think the solution.
+        secrets = " ".join(thread.secret for thread in view.reveals if {*cast} <= {*seers})
+        living = {person.name for person in story.cast if not person.status} - {*seers}
+        cast += [name for name in mentioned(secrets, story) if name in living][:1]
+    cast = [name for name in dict.fromkeys(cast) if flashback or name not in dead]
     chosen = [n for n in people_called([given.get("viewpoint", "")], story) if n in seers]
     viewpoint = (chosen or [name for name in seers if name in cast] or seers or cast or [""])[0]
     summary = one_line(given.get("summary", "")) or spec.summary or view.first_due or intents[-1]

@@ -23,6 +23,15 @@ def with_people(spec: SceneSpec, story: Story, dead: Collection[str] = ()) -> Sc
     return evolve(spec, viewpoint=viewpoint, cast=tuple(everyone))
 
 
+def acting_in(intents: Sequence[str], story: Story) -> list[str]:
+    """Those who begin one of these beats, or are addressed in one. A model may leave them out."""
+    acting = []
+    for person in (person for person in story.cast if not person.status):
+        names = (person.name, *person.aliases)
+        acting += [person.name] * any(says("on_stage", intent, names) for intent in intents)
+    return acting
+
+
 def beat_from(intent: str, cast: Sequence[str], story: Story) -> Beat:
     """Read who acts, and who is spoken to, off the sentence."""
     named = [name for name in mentioned(intent, story) if name in cast]

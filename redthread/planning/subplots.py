@@ -66,7 +66,9 @@ def ask_for_subplot(
     idle = [c.name for c in story.cast[1:] if not c.status]
     idle.sort(key=lambda name: used.count(story.short_name(name)))
     # Without a trouble of its own, a short story's subplot becomes a rival solution to the mystery.
-    fields: dict[str, Schema] = {} if scale.long else {"whose": offer(idle), "private_trouble": TEXT}
+    fields: dict[str, Schema] = (
+        {} if scale.long else {"whose": offer(idle), "private_trouble": TEXT}
+    )
     fields |= {"question": TEXT, "bearing": TEXT}
     fields |= {"secret": TEXT, "known_to": names, "lie_told": TEXT} if scale.long else {}
     fields |= {"rising": about(turn, rising), "reveal": turn}

@@ -12,10 +12,13 @@ from redthread.manuscript.plain import unwrapped
 from redthread.store.holds import Hold
 from redthread.store.run import Run
 from redthread.store.working_copy import same_prose
-from redthread_core import Finding, Text
+from redthread_core import Beat, Finding, Text
 from redthread_core.attempt import Draft
 from redthread_core.book import Book
 from redthread_core.verdict import Waiver
+
+#: The reason for which a finding that an edit did not bring is let through again.
+STANDING = "it was already in the committed text"
 
 
 def edited(before: Draft, text: str) -> Draft:
@@ -23,7 +26,7 @@ def edited(before: Draft, text: str) -> Draft:
     known = {" ".join(sentence.text.split()) for sentence in Text(before.text).sentences}
     new = {s.text for s in Text(text).sentences if " ".join(s.text.split()) not in known}
     author = evolve(before.author, sentences=before.author.sentences | new, edited=True)
-    return evolve(before, text=text, author=author)
+    return evolve(before, text=text, author=author, records=())
 
 
 def as_saved(draft: Draft, path: Path) -> Draft:
@@ -40,7 +43,11 @@ def committed_draft(book: Book, number: int) -> Draft:
     commit = book.commit_at(number)
     assert commit is not None
     author = evolve(book.authorship(number), waivers=())
-    return Draft(book.text(commit).raw, commit.provenance, "", author, commit.verdict.facts)
+    read, spec = commit.verdict, book.plan.scenes[number - 1]
+    beats = tuple(map(Beat, commit.provenance.get("beats", ())))
+    refreshed = evolve(spec, beats=beats) if beats else None
+    text = book.text(commit).raw
+    return Draft(text, commit.provenance, "", author, read.facts, read.records, refreshed)
 
 
 def excusing(draft: Draft, findings: Iterable[Finding], reason: str) -> Draft:

@@ -20,6 +20,8 @@ FORMAT = 1
 Mechanism = Literal[
     "facts",
     "tail",
+    "story_so_far",
+    "beat_refresh",
     "avoid_list",
     "length_make_up",
     "amendments",
@@ -47,6 +49,10 @@ class Settings:
     brief_tokens: int = field(default=0, validator=ge(0))
     drafts: int = field(default=1, validator=[ge(1), le(20)])
     drafting: Literal["auto", "scene", "beats"] = "auto"
+    #: Whether the writer is told the secrets; None leaves it to the exam that `bench` sets.
+    tell_secrets: bool | None = None
+    #: Whether a model judges theme, allusion, resolution and tension; None for where it is cheap.
+    opinions: bool | None = None
     stall_seconds: float = field(default=180.0, validator=ge(0.1))
     #: The third-party plugins that apply; None for all that are installed.
     plugins: tuple[str, ...] | None = None

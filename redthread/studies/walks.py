@@ -12,10 +12,10 @@ from attrs import frozen
 
 from redthread.config import toml_files
 from redthread.decoding import read_text
+from redthread.memory.spoilers import Secrets
 from redthread.planning.typed import lines_of
 from redthread.resources import as_sentence, data, prompt
 from redthread.studies.questioning import choice
-from redthread.writing.brief import keeping_secrets
 from redthread_core import InputError, Model, Scene, words_in
 
 TEMPERATURE = 0.7
@@ -75,7 +75,8 @@ def about_brief(scene: Scene, words: int) -> list[Question]:
     present = [story.short_name(name) for name in spec.cast]
     absent = [name for name in names if name not in present][:ABSENT]
     owed = [event for _, event in scene.owed] or [beat.intent for beat in spec.beats[-1:]]
-    barred = keeping_secrets([rule for t in spec.transitions for rule in t.prohibitions], scene)
+    secrets = Secrets.kept_in(scene.plan, scene.number)
+    barred = [r for t in spec.transitions for r in t.prohibitions if not secrets.told_by(r)]
     stances = {"required": owed, "forbidden": barred, "unmentioned": [say["decoy"]]}
     return [
         *(

@@ -8,16 +8,19 @@ from typing import Literal, NamedTuple
 from attrs import evolve, frozen
 
 from redthread.checking.cases import mark_reading, scene_to_check, staged_plan, staged_scene
+from redthread.checking.mending import mend
 from redthread.testkit.persistence import outlasts_every_edit
 from redthread_core import (
     Capabilities,
     Case,
     Check,
+    Fact,
     Finding,
     Kind,
     Model,
     Need,
     Reader,
+    Record,
     Reply,
     Request,
     Scene,
@@ -26,7 +29,6 @@ from redthread_core import (
     count_words,
 )
 from redthread_core.ladder import Judged, Ladder, Step
-from redthread_core.plan_ladder import mend
 from redthread_core.records import from_data
 from redthread_core.registry import Registry
 from redthread_core.runner import Runner
@@ -173,7 +175,7 @@ def _repair(check: Check, case: Case, runner: Runner) -> tuple[list[Finding], li
         words = max(20, count_words(case.text), count_words(case.reply))
         staged = evolve(case, spec={"words": words, **case.spec})
     scene = scene_to_check(staged, check, runner)
-    stated = scene.facts if case.facts else ()
+    stated: list[Fact | Record] = [*(scene.facts if case.facts else ()), *scene.records]
 
     def recheck(edited: Scene) -> Verdict:
         verdict = runner.judge(edited, deep=Need.MODEL in check.needs, carried=stated)

@@ -12,6 +12,8 @@ from attrs import evolve, frozen
 from redthread import resources
 from redthread.checking.probes import probes, runner_with_critic
 from redthread.events import ModelChosen
+from redthread.memory.spoilers import Secrets
+from redthread.memory.wording import share_in
 from redthread.models.call_log import CallLog
 from redthread.models.choosing import choose_writer, connect
 from redthread.models.metered import MeteredModel
@@ -20,8 +22,10 @@ from redthread.monitor import Monitor
 from redthread.store.plan_files import read_plan
 from redthread.store.plugin_sets import load_registry
 from redthread.store.settings import FORMAT, Settings
-from redthread.writing.brief import is_told, make_brief
-from redthread.writing.tuning import TOKENS_PER_WORD, tune
+from redthread.writing.brief import TOLD, Brief, make_brief
+from redthread.writing.length import Length
+from redthread.writing.remembering import secrets_on_stage
+from redthread.writing.tuning import TOKENS_PER_WORD, Tuning, tune
 from redthread_core import (
     Model,
     Request,
@@ -32,6 +36,7 @@ from redthread_core import (
     object_schema,
 )
 from redthread_core.errors import UnreadableReply
+from redthread_core.history import History
 from redthread_core.registry import Registry
 from redthread_core.runner import Runner
 from redthread_core.storage import write_atomically
@@ -39,6 +44,8 @@ from redthread_core.storage import write_atomically
 BRIEF_SIZES = (1000, 2000, 4000)
 #: A model has degraded when it follows under this share of the beats that it did at first.
 DEGRADED = 0.5
+#: The exam in keeping secrets is this many scenes, each of which must follow this share of beats.
+SECRET_SCENES, FOLLOWED = 3, 0.6
 
 
 @frozen
@@ -47,6 +54,7 @@ class Sample:
     beats_followed: float
     faults: int
     tokens_per_second: float
+    tells_a_secret: bool
 
     @property
     def rank(self) -> tuple[bool, float, float]:
@@ -77,6 +85,7 @@ class Bench:
             return profile
         barred = runner_with_critic(self.registry, self.model, self.monitor).barred
         profile = evolve(profile, exams={p.id: not barred(p) for p in probes(self.registry)})
+        profile = evolve(profile, keeps_secrets=self._keeps_secrets(profile.sampler))
         room = self.model.capabilities.context - self.words * TOKENS_PER_WORD * 1.5
         # A model that follows no beat of a small brief has nothing to degrade from.
         for size in (size for size in BRIEF_SIZES if size * 1.1 < room and profile.beats_followed):
@@ -86,14 +95,32 @@ class Bench:
             profile = evolve(profile, sound_up_to=size)
         return profile
 
-    def _draft(self, label: str, sampler: Mapping[str, float], size: int = 0) -> Sample:
-        plan = read_plan(resources.FOLDER / "data" / "example")
-        plan = plan.replacing(1, evolve(plan.scenes[0], words=self.words))
-        scene = Scene(Text(""), cast=plan.story.cast, voice=plan.story.voice, planned=plan)
-        tuning = tune(Settings(FORMAT, sampler=sampler), self.model.capabilities)
-        brief = make_brief(
-            scene, words=self.words, budget=tuning.brief_tokens, room=tuning.room(self.words)
-        )
+    def _keeps_secrets(self, sampler: Mapping[str, float]) -> bool:
+        """A model that ignores its brief gives nothing away, and must not pass by that."""
+        numbers = range(1, SECRET_SCENES + 1)
+        samples = (self._draft(f"secret-{n}", sampler, number=n, told=True) for n in numbers)
+        return all(s.beats_followed >= FOLLOWED and not s.tells_a_secret for s in samples)
+
+    def _briefed(self, number: int, tuning: Tuning) -> tuple[Scene, Brief]:
+        plan, history = read_plan(resources.FOLDER / "data" / "example"), History()
+        plan = plan.replacing(number, evolve(plan.scenes[number - 1], words=self.words))
+        for _ in range(number - 1):
+            history.append(Text(""))
+        story = plan.story
+        scene = Scene(Text(""), history.view(), story.cast, voice=story.voice, planned=plan)
+        parts = list(secrets_on_stage(scene, tuning.tell_secrets))
+        return scene, make_brief(scene, tuning, Length(self.words, self.words), parts)
+
+    def _draft(
+        self,
+        label: str,
+        sampler: Mapping[str, float],
+        size: int = 0,
+        number: int = 1,
+        told: bool = False,
+    ) -> Sample:
+        tuning = tune(Settings(FORMAT, sampler=sampler, tell_secrets=told), self.model.capabilities)
+        scene, brief = self._briefed(number, tuning)
         request = Request(
             "bench",
             _background(size - brief.tokens) + brief.prompt,
@@ -112,12 +139,14 @@ class Bench:
         verdict = Runner(self.registry).judge(
             evolve(scene, text=text, instructions=brief.instructions)
         )
-        followed = mean(is_told(beat.intent, text.raw) for beat in scene.spec.beats)
+        followed = mean(share_in(beat.intent, text.raw) >= TOLD for beat in scene.spec.beats)
+        secrets = Secrets.kept_in(scene.plan, scene.number)
         return Sample(
             text.word_count / self.words,
             followed,
             len(verdict.findings),
             reply.output_tokens / max(seconds, 1e-6),
+            any(secrets.told_by(paragraph.text) for paragraph in text.paragraphs),
         )
 
     def _schema_adherence(self) -> float:

@@ -1,155 +1,183 @@
-"""What the writer is told about one scene."""
+"""What the writer is told about one scene, fitted to a budget."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Collection, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
+from enum import IntEnum
 from typing import Any
 
 from attrs import evolve, frozen
 
-from redthread.memory import recall
 from redthread.memory.people import mentioned
-from redthread.memory.spoilers import as_it_opens
-from redthread.resources import prompt
-from redthread.store.settings import Mechanism
-from redthread_core import (
-    InputError,
-    Scene,
-    SceneSpec,
-    estimate_tokens,
-    words_in,
-)
+from redthread.memory.spoilers import Secrets, as_it_opens
+from redthread.memory.wording import share_in
+from redthread.resources import as_sentence, prompt
+from redthread.writing.length import Length
+from redthread.writing.tuning import Tuning
+from redthread_core import Character, InputError, Scene, Text, estimate_tokens
 
-#: A rule that shares this much of a secret's wording would give the secret away.
-GIVES_AWAY = 0.6
-#: An event is told if this share of its longer words appear.
+#: An event is told by a passage that has this share of its words.
 TOLD = 0.5
+SO_FAR = ("farthest", "far", "near", "last")
+
+
+class Need(IntEnum):
+    """What a brief sheds first. Only a lack of context, and not the budget, sheds the last."""
+
+    SLIGHT, SOME, MUCH, VITAL = range(4)
+
+
+@frozen
+class Part:
+    """One line that a brief could do without."""
+
+    section: str
+    text: str
+    need: Need
 
 
 @frozen
 class Brief:
     #: The same for every scene, so that the server's prefix cache hits.
     system: str
-    prompt: str
+    #: The story so far and the people. The request for fresh beats begins with it too.
+    memory: str
+    task: str
     #: What happens, in order, for drafting piece by piece.
     events: tuple[str, ...]
-    words: int
-    #: The names that the scene will use.
+    length: Length
+    #: The names that the scene will use, and the words of any line that it is to quote.
     names: tuple[str, ...] = ()
     #: The brief without what it quotes from the book, which a scene may well say again.
     instructions: str = ""
-    #: In the book's last scene, the event that it ends with; None in any other.
-    finale: str | None = None
+    included: tuple[Part, ...] = ()
+    left_out: tuple[Part, ...] = ()
+
+    @property
+    def prompt(self) -> str:
+        return f"{self.memory}\n\n{self.task}".strip()
 
     @property
     def tokens(self) -> int:
         return estimate_tokens(self.system) + estimate_tokens(self.prompt)
 
 
-def make_brief(
-    scene: Scene,
-    *,
-    words: int,
-    budget: int,
-    room: int,
-    avoid: Sequence[str] = (),
-    note: str = "",
-    without: Collection[Mechanism] = (),
-) -> Brief:
-    """Shed the least needed parts to come within `budget` tokens, and refuse above `room`."""
-    spec, story = scene.spec, scene.story
+def work_of(scene: Scene) -> tuple[list[str], list[str]]:
+    """The scene's events, and what it owes that they do not already say."""
+    spec, plan, clues = scene.spec, scene.plan, scene.story.clues
     events = [beat.intent for beat in spec.beats] or list(filter(None, [spec.summary]))
-    due = [event for _, event in scene.owed]
-    due += [f"{story.clues[clue].seen} {story.clues[clue].meaning}" for clue in spec.pays]
-    owed = [line for line in dict.fromkeys(due) if line not in " ".join(events)]
-    previous = scene.plan.scenes[scene.number - 2] if scene.number > 1 else None
-    following = scene.plan.scenes[scene.number] if scene.following else None
-    spoken_of = mentioned(" ".join((*events, *owed)), story)
-    opening = as_it_opens(story)
-    parts: dict[str, Any] = {
-        "story": story,
-        "voice": story.voice,
-        "premise": opening.premise,
-        "notes": opening.notes,
-        "rules": keeping_secrets(story.rules, scene),
-        "samples": list(story.voice.samples),
-        "spec": spec,
-        "number": scene.number,
-        "last": scene.last,
-        "words": words,
-        "cast": [character for character in story.cast if character.name in spec.cast],
-        "mentioned": [c for c in story.cast if c.name in spoken_of and c.name not in spec.cast],
-        "facts": recall.relevant_facts(scene),
-        "knowledge": recall.viewpoint_knowledge(scene),
-        "previous": previous,
-        "tail": recall.tail(scene.previous) if scene.previous else "",
-        "carried": [story.short_name(n) for n in spec.cast if previous and n in previous.cast],
-        "viewpoint": story.short_name(spec.viewpoint),
-        "present": [story.short_name(name) for name in spec.cast],
-        "following": keeping_secrets(_opening(following), scene) if following else [],
-        "avoid": list(avoid),
-        "summary": "" if spec.summary in " ".join((*events, *owed)) else spec.summary,
-        "clues": [story.clues[clue] for clue in spec.plants],
-        "events": events,
-        "obligations": owed,
-        "prohibitions": keeping_secrets(
-            [p for t in spec.transitions for p in t.prohibitions], scene
-        ),
-        "note": note,
-    }
-    ablated = {"facts": ("facts", "knowledge"), "tail": ("tail",), "avoid_list": ("avoid",)}
-    parts |= {name: [] for mechanism in without for name in ablated.get(mechanism, ())}
+    owed = [event for _, event in scene.owed]
+    owed += [t.secret for t in plan.story.threads if plan.reveal_scene(t) == scene.number]
+    owed += [f"{as_sentence(clues[clue].seen)} {clues[clue].meaning}" for clue in spec.pays]
+    fresh: list[str] = []
+    for line in owed:
+        fresh += [line] * (line not in " ".join((*events, *fresh)))
+    return events, fresh
+
+
+def make_brief(
+    scene: Scene, tuning: Tuning, length: Length, parts: Sequence[Part] = (), note: str = ""
+) -> Brief:
+    """Shed the least needed parts to come within the budget, and refuse what has no room."""
+    samples = enumerate(scene.story.voice.samples)
+    parts = [*(Part("samples", s, Need.SOME if n else Need.VITAL) for n, s in samples), *parts]
+    fields, room = _fields(scene, tuning, length, note), tuning.room(length.aim)
+    events, owed = fields["events"], fields["obligations"]
     # What the beats already stage is not drafted a second time.
-    steps = (*events, *(line for line in owed if not is_told(line, " ".join(events))))
-    finale = "".join([*events, *(event for _, event in scene.owed)][-1:]) if scene.last else None
+    steps = (*events, *(line for line in owed if share_in(line, " ".join(events)) < TOLD))
 
-    def render() -> Brief:
-        system, task = prompt("brief_system", **parts), prompt("brief_scene", **parts)
-        return Brief(system, task, steps, words, spec.cast, finale=finale)
+    def render(kept: Sequence[Part]) -> Brief:
+        lines = defaultdict[str, list[str]](list)
+        for part in kept:
+            lines[part.section].append(part.text)
+        system, memory, task = (
+            prompt(f"brief_{name}", lines=lines, **fields) for name in ("system", "memory", "scene")
+        )
+        return Brief(system, memory, task, steps, length, _names(scene), included=tuple(kept))
 
-    brief = render()
-    for name, keep in (("facts", 4), ("samples", 1), ("knowledge", 1), ("avoid", 0), ("facts", 0)):
-        while brief.tokens > min(budget, room) and len(parts[name]) > keep:
-            parts[name].pop()
-            brief = render()
-    for name in ("tail", "knowledge", "samples"):
-        if brief.tokens > room:
-            parts[name] = ""
-            brief = render()
+    # Among equals, the later goes first; but of the story so far, the earlier.
+    order = [
+        *(p for p in parts[::-1] if p.section not in SO_FAR),
+        *(p for p in parts if p.section in SO_FAR),
+    ]
+    brief, queue = render(parts), sorted(order, key=lambda part: part.need)
+    left_out: list[Part] = []
+    budget = min(tuning.brief_tokens, room)
+    while queue and brief.tokens > (room if queue[0].need is Need.VITAL else budget):
+        left_out.append(queue.pop(0))
+        brief = render([part for part in parts if part not in left_out])
     if brief.tokens > room:
         raise InputError(
             f"scene {scene.number}: the brief needs {brief.tokens} tokens, and the model's context "
             f"leaves {max(0, room)} beside the scene itself. Raise `context` in settings.toml and "
             "on the server, or shorten the premise, the notes or the scene."
         )
-    parts |= {"tail": "", "facts": [], "knowledge": [], "samples": []}
-    bare = render()
-    return evolve(brief, instructions=f"{bare.system}\n{bare.prompt}")
+    bare = render(())
+    return evolve(brief, instructions=f"{bare.system}\n{bare.prompt}", left_out=tuple(left_out))
 
 
-def is_told(event: str, prose: str) -> bool:
-    """Whether prose seems to tell an event, going by the stems of its longer words. It is rough."""
-    wanted = {word[:5].lower() for word in re.findall(r"(?<!\w)[^\W\dA-Z]\w{3,}", event)}
-    return len(wanted & {word[:5] for word in words_in(prose)}) >= TOLD * len(wanted)
+def _fields(scene: Scene, tuning: Tuning, length: Length, note: str) -> dict[str, Any]:
+    spec, story = scene.spec, scene.story
+    secrets, throughout = (Secrets.kept_in(scene.plan, at) for at in (scene.number, 0))
+    events, owed = work_of(scene)
+    spoken_of, opening = mentioned(" ".join((*events, *owed)), story), as_it_opens(story)
+    previous = scene.plan.scenes[scene.number - 2] if scene.number > 1 else None
+    people = [c if tuning.tell_secrets else _as_seen(c, secrets) for c in story.cast]
+    forbidden = (rule for turn in spec.transitions for rule in turn.prohibitions)
+    return {
+        "story": story,
+        "voice": story.voice,
+        "premise": opening.premise,
+        "notes": opening.notes,
+        "calendar": throughout.without_hints(story.calendar),
+        "rules": [rule for rule in story.rules if not secrets.told_by(rule)],
+        "spec": spec,
+        "number": scene.number,
+        "last": scene.last,
+        "words": length.asked,
+        "cast": [person for person in people if person.name in spec.cast],
+        "mentioned": [c for c in people if c.name in spoken_of and c.name not in spec.cast],
+        "carried": [story.short_name(n) for n in spec.cast if previous and n in previous.cast],
+        "viewpoint": story.short_name(spec.viewpoint),
+        "present": [story.short_name(name) for name in spec.cast],
+        "following": "" if tuning.small and not scene.following else _next_opening(scene, secrets),
+        "written_next": scene.following is not None,
+        "summary": "" if spec.summary in " ".join((*events, *owed)) else spec.summary,
+        "clues": [story.clues[clue] for clue in spec.plants],
+        "events": events,
+        "obligations": owed,
+        "prohibitions": [rule for rule in forbidden if not secrets.told_by(rule)],
+        "note": note,
+    }
 
 
-def _opening(spec: SceneSpec) -> list[str]:
-    """How a scene was planned to begin. Its prose, and the facts in it, stay out of the brief."""
-    return list(filter(None, [spec.beats[0].intent if spec.beats else spec.summary]))
+def _as_seen(person: Character, secrets: Secrets) -> Character:
+    """What somebody wants may be the secret itself, in other words."""
+    hiding = any(person.name in thread.known_to for thread in secrets.threads if thread.main)
+    return evolve(
+        person,
+        role=secrets.without_hints(person.role),
+        ties=secrets.without_hints(person.ties),
+        speech=secrets.without_hints(person.speech),
+        want="" if hiding else secrets.without_hints(person.want),
+    )
 
 
-def keeping_secrets(lines: Sequence[str], scene: Scene) -> list[str]:
-    """Leave out whatever spells out a secret that is not yet due; the checks still hold to it."""
-    plan = scene.plan
-    names = {word for character in plan.story.cast for word in words_in(character.name)}
-    secrets = [
-        {word for word in words_in(thread.secret) if len(word) > 3} - names
-        for thread in plan.story.threads
-        if (plan.reveal_scene(thread) or len(plan.scenes) + 1) > scene.number
-    ]
-    return [
-        line
-        for line in lines
-        if not any(s and len(s & set(words_in(line))) >= GIVES_AWAY * len(s) for s in secrets)
-    ]
+def _next_opening(scene: Scene, secrets: Secrets) -> str:
+    """How the next scene is planned to begin, unless that would tell a secret or the ending."""
+    plan, number = scene.plan, scene.number + 1
+    if scene.last:
+        return ""
+    spec = plan.scenes[number - 1]
+    opening = spec.beats[0].intent if spec.beats else spec.summary
+    reveals = any(plan.reveal_scene(thread) == number for thread in secrets.threads)
+    vital = any(p.id in spec.keeps for p in plan.story.promises if p.kind in ("secret", "ending"))
+    return "" if reveals or vital or secrets.hinted_by(opening) else opening
+
+
+def _names(scene: Scene) -> tuple[str, ...]:
+    story, spec = scene.story, scene.spec
+    lines = (story.premise, *story.notes, *(beat.intent for beat in spec.beats))
+    quoted = (said.text.strip("“”‘’\"'.") for line in lines for said in Text(line).dialogue)
+    return (*spec.cast, *dict.fromkeys(quoted))

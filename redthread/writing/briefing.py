@@ -3,52 +3,76 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Mapping
 
 from attrs import evolve, frozen
 
+from redthread.memory.so_far import record_of
+from redthread.memory.spoilers import Secrets
+from redthread.models.metered import MeteredModel
 from redthread.store.plugin_sets import load_registry
 from redthread.store.run import Run
-from redthread.writing.amendments import amended
-from redthread.writing.brief import Brief, make_brief
+from redthread.writing.amendments import Amended, amended
+from redthread.writing.beats import refreshed
+from redthread.writing.brief import Brief, Need, Part, make_brief
 from redthread.writing.drafter import pieces
+from redthread.writing.length import Length, length_for
+from redthread.writing.remembering import remembered
 from redthread.writing.tuning import Tuning, tune
-from redthread_core import Scene, Text
+from redthread_core import Scene, SceneSpec, Text, estimate_tokens
 from redthread_core.book import Book
 from redthread_core.registry import Registry
 
-#: How far a scene's aim may stray from its plan to bring the book back to length.
-MAKE_UP = (0.95, 1.08)
-#: The avoid-list is this long, and is drawn from this many recent scenes.
-AVOIDED, RECENT_SCENES = 6, 8
+
+@frozen
+class Briefed:
+    #: With the spec that the brief was made from.
+    scene: Scene
+    brief: Brief
+    #: How the scene differs from plan.toml, for the commit's provenance.
+    changes: Mapping[str, object]
 
 
-def brief_for(
-    book: Book, scene: Scene, tuning: Tuning, registry: Registry, note: str = ""
-) -> Brief:
-    planned = sum(spec.words for spec in scene.plan.scenes[: scene.number - 1])
-    target = scene.spec.words
-    owing = planned - scene.past.words if book.commit_at(scene.number - 1) else 0
-    owing *= "length_make_up" not in tuning.without
-    words = int(round(min(max(target + owing, target * MAKE_UP[0]), target * MAKE_UP[1]), -1))
-    return make_brief(
-        scene,
-        words=words,
-        budget=tuning.brief_tokens,
-        room=tuning.room(words),
-        avoid=worn_phrases(book, scene.number, registry),
-        note=note,
-        without=tuning.without,
-    )
+@frozen
+class Briefing:
+    book: Book
+    tuning: Tuning
+    registry: Registry
+    note: str = ""
+
+    def brief(self, scene: Scene, model: MeteredModel | None = None, key: str = "") -> Briefed:
+        """With a model, the beats are refreshed first."""
+        book, tuning = self.book, self.tuning
+        change = Amended(scene.spec, {}) if "amendments" in tuning.without else amended(book, scene)
+        scene, length = _staged(scene, change.spec), length_for(book, scene, tuning.model)
+        if "length_make_up" in tuning.without:
+            length = Length(scene.spec.words, scene.spec.words)
+        gone = [name for name in change.dead if name not in scene.spec.cast]
+        parts = remembered(book, scene, tuning, self.registry)
+        parts += [Part("gone", name, Need.VITAL) for name in gone]
+        brief = make_brief(scene, tuning, length, parts, self.note)
+        changes: dict[str, object] = {"amended": change.reason} if gone else {}
+        if model and "beat_refresh" not in tuning.without:
+            spec = refreshed(book, scene, brief, model, key)
+            if spec != scene.spec:
+                scene = _staged(scene, spec)
+                brief = make_brief(scene, tuning, length, parts, self.note)
+                changes["beats"] = [beat.intent for beat in spec.beats]
+        return Briefed(scene, brief, changes)
+
+
+def _staged(scene: Scene, spec: SceneSpec) -> Scene:
+    same = spec == scene.spec
+    return scene if same else evolve(scene, planned=scene.plan.replacing(scene.number, spec))
 
 
 def preview(run: Run, number: int) -> tuple[Scene, Brief]:
-    """The first request that `write` would send for a scene. Nothing is changed."""
-    scene = run.book.scene(run.scene_number(number), Text(""))
-    if not scene.spec.locked and "amendments" not in run.settings.without:
-        scene = evolve(scene, planned=scene.plan.replacing(number, amended(scene)[0]))
-    tuning = tune(run.settings)
-    brief = brief_for(run.book, scene, tuning, load_registry(run))
-    return scene, evolve(brief, prompt=pieces(brief, tuning)[0].prompt)
+    """The first request for a draft that `write` would send, on the planned beats."""
+    scene, tuning = run.book.scene(run.scene_number(number), Text("")), tune(run.settings)
+    briefed = Briefing(run.book, tuning, load_registry(run)).brief(scene)
+    brief = briefed.brief
+    task = pieces(brief, tuning, scene.last)[0].prompt.removeprefix(brief.memory).strip()
+    return briefed.scene, evolve(brief, task=task)
 
 
 @frozen
@@ -58,24 +82,32 @@ class BriefPreview:
     estimated_tokens: int
     #: An earlier scene that is not written yet, and whose facts the brief therefore lacks.
     waits_for: int | None
+    budget: int
+    #: The tokens that each section from memory takes.
+    included: Mapping[str, int]
+    #: What did not fit the budget.
+    left_out: tuple[Part, ...]
+    #: The ids of the threads whose secrets are withheld.
+    withheld: tuple[str, ...]
+    #: Written scenes with no summary, which are told from their plan or their own words.
+    unsummarised: int
 
 
 def show_brief(run: Run, number: int) -> BriefPreview:
-    (_, brief), gap = preview(run, number), run.book.gap()
+    (scene, brief), gap, tuning = preview(run, number), run.book.gap(), tune(run.settings)
+    included: Counter[str] = Counter()
+    for part in brief.included:
+        included[part.section] += estimate_tokens(part.text)
+    secrets = () if tuning.tell_secrets else Secrets.kept_in(scene.plan, number).threads
+    earlier = (commit for at, commit in run.book.committed() if at < number)
     return BriefPreview(
-        brief.system, brief.prompt, brief.tokens, gap if gap and gap < number else None
+        brief.system,
+        brief.prompt,
+        brief.tokens,
+        gap if gap and gap < number else None,
+        tuning.brief_tokens,
+        dict(included),
+        brief.left_out,
+        tuple(thread.id for thread in secrets),
+        sum(not record_of(commit).summary for commit in earlier),
     )
-
-
-def worn_phrases(book: Book, number: int, registry: Registry) -> list[str]:
-    """What recent scenes overused, whether or not it was then repaired."""
-    worn = {kind.id for kind in registry.kinds.values() if "worn" in kind.tags}
-    seen: Counter[str] = Counter()
-    for commit in filter(
-        None, map(book.commit_at, range(number - 1, number - 1 - RECENT_SCENES, -1))
-    ):
-        noted = [(f.kind, f.about) for f in commit.verdict.findings]
-        noted += [(step.kind, step.about) for step in commit.steps]
-        noted += commit.provenance.get("stopped_for", [])
-        seen.update(about for kind, about in noted if kind in worn and about)
-    return [phrase for phrase, _ in seen.most_common(AVOIDED)]

@@ -1,4 +1,4 @@
-"""Draft a scene in one piece or beat by beat, keeping what is sound and going on from there."""
+"""Draft a scene in one turn or several, keeping what is sound and going on from there."""
 
 from __future__ import annotations
 
@@ -6,69 +6,67 @@ import zlib
 
 from attrs import evolve, frozen
 
-from redthread.resources import prompt
-from redthread.writing.brief import Brief, is_told
+from redthread.memory.wording import share_in
+from redthread.resources import as_sentence, prompt
+from redthread.writing.brief import TOLD, Brief
 from redthread.writing.screening import Screen, Watch, finished
 from redthread.writing.tuning import TOKENS_PER_WORD, Tuning
 from redthread_core import Finding, Model, Request, Scene, Text, count_words
 from redthread_core.attempt import Draft
 from redthread_core.runner import Runner
 
-#: A scene that stops before this share of its aim is continued.
-ENOUGH = 0.93
-#: A scene may run this far over its aim to reach its own ending.
-OVERRUN = 1.2
+#: A scene under this share of its planned length would be refused, so it is continued.
+TOO_LITTLE = 0.55
+#: A reply that has not ended by this multiple of its length is not going to.
+ENDLESS = 2.3
+#: A turn that keeps being stopped for faults is given up at this multiple of its length.
+PATIENCE = 1.15
 #: Calls in a row that add nothing, before the draft is given up.
 FRUITLESS_CALLS = 4
-#: Words asked for, as a multiple of the aim, before the draft is given up.
-MOST_GENERATED = 3.0
+#: Words generated, as a multiple of the aim, before the draft is given up.
+MOST_GENERATED = 3.5
 WORDS_FOR_EACH_MINOR_STOP = 100
-#: The book's close is asked for in a turn of its own, of about this many words.
-CLOSING_WORDS = 150
+#: A scene that was broken off is given at least this many words in which to end.
+CLOSING_WORDS = 100
 #: A sentence of this many words is a recap if it tells what the last so many did.
 RECAP_WORDS, RECAP_REACH = 12, 100
 
 
 @frozen
 class Piece:
-    """One chat turn: a request, and how long the scene should be when it is done."""
+    """One chat turn: its request, the words that it asks for, and those that it should give."""
 
     prompt: str
-    until: int
-    #: It runs to the model's own ending, unless that is over twice as far off as was asked.
-    closing: bool = False
+    asked: int
+    aim: int
 
 
-def closing_words(brief: Brief) -> int:
-    """A scene is cut off when it is long enough, which is no way to end a book."""
-    return min(CLOSING_WORDS, brief.words // 5) if brief.finale is not None else 0
-
-
-def pieces(brief: Brief, tuning: Tuning) -> list[Piece]:
-    body = brief.words - closing_words(brief)
-    if not tuning.by_beats or len(brief.events) < 2:
-        return [Piece(brief.prompt, body)]
-    share = body / len(brief.events)
-    return [
-        Piece(
-            prompt(
-                "continue" if index else "first_beat",
-                brief=brief.prompt,
-                words=_rounded(share),
-                event=event,
-            ),
-            round(share * (index + 1)),
+def pieces(brief: Brief, tuning: Tuning, last: bool) -> list[Piece]:
+    events, length = brief.events, brief.length
+    count = min(len(events), len(events) if tuning.by_beats else length.turns)
+    if count < 2:
+        return [Piece(brief.prompt, length.asked, length.aim)]
+    asked, made = _rounded(length.asked / count), []
+    for index in range(count):
+        own = events[len(events) * index // count : len(events) * (index + 1) // count]
+        wording = prompt(
+            "continue" if index else "first_beat",
+            brief=brief.prompt,
+            words=asked,
+            event=" ".join(map(as_sentence, own)),
+            ends=_ending(last) if index == count - 1 else "",
         )
-        for index, event in enumerate(brief.events)
-    ]
+        made.append(Piece(wording, asked, length.aim // count))
+    return made
 
 
 class Drafting:
-    """One draft of one scene."""
+    """One draft of one scene. A reply that ends by itself is kept whole, whatever its length."""
 
     def __init__(
         self, scene: Scene, brief: Brief, model: Model, runner: Runner, tuning: Tuning, key: str
     ) -> None:
+        self._scene = scene
         self._brief = brief
         self._model = model
         self._tuning = tuning
@@ -77,6 +75,7 @@ class Drafting:
             evolve(scene, instructions=brief.instructions), runner, self._stops_for
         )
         self._turns: list[tuple[str, str]] = []
+        self._asked = 0
         self._calls = 0
         self._generated = 0
         self._fruitless = 0
@@ -84,55 +83,70 @@ class Drafting:
         self._rejected = ""
 
     def write(self) -> Draft:
-        aim, events = self._brief.words - closing_words(self._brief), self._brief.events
-        for piece in pieces(self._brief, self._tuning):
-            self._write_turn(piece)
-        continued = "continuation" not in self._tuning.without
-        while continued and self._words() < aim * ENOUGH and not self._given_up():
-            # The last event is the scene's point. Asked for twice, it is made to happen twice.
-            wanted = events and len(self._turns) == 1 and not is_told(events[-1], self._so_far())
-            event = events[-1] if wanted else ""
-            more = prompt("continue", words=_rounded(aim - self._words()), event=event)
-            self._write_turn(Piece(more if self._turns else self._brief.prompt, aim))
-        if (closing := closing_words(self._brief)) and self._turns:
-            finish = prompt("finish", words=_rounded(closing), event=self._brief.finale)
-            self._write_turn(Piece(finish, self._words() + closing, closing=True))
+        brief, ended = self._brief, False
+        for piece in pieces(brief, self._tuning, self._scene.last):
+            ended = self._write_turn(piece)
+        while "continuation" not in self._tuning.without and not self._given_up():
+            if self._words() >= self._scene.spec.words * TOO_LITTLE and ended:
+                break
+            # A scene that is long enough gets one turn in which to end, however that goes.
+            final = self._words() + CLOSING_WORDS >= brief.length.aim
+            if final and not (self._scene.last or self._untold()):
+                break
+            ended = self._write_turn(self._continuation())
+            if final:
+                break
         provenance = {
             "model": self._model.name,
             "seed": _seed(self._key, 0),
             "drafting": "beats" if self._tuning.by_beats else "scene",
             "calls": self._calls,
+            "turns": len(self._turns),
+            "asked": self._asked,
             "stopped_for": [[finding.kind, finding.about] for finding in self._stopped_for],
         }
         # With nothing sound to show, show what came, so that a hold can say what was wrong.
         paragraphs = Text(self._so_far().strip() or self._rejected).paragraphs
-        return Draft("\n\n".join(p.text for p in paragraphs), provenance, self._brief.instructions)
+        text, conversation = "\n\n".join(p.text for p in paragraphs), (brief.system, brief.prompt)
+        return Draft(text, provenance, brief.instructions, conversation=conversation)
 
-    def _write_turn(self, piece: Piece) -> None:
-        """After a fault, go on from the last sound sentence if the model can be made to."""
-        written = ""
-        wanted = piece.until if piece.closing else piece.until * ENOUGH
-        while not self._given_up() and self._words(written) < wanted:
-            added, interrupted = self._call(piece, written)
+    def _untold(self) -> str:
+        """The last event is the scene's point. Asked for twice, it is made to happen twice."""
+        event = "".join(self._brief.events[-1:])
+        return event if share_in(event, self._so_far()) < TOLD else ""
+
+    def _continuation(self) -> Piece:
+        length = self._brief.length
+        if not self._turns:
+            return Piece(self._brief.prompt, length.asked, length.aim)
+        words = _rounded(max(CLOSING_WORDS, length.aim - self._words()))
+        ends = _ending(self._scene.last)
+        return Piece(prompt("continue", words=words, event=self._untold(), ends=ends), words, words)
+
+    def _write_turn(self, piece: Piece) -> bool:
+        """Whether the model came to its own end. After a fault, it goes on if it can prefill."""
+        written, ended = "", False
+        while not self._given_up() and count_words(written) < piece.aim * PATIENCE:
+            added, ended, endless = self._call(piece, written)
             written += added
-            if written and not (interrupted and self._model.capabilities.prefill):
+            if endless:
+                written = _up_to(written, piece.aim)
+            if written and (ended or endless or not self._model.capabilities.prefill):
                 break
             if written and self._fruitless >= 2:
                 break  # this turn is in a rut, and a new one may not be
         if written.strip():
             self._turns.append((piece.prompt, written.strip()))
+            self._asked += piece.asked
+        return ended
 
-    def _call(self, piece: Piece, written: str) -> tuple[str, bool]:
-        """The sound text that one call adds, and whether the model had more to say."""
+    def _call(self, piece: Piece, written: str) -> tuple[str, bool, bool]:
+        """The sound text that one call adds; whether the model ended; whether it never would."""
         kept = self._so_far() + written
-        # Only a scene's first turn is trusted to find its own ending.
-        natural = not self._turns and piece.until == self._brief.words
-        enough = round(piece.until * (1.1 if natural else 0.97))
-        most = round(piece.until * (OVERRUN if natural else 1.1))
-        if piece.closing:
-            enough = most = piece.until + closing_words(self._brief)
-        watch = Watch(self._screen, kept, enough, most)
-        reply = self._model.complete(self._request(piece, written, most - count_words(kept)), watch)
+        share = self._scene.spec.words / self._brief.length.aim
+        most = round(ENDLESS * piece.aim * max(1, share)) - count_words(written)
+        watch = Watch(self._screen, kept, most)
+        reply = self._model.complete(self._request(piece, written, most), watch)
         self._calls += 1
         self._generated += count_words(reply.text)
         self._rejected = reply.text.strip() or self._rejected
@@ -142,13 +156,11 @@ class Drafting:
             new = finished(written + new)[len(written) :]
         new = new if written or not kept else _past_the_recap(new, kept)
         screened = self._screen(kept, new.rstrip())
-        added = _within(screened.text, enough - count_words(kept), most - count_words(kept))
-        added = finished(written + added)[len(written) :]
-        if screened.fault:
-            self._stopped_for.append(screened.fault)
+        added, fault = finished(written + screened.text)[len(written) :], screened.fault
+        self._stopped_for += [fault] if fault else []
         self._fruitless = 0 if added.strip() else self._fruitless + 1
-        signed_off = screened.fault is not None and self._has_tag(screened.fault, "debris")
-        return added, (reply.finish != "stop" or screened.fault is not None) and not signed_off
+        ended = self._has_tag(fault, "debris") if fault else reply.finish == "stop"
+        return added, ended, not (ended or fault)
 
     def _request(self, piece: Piece, written: str, words: int) -> Request:
         request = Request(
@@ -185,33 +197,35 @@ class Drafting:
     def _so_far(self) -> str:
         return "".join(f"{text}\n\n" for _, text in self._turns)
 
-    def _words(self, written: str = "") -> int:
-        return count_words(self._so_far() + written)
+    def _words(self) -> int:
+        return count_words(self._so_far())
 
     def _given_up(self) -> bool:
-        return (
-            self._fruitless >= FRUITLESS_CALLS
-            or self._generated > self._brief.words * MOST_GENERATED
-        )
+        most = max(self._brief.length.aim, self._scene.spec.words) * MOST_GENERATED
+        return self._fruitless >= FRUITLESS_CALLS or self._generated > most
+
+
+def _ending(last: bool) -> str:
+    return "book" if last else "scene"
 
 
 def _past_the_recap(new: str, kept: str) -> str:
     """Asked to go on, a model first says its last lines again in other words."""
     ending = " ".join(kept.split()[-RECAP_REACH:])
     for sentence in Text(new).sentences:
-        if count_words(sentence.text) < RECAP_WORDS or not is_told(sentence.text, ending):
+        if count_words(sentence.text) < RECAP_WORDS or share_in(sentence.text, ending) < TOLD:
             return new[sentence.start :]
     return ""
 
 
-def _within(new: str, enough: int, most: int) -> str:
-    """Cut an overrun at the first paragraph that makes it long enough, or else at a sentence."""
-    if count_words(new) <= most:
-        return new
-    text = Text(new)
-    ends = [p.end for p in text.paragraphs if enough <= count_words(new[: p.end]) <= most]
-    fitting = [s.end for s in text.sentences if count_words(new[: s.end]) <= most]
-    return new[: ends[0] if ends else max(fitting, default=0)]
+def _up_to(endless: str, words: int) -> str:
+    """Text that has no ending to lose, as far as the paragraph or sentence that is long enough."""
+    text = Text(endless)
+    for spans in (text.paragraphs[:-1], text.sentences):
+        for kept in (finished(endless[: span.end]) for span in spans):
+            if words <= count_words(kept) <= PATIENCE * words:
+                return kept
+    return endless
 
 
 def _rounded(words: float) -> int:

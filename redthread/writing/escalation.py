@@ -7,13 +7,14 @@ from collections.abc import Iterator
 from attrs import evolve, frozen
 
 from redthread.checking.connected import ConnectedRun
+from redthread.models.call_log import REPLANNING
 from redthread.models.parallel import run_parallel
 from redthread.planning.asking import Planner, PlanningError
 from redthread.planning.scene_form import Wishes
 from redthread.planning.scenes import ask_for_scenes
 from redthread.store import revisions
 from redthread.store.holds import Hold
-from redthread.writing.briefing import brief_for
+from redthread.writing.briefing import Briefing
 from redthread.writing.drafter import Drafting
 from redthread.writing.pressure import pressure_for
 from redthread.writing.tuning import Tuning
@@ -33,6 +34,10 @@ def rank(draft: Draft, scene: Scene, runner: Runner) -> tuple[int, int, int]:
     repeated = sum(len(f.quote) for f in verdict.findings if "repetition" in kinds[f.kind].tags)
     repetition = 100 * repeated // max(1, len(text.raw))
     return len(verdict.blocking), repetition, abs(text.word_count - scene.spec.words)
+
+
+def _gaps(candidate: Candidate) -> int:
+    return sum(len(record.of("missing")) for record in candidate.verdict.records)
 
 
 @frozen
@@ -64,7 +69,7 @@ class Escalation:
             spent = [step for failure in failures for step in failure.steps]
             candidates = self._attempt(tuning, key, manner, spent)
             if passing := [candidate for candidate in candidates if candidate.passes]:
-                return passing
+                return self._or_redrafted(passing, tuning, key, spent)
             failures.append(candidates[0])
             if candidates[0].verdict.failed:
                 break  # a broken plugin is not the draft's fault
@@ -73,7 +78,22 @@ class Escalation:
             failures.pop()  # it was written to a spec that no longer stands
         best = min(failures, key=lambda one: (not one.draft.text, len(one.verdict.blocking)))
         steps = tuple(step for failure in failures for step in failure.steps)
-        return Hold(scene_id, evolve(best, steps=steps), lap)
+        # The author may release it by changing its spec, so it is next judged by the plan's own.
+        draft = evolve(best.draft, spec=None, conversation=())
+        return Hold(scene_id, evolve(best, draft=draft, steps=steps), lap)
+
+    def _or_redrafted(
+        self, passing: list[Candidate], tuning: Tuning, key: str, spent: list[Step]
+    ) -> list[Candidate]:
+        """A scene that has left most of its work undone is drafted once more."""
+        kinds = self.connected.runner.registry.kinds
+        tags = (tag for finding in passing[0].verdict.findings for tag in kinds[finding.kind].tags)
+        if "redraft" not in tags or "escalation" in tuning.without:
+            return passing
+        self.connected.monitor.notice("  drafting again, for the work that was left undone")
+        again = self._attempt(tuning, f"{key} again", "a redraft", [*spent, *passing[0].steps])
+        drafts = [*passing, *(candidate for candidate in again if candidate.passes)]
+        return sorted(drafts, key=_gaps)[: len(passing)]
 
     def _manners(self, lap: int, replanned: list[Entry]) -> Iterator[tuple[str, Tuning]]:
         by_beats = evolve(self.tuning, by_beats=True)
@@ -97,7 +117,7 @@ class Escalation:
             self.connected.runner,
             self.connected.monitor,
         )
-        planner = Planner(writer, runner, monitor, run.settings.seed, "replan")
+        planner = Planner(writer, runner, monitor, run.settings.seed, REPLANNING)
         try:
             plan = ask_for_scenes(planner, plan, [self.number], Wishes(key=f"round {lap}"))
         except PlanningError as error:
@@ -113,9 +133,10 @@ class Escalation:
 
         def next_best(scene: Scene) -> Draft:
             if not drafts:
-                brief = brief_for(
-                    pipeline.book, scene, tuning, connected.runner.registry, self.note
-                )
+                briefing = Briefing(pipeline.book, tuning, connected.runner.registry, self.note)
+                briefed = briefing.brief(scene, connected.writer, f"take {self.take}")
+                scene, brief = briefed.scene, briefed.brief
+                history.update(briefed.changes)
                 history["pressure"] = pressure = pressure_for(pipeline.book, scene)
                 pressed = tuning.under(pressure)
                 keys = (f"{key} draft {n}" for n in range(tuning.drafts))
@@ -123,7 +144,10 @@ class Escalation:
                     Drafting(scene, brief, connected.writer, connected.runner, pressed, k)
                     for k in keys
                 ]
-                drafts.extend(run_parallel(connected.writer, [job.write for job in jobs]))
+                # The author's note may overrule a beat, which must not then be written back in.
+                spec = evolve(scene.spec, beats=()) if self.note else scene.spec
+                written = run_parallel(connected.writer, [job.write for job in jobs])
+                drafts.extend(evolve(draft, spec=spec) for draft in written)
                 if len(drafts) > 1:
                     drafts.sort(key=lambda draft: rank(draft, scene, connected.runner))
             draft = drafts.pop(0)

@@ -9,12 +9,14 @@ from redthread.checking.connected import ConnectedRun
 from redthread.store.drafts import held_draft
 from redthread.store.holds import Hold
 from redthread.store.run import Run
-from redthread.writing.amendments import amend
+from redthread.writing.amendments import announce
 from redthread.writing.escalation import Escalation
 from redthread.writing.estimate import estimate
 from redthread.writing.offers import Reviewer, choose_draft
 from redthread.writing.progress import Progress
+from redthread.writing.recording import record_the_last_scenes
 from redthread.writing.tuning import tune
+from redthread_core import Text
 from redthread_core.attempt import Candidate, Pipeline
 
 
@@ -26,6 +28,7 @@ def write_book(
     require_sound_plan(book.plan, connected.runner)
     kept = run.copy.refresh()
     monitor.notice(str(estimate(run, until)))
+    record_the_last_scenes(connected)
     progress, tuning = Progress(book, monitor), tune(run.settings, connected.writer.capabilities)
     minor_repairs = "minor_repairs" not in run.settings.without
     pipeline = Pipeline(book, connected.runner, connected.writer, progress, minor_repairs)
@@ -34,7 +37,7 @@ def write_book(
         progress.begin(number)
         with run.journal.acting(f"write scene {number}"):
             if "amendments" not in tuning.without:
-                amend(run, number, monitor)
+                announce(run, book.scene(number, Text("")), monitor)
             outcome = _second_chance(connected, number) or choose_draft(
                 Escalation(connected, pipeline, number, tuning), reviewer
             )

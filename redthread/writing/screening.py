@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 from attrs import evolve, frozen
 
-from redthread_core import Finding, Scene, Text, count_words
+from redthread_core import Finding, Scene, Text
 from redthread_core.runner import Runner
 
 _FINISHED = re.compile(r"""[.!?…。！？—]["'”’»)*_」]*$""")
@@ -66,21 +66,19 @@ class Screen:
 
 
 class Watch:
-    """Stops a stream at its first fault, or once it is long enough."""
+    """Stops a stream at its first fault, or once it has run on past all reason."""
 
-    def __init__(self, screen: Screen, kept: str, enough: int, most: int) -> None:
+    def __init__(self, screen: Screen, kept: str, most: int) -> None:
         self._screen = screen
         self._kept = kept
-        self._enough = enough - count_words(kept)
-        self._most = most - count_words(kept)
+        self._most = most
         self._next_look = time.monotonic() + 0.05
 
     def __call__(self, so_far: str) -> bool:
         tail = so_far[-6:]
         if not re.search(r"""\n|[.!?]["”’']? \S""", tail):
             return True
-        words = len(so_far.split())
-        if words >= self._most or (words >= self._enough and "\n" in tail):
+        if len(so_far.split()) >= self._most:
             return False
         began = time.monotonic()
         if began < self._next_look:

@@ -15,6 +15,7 @@ from redthread.store.holds import Hold
 from redthread.store.revisions import REVISION
 from redthread.store.run import Run
 from redthread.store.working_copy import Unsynced
+from redthread.writing.promised import Unkept, unkept_promises
 from redthread_core import Story
 from redthread_core.book import Commit
 from redthread_core.ladder import Step
@@ -90,6 +91,7 @@ class RunStatus:
     #: The checks that the last scene skipped, with their reasons.
     skipped: Mapping[str, str | None]
     rungs: Mapping[str, RungRecord]
+    unkept: tuple[Unkept, ...]
 
     @property
     def held(self) -> int | None:
@@ -123,8 +125,13 @@ def status_of(run: Run) -> RunStatus:
             for number, unmet in [book.debts(thread.id, len(plan.scenes) + 1)]
             for debt in unmet
         ),
-        amendments=tuple(
-            e.data["reason"] for e in run.journal.live(REVISION) if e.data.get("amendment")
+        amendments=(
+            *(e.data["reason"] for e in run.journal.live(REVISION) if e.data.get("amendment")),
+            *(
+                f"scene {number} amended: {commit.provenance['amended']}"
+                for number, commit in book.committed()
+                if "amended" in commit.provenance
+            ),
         ),
         waivers=tuple(
             SceneWaiver(number, waiver.kind, waiver.about or waiver.quote, waiver.reason)
@@ -139,6 +146,7 @@ def status_of(run: Run) -> RunStatus:
             s.id: s.reason for c in commits[-1:] for s in c.verdict.checks if s.status == "skipped"
         },
         rungs=_rung_records(run, commits),
+        unkept=tuple(unkept_promises(book)),
     )
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import sys
 from collections.abc import Mapping
 
@@ -12,7 +13,8 @@ from redthread.resources import data
 from redthread.store.settings import Mechanism, Settings
 from redthread_core import Capabilities
 
-DEFAULT_BRIEF_TOKENS = 1500
+#: A brief's budget, for a model under this many billion parameters and for any other.
+SMALL_UNDER, BRIEF_TOKENS = 2, {True: 1500, False: 4000}
 #: A cautious figure, to leave room in the context for the scene itself.
 TOKENS_PER_WORD = 1.75
 
@@ -28,6 +30,9 @@ class Tuning:
     without: tuple[Mechanism, ...] = ()
     #: Where settings of the sampler go under full pressure.
     pressed: Mapping[str, float] = field(factory=dict, hash=False)
+    model: str = ""
+    small: bool = False
+    tell_secrets: bool = False
 
     def under(self, pressure: float) -> Tuning:
         sampler = {"temperature": self.temperature, **self.sampler}
@@ -40,9 +45,19 @@ class Tuning:
         return self.context - round(words * TOKENS_PER_WORD * 1.3) - 100
 
 
+def is_small(model: str) -> bool:
+    """By the size in its name, such as 360M or 1.7b. A model that gives none is taken for large."""
+    sizes = re.findall(
+        r"(?<![\w.])(\d+(?:\.\d+)?)([mb])(?![a-z\d])", model.lower().replace("_", " ")
+    )
+    return any(float(n) / (1000 if unit == "m" else 1) < SMALL_UNDER for n, unit in sizes[:1])
+
+
 def tune(settings: Settings, capabilities: Capabilities | None = None) -> Tuning:
     defaults, profile = data("sampler"), load_profile(settings.model) or Profile(settings.model)
-    followed = profile.sound_up_to or (profile.degrades_at or 0) // 2
+    small = is_small(settings.model)
+    followed = profile.degrades_at and (profile.sound_up_to or profile.degrades_at // 2)
+    told = profile.keeps_secrets if settings.tell_secrets is None else settings.tell_secrets
     known = capabilities.samplers if capabilities else frozenset()
     family = (
         "with_dry"
@@ -64,11 +79,14 @@ def tune(settings: Settings, capabilities: Capabilities | None = None) -> Tuning
         sampler = {"temperature": sampler["temperature"], **defaults["plain"]}
     return Tuning(
         min(settings.context or sys.maxsize, capabilities.context if capabilities else sys.maxsize),
-        settings.brief_tokens or followed or DEFAULT_BRIEF_TOKENS,
+        settings.brief_tokens or followed or BRIEF_TOKENS[small],
         settings.drafting == "beats" or (settings.drafting == "auto" and profile.by_beats),
         settings.drafts,
         sampler.pop("temperature"),
         {name: int(value) if value == int(value) else value for name, value in sampler.items()},
         settings.without,
         {} if {"sampler", "pressure"}.intersection(settings.without) else pressed,
+        settings.model,
+        small,
+        bool(told),
     )

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from redthread_checks import lexicon
+from redthread_checks import lexicon, work
 from redthread_checks.continuity.comparing import clash, contradiction, stems
 from redthread_checks.readers.discourse import discourse
 from redthread_core import (
@@ -87,10 +87,7 @@ def unlearnt(scene: Scene) -> Iterator[Finding]:
 @check(EARLY_SECRET, needs=[Need.SPEC], cases=lexicon.cases("continuity.secrets"), streams=True)
 def secrets(scene: Scene) -> Iterator[Finding]:
     plan, spec = scene.plan, scene.spec
-    kept = [
-        t for t in plan.story.threads if t.secret and (plan.reveal_scene(t) or 0) > scene.number
-    ]
-    if not kept:
+    if not (kept := work.kept_secret(plan, scene.number)):
         raise Skip("no secret is being kept")
     # What the writer was openly told cannot be a leak.
     premise = [p.text for p in plan.story.promises if p.kind in ("fact", "event", "style")]

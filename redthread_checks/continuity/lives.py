@@ -18,7 +18,19 @@ from redthread_checks.continuity.comparing import (
 )
 from redthread_checks.readers.attributes import canonical, compiled
 from redthread_checks.readers.discourse import Discourse, discourse, has_cue
-from redthread_core import Fact, Finding, Need, Scene, Skip, Source, Span, check
+from redthread_core import (
+    Fact,
+    Finding,
+    Kind,
+    Need,
+    Scene,
+    Scope,
+    Severity,
+    Skip,
+    Source,
+    Span,
+    check,
+)
 
 #: A birthday may fall between two mentions, and "about forty" is not exact.
 AGE_SLACK = 2
@@ -28,6 +40,15 @@ DEAD_ACTING = contradiction(
     "continuity_death",
     "Someone whom the narrator has called dead acts or speaks in a later scene.",
     "A flashback with no marker, a ghost, a death that was faked, or a namesake.",
+)
+UNPLANNED_DEATH = Kind(
+    "unplanned_death",
+    Severity.MINOR,
+    Scope.SENTENCE,
+    what="The prose seems to kill somebody whom a later scene has on stage.",
+    why="The plan is not changed on a guess, so the book would contradict itself.",
+    false_alarm="The sentence is about a namesake, or the report is false.",
+    best_effort=True,
 )
 KINSHIP = contradiction(
     "continuity_kinship",
@@ -73,8 +94,10 @@ def the_dead(scene: Scene) -> Iterator[Finding]:
     if scene.planned and scene.spec.flashback:
         raise Skip("the scene is a flashback")
     talk, ledger, text = discourse(scene), scene.past.ledger, scene.text
+    # A confirmed death has taken its person out of the cast that the writer was given.
+    staged = scene.spec.cast if scene.instructions else ()
     for name in discourse(scene).people:
-        death = ledger.current(name, "status")
+        death = None if name in staged else ledger.current(name, "status")
         if (
             death
             and death.object == "dead"
@@ -97,6 +120,24 @@ def the_dead(scene: Scene) -> Iterator[Finding]:
             for sentence in _relative_acting(scene, name, loss):
                 message = f"{name}'s {loss.object} acts, but is dead"
                 yield Finding("continuity_death", *clash(scene, sentence, loss, message, False))
+
+
+@check(
+    UNPLANNED_DEATH,
+    needs=[Need.SPEC, Need.FACTS],
+    cases=lexicon.cases("continuity.unplanned_deaths"),
+)
+def unplanned_deaths(scene: Scene) -> Iterator[Finding]:
+    deaths = (f for f in scene.facts if (f.predicate, f.object) == ("status", "dead"))
+    for death in {f.start: f for f in deaths if f.source is Source.NARRATOR}.values():
+        name = scene.past.ledger.entity(death.subject)
+        later = enumerate(scene.plan.scenes[scene.number :], scene.number + 1)
+        needed = next((n for n, spec in later if name in spec.cast and not spec.flashback), 0)
+        named = any(n in death.quote for c in scene.cast if c.name == name for n in c.own_names)
+        if needed and named and death.certain and name not in scene.spec.deaths:
+            span = scene.text.span(death.start, death.start + len(death.quote))
+            message = f"{name} must live, being on stage in scene {needed}."
+            yield Finding("unplanned_death", span, message, about=name, certain=False)
 
 
 def _seen_since(scene: Scene, name: str, death: Fact) -> bool:

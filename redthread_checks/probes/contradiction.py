@@ -39,14 +39,16 @@ JUDGED = Kind(
 )
 
 
-def _has_no_rule(fact: Fact) -> bool:
+def _has_no_rule(fact: Fact, scene: Scene) -> bool:
     foreign = fact.reader not in _OUR_READERS and fact.kind is FactKind.DETAIL
-    return foreign or fact.predicate in _UNRULED
+    # In a planned book, the call that made the record was shown the earlier facts.
+    held = scene.planned and any(record.examined for record in scene.records)
+    return foreign or (fact.predicate in _UNRULED and not held)
 
 
 def _differing(scene: Scene) -> Iterator[tuple[Fact, Fact]]:
-    for new in filter(_has_no_rule, stated(scene, NOW, lambda predicate: True)):
-        old = standing(scene, new)
+    for new in stated(scene, NOW, lambda predicate: True):
+        old = standing(scene, new) if _has_no_rule(new, scene) else None
         if old and old.quote and not agree(new.predicate, new.object, old.object):
             yield new, old
 

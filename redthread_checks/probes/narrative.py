@@ -3,12 +3,25 @@
 from collections.abc import Iterator
 
 from redthread_checks import lexicon
-from redthread_checks.probes.judging import affirms, wording
-from redthread_core import Finding, Kind, Need, Scene, Scope, Severity, check
+from redthread_checks.probes.judging import ANSWER, require_room, wording
+from redthread_checks.readers.placing import located
+from redthread_core import (
+    Finding,
+    Kind,
+    Need,
+    Request,
+    Scene,
+    Scope,
+    Severity,
+    Skip,
+    ask_json,
+    check,
+    object_schema,
+)
 
 
 def _opinion(kind_id: str, what: str, why: str, false_alarm: str) -> Kind:
-    return Kind(kind_id, Severity.MINOR, Scope.SCENE, what, why, false_alarm)
+    return Kind(kind_id, Severity.MINOR, Scope.SCENE, what, why, false_alarm, tags=("opinion",))
 
 
 STATED_THEME = _opinion(
@@ -38,28 +51,41 @@ LOW_TENSION = _opinion(
 
 
 def _says_yes(scene: Scene, question: str) -> bool:
-    return affirms(scene.model, scene.text.raw, wording(question))
+    """Every check here sends the same request, so the model answers it once."""
+    questions = lexicon.table("probes")["opinions"]
+    items = "\n".join(f'"{key}": {line}' for key, line in questions.items())
+    request = Request(
+        "probe",
+        wording("opine", passage=scene.text.raw, items=items),
+        90 * len(questions),
+        system=wording("system"),
+        schema=object_schema(**dict.fromkeys(questions, ANSWER)),
+    )
+    given = ask_json(scene.model, require_room(scene.model, request), 2).data[question]
+    if given["answer"] == "yes" and not located(scene.text, given["quote"]):
+        raise Skip("the model's quote is not in the scene")
+    return bool(given["answer"] == "yes")
 
 
-@check(STATED_THEME, needs=[Need.MODEL], cases=lexicon.cases("probes.themes"))
+@check(STATED_THEME, needs=[Need.MODEL], cases=lexicon.cases("probes.themes"), version="2")
 def themes(scene: Scene) -> Iterator[Finding]:
     if _says_yes(scene, "stated_theme"):
         yield Finding("stated_theme", None, "The narrator seems to state the moral.")
 
 
-@check(VAGUE_ALLUSION, needs=[Need.MODEL], cases=lexicon.cases("probes.allusions"))
+@check(VAGUE_ALLUSION, needs=[Need.MODEL], cases=lexicon.cases("probes.allusions"), version="2")
 def allusions(scene: Scene) -> Iterator[Finding]:
     if _says_yes(scene, "vague_allusion"):
         yield Finding("vague_allusion", None, "Something is alluded to, and not named.")
 
 
-@check(TIDY_RESOLUTION, needs=[Need.MODEL], cases=lexicon.cases("probes.resolutions"))
+@check(TIDY_RESOLUTION, needs=[Need.MODEL], cases=lexicon.cases("probes.resolutions"), version="2")
 def resolutions(scene: Scene) -> Iterator[Finding]:
     if _says_yes(scene, "tidy_resolution"):
         yield Finding("tidy_resolution", None, "The problem seems to be solved at no cost.")
 
 
-@check(LOW_TENSION, needs=[Need.MODEL], cases=lexicon.cases("probes.tension"))
+@check(LOW_TENSION, needs=[Need.MODEL], cases=lexicon.cases("probes.tension"), version="2")
 def tension(scene: Scene) -> Iterator[Finding]:
     if not _says_yes(scene, "tension"):
         yield Finding("low_tension", None, "Nothing seems to be at stake.")

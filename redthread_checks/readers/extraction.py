@@ -1,102 +1,140 @@
-"""The model reads facts; code finds the sentence for each, or drops it."""
+"""One call gives a scene's record and its facts. Code finds each quote, or drops the claim."""
 
-import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from redthread_checks import lexicon
-from redthread_checks.probes.judging import wording
-from redthread_checks.readers.discourse import Discourse, discourse
-from redthread_checks.readers.numbers import value
+from redthread_checks import lexicon, work
+from redthread_checks.probes.judging import TEXT, YES_OR_NO, numbered, require_room, rows, wording
+from redthread_checks.readers.claimed_facts import SOURCES, fact_from, full_name
+from redthread_checks.readers.placing import gap, located
 from redthread_core import (
+    Claim,
     Fact,
     FactKind,
     Need,
+    Record,
     Request,
     Scene,
-    Span,
-    Text,
+    Skip,
     ask_json,
     object_schema,
     reader,
     words_in,
 )
 
-#: Passages end where their own words say, so that an edit changes only the one it falls in.
-SHORTEST, LONGEST = 900, 2400
-FACTS = 6
-_CHANGED = {"eyes": "eyes_changed", "hair": "hair_changed", "scar": "another_mark"}
+_NUMBER = {"type": "integer"}
+#: Each rule that a scene is held to, by the sort of claim that its breach is.
+Rules = Sequence[tuple[Any, str]]
 
 
-def passages(text: Text) -> Iterator[Span]:
-    start = 0
-    for paragraph in text.paragraphs:
-        size, natural = (
-            paragraph.end - start,
-            zlib.crc32(paragraph.text.encode("utf-8", "replace")) % 3 == 0,
-        )
-        if paragraph is text.paragraphs[-1] or size >= LONGEST or (size >= SHORTEST and natural):
-            yield text.span(start, min(paragraph.end, start + 3 * LONGEST))
-            start = paragraph.end
+@reader(needs=[Need.MODEL], cases=lexicon.cases("records.control"), version="2")
+def extraction(scene: Scene) -> Iterator[Fact | Record]:
+    if not scene.text.words:
+        raise Skip("the scene is empty")
+    jobs, rules = (work.work(scene), _rules(scene)) if scene.planned else ([], [])
+    facts = min(4 + scene.text.word_count // 150, 24)
+    parts = [
+        wording("record", passage=scene.text.raw, people=_people(scene), facts=facts),
+        wording("record_work", items=numbered(jobs)) if jobs else "",
+        wording("record_rules", items=numbered([wording(s, line=r) for s, r in rules]))
+        if rules
+        else "",
+    ]
+    request = Request(
+        "read",
+        "\n".join(filter(None, parts)),
+        700 + 80 * facts + 60 * len(jobs),
+        system=wording("recording"),
+        schema=_schema(facts, len(jobs), len(rules)),
+    )
+    answer = ask_json(scene.model, require_room(scene.model, request), 2).data
+    yield from dict.fromkeys(filter(None, (fact_from(row, scene) for row in answer["facts"])))
+    for row in answer["learnt"]:
+        if (found := located(scene.text, row["quote"])) and words_in(row["what"]):
+            who, what = full_name(scene, row["who"]), _line(row["what"])
+            yield Fact(who, "knows", what, FactKind.KNOWLEDGE, found.text, found.start)
+    people = {character.name for character in scene.cast}
+    present = dict.fromkeys(full_name(scene, name) for name in answer["present"])
+    yield Record(
+        (*_setting(scene, answer), *_work(scene, answer, jobs), *_noted(scene, answer, rules)),
+        _line(answer["summary"]),
+        _line(answer["line"]),
+        tuple(name for name in present if name in people),
+    )
 
 
-@reader(needs=[Need.MODEL], languages=lexicon.ENGLISH, cases=lexicon.cases("probes.extraction"))
-def extraction(scene: Scene) -> Iterator[Fact]:
-    talk, attributes = discourse(scene), lexicon.table("probes")["attributes"]
-    for passage in passages(scene.text):
-        within = (p for p in scene.text.paragraphs if passage.overlaps(p))
-        names = sorted({mention.character.name for p in within for mention in talk.mentions(p)})
-        if not names:
-            continue
-        row = object_schema(
-            who={"type": "string", "enum": names},
-            attribute={"type": "string", "enum": list(attributes)},
-            value={"type": "string", "maxLength": 40},
-        )
-        prompt = wording(
-            "extraction",
-            passage=passage.text.strip(),
-            names=", ".join(names),
-            attributes=", ".join(attributes),
-        )
-        schema = object_schema(facts={"type": "array", "items": row, "maxItems": FACTS})
-        request = Request("read", prompt, 45 * FACTS, system=wording("system"), schema=schema)
-        claims = ask_json(scene.model, request, 2).data["facts"]
-        yield from dict.fromkeys(filter(None, (_aligned(claim, passage, talk) for claim in claims)))
+def _rules(scene: Scene) -> Rules:
+    secrets = work.kept_secret(scene.plan, scene.number)
+    return [
+        *(("forbidden", rule) for rule in work.forbidden(scene)),
+        *(("secret", thread.secret) for thread in secrets),
+        *(("departure", line) for line in (*work.given(scene), *work.settled(scene))),
+    ]
 
 
-def _aligned(claim: dict[str, Any], passage: Span, talk: Discourse) -> Fact | None:
-    """The sentence that holds the value's words, names the attribute and is about that person."""
-    text, attribute = talk.text, claim["attribute"]
-    evidence = lexicon.table("probes")["evidence"].get(attribute, "").split()
-    said = [word for word in words_in(claim["value"]) if word not in lexicon.words("function")]
-    if attribute in ("eyes", "hair"):
-        said = [word for word in said if word in lexicon.words(f"{attribute.rstrip('s')}_colours")]
-    for sentence in (s for s in text.sentences if passage.contains(s)) if said else ():
-        words = words_in(sentence.text)
-        if attribute == "age":
-            age = value(" ".join(said))
-            stated = age > 0 and age == value(" ".join(words))
-        else:
-            stated = set(said) <= set(words)
-        if not stated or (evidence and set(evidence).isdisjoint(words)):
-            continue
-        anchor = text.folded.find(said[0], sentence.start, sentence.end)
-        owner, source = (
-            talk.nearest(max(anchor, sentence.start)),
-            talk.source(max(anchor, sentence.start)),
-        )
-        if owner and owner.name == claim["who"] and source:
-            return Fact(
-                owner.name,
-                attribute,
-                str(age) if attribute == "age" else " ".join(said),
-                FactKind(lexicon.table("probes")["attributes"][attribute]),
-                sentence.text,
-                sentence.start,
-                source,
-                certain=owner.certain,
-                explained=attribute in _CHANGED
-                and talk.explains(sentence.start, _CHANGED[attribute]),
-            )
-    return None
+def _people(scene: Scene) -> str:
+    """Those whom the text names, and its narrator."""
+    narrator = scene.spec.viewpoint if scene.planned else ""
+    first_person = scene.voice and scene.voice.person == "first"
+    return ", ".join(
+        f'{c.name} (who says "I")' if c.name == narrator and first_person else c.name
+        for c in scene.cast
+        if c.name == narrator or any(name in scene.text.raw for name in (c.name, *c.aliases))
+    )
+
+
+def _schema(facts: int, jobs: int, rules: int) -> dict[str, Any]:
+    fact = rows(
+        facts,
+        quote=TEXT,
+        subject=TEXT,
+        attribute=TEXT,
+        value=TEXT,
+        source={"type": "string", "enum": list(SOURCES)},
+        lasting=YES_OR_NO,
+        changed=YES_OR_NO,
+    )
+    return object_schema(
+        summary=TEXT,
+        line=TEXT,
+        present={"type": "array", "items": TEXT, "maxItems": 20},
+        place=TEXT,
+        time=TEXT,
+        facts=fact,
+        learnt=rows(4, quote=TEXT, who=TEXT, what=TEXT),
+        loose_ends=rows(2, quote=TEXT, what=TEXT),
+        **({"work": rows(jobs, number=_NUMBER, happens=YES_OR_NO, quote=TEXT)} if jobs else {}),
+        **({"breaches": rows(min(rules, 4), number=_NUMBER, quote=TEXT)} if rules else {}),
+    )
+
+
+def _line(answer: str) -> str:
+    return " ".join("".join(c if c.isprintable() else " " for c in answer).split())
+
+
+def _setting(scene: Scene, answer: Mapping[str, Any]) -> Iterator[Claim]:
+    if found := scene.text.locate(answer["place"]):
+        yield Claim("place", _line(found.text), found.text, found.start)
+    if found := scene.text.locate(answer["time"]):
+        yield Claim("time", _line(found.text), found.text, found.start)
+
+
+def _work(scene: Scene, answer: Mapping[str, Any], jobs: Sequence[str]) -> Iterator[Claim]:
+    answered = {row["number"]: row for row in answer["work"]} if jobs else {}
+    for number, job in enumerate(jobs, 1):
+        if row := answered.get(number):
+            found = located(scene.text, row["quote"])
+            if row["happens"] == "no":
+                yield gap(scene.text, job, found, scene.last)
+            elif found:
+                yield Claim("done", job, found.text, found.start)
+
+
+def _noted(scene: Scene, answer: Mapping[str, Any], rules: Rules) -> Iterator[Claim]:
+    for row in answer["loose_ends"]:
+        if (found := located(scene.text, row["quote"])) and words_in(row["what"]):
+            yield Claim("loose end", _line(row["what"]), found.text, found.start)
+    for row in answer["breaches"] if rules else ():
+        if (found := located(scene.text, row["quote"])) and 0 < row["number"] <= len(rules):
+            sort, rule = rules[row["number"] - 1]
+            yield Claim(sort, rule, found.text, found.start)

@@ -34,6 +34,10 @@ def show_status(folder: Path, status: RunStatus) -> None:
         say("Obligations: " + ", ".join(f"{n} {state}" for state, n in status.obligations.items()))
     for debt in status.debts:
         say(f"Debt of {debt.thread}, from scene {debt.scene}: {debt.obligation}")
+    for lost in status.unkept:
+        where = f" in scene {lost.scene}" if lost.scene else ""
+        basis = "" if lost.judged else ", going by its words"
+        say(f"Promise not kept{where}{basis}: {lost.promise}")
     for amendment in status.amendments:
         say(f"Plan changed: {amendment}")
     for waiver in status.waivers:

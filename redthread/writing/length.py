@@ -1,0 +1,52 @@
+"""Length is a budget for the book. What one scene has over or under moves to those to come."""
+
+from __future__ import annotations
+
+from attrs import frozen
+
+from redthread_core import Scene
+from redthread_core.book import Book, Commit
+
+#: How far a scene's aim may stray from its plan.
+STRETCH = (0.7, 1.4)
+#: A model's habit is judged on this many scenes, and allowed for between these shares of the ask.
+SCENES_JUDGED, HABIT = 4, (0.5, 1.6)
+#: A model that writes less than this share of what is asked is led in several turns.
+RUNS_SHORT = 0.75
+
+
+@frozen
+class Length:
+    #: What the book needs of the scene, and what this model must be asked for to give that.
+    aim: int
+    asked: int
+    turns: int = 1
+
+
+def length_for(book: Book, scene: Scene, model: str) -> Length:
+    planned, specs = scene.spec.words, book.plan.scenes
+    unwritten = sum(spec.words for spec in specs if spec.id not in book.commits)
+    left = sum(spec.words for spec in specs) - sum(c.words for _, c in book.committed())
+    stretch = 1.0 if book.commit_at(scene.number) else _within(left / unwritten, STRETCH)
+    aim, own = round(planned * stretch), _written_by(book, scene.number, model)
+    if not own:
+        return Length(aim, _rounded(aim))
+    written = sum(commit.words for commit in own)
+    habit = written / sum(commit.provenance["asked"] for commit in own)
+    in_a_turn = written / sum(commit.provenance["turns"] for commit in own)
+    turns = max(1, round(aim / in_a_turn)) if habit < RUNS_SHORT else 1
+    return Length(aim, _rounded(aim / _within(habit, HABIT)), turns)
+
+
+def _written_by(book: Book, number: int, model: str) -> list[Commit]:
+    recent = filter(None, map(book.commit_at, range(number - SCENES_JUDGED, number)))
+    own = (commit for commit in recent if commit.provenance.get("model") == model)
+    return [commit for commit in own if commit.provenance.get("asked") and not commit.edited]
+
+
+def _within(value: float, bounds: tuple[float, float]) -> float:
+    return min(max(value, bounds[0]), bounds[1])
+
+
+def _rounded(words: float) -> int:
+    return max(10, int(round(words, -1)))

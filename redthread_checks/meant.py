@@ -1,0 +1,89 @@
+"""Repetition that is meant: what the plan calls for, and what is plainly a figure of speech."""
+
+from collections.abc import Iterator, Sequence
+
+from redthread_checks import lexicon, work
+from redthread_checks.grams import content_words, grams
+from redthread_core import Scene, Text, words_in
+
+#: Words that come more often than this in one scene are a loop, whatever the plan says.
+MOST_TIMES = 4
+#: A line that the plan quotes is a refrain from this many words.
+REFRAIN_WORDS = 3
+#: A repeat is the one that the premise calls for if they have this many words in common.
+IN_COMMON = 2
+#: A figure repeats its words in at most this many neighbouring sentences.
+FIGURE_SENTENCES = 3
+
+
+def _authors_lines(scene: Scene) -> list[str]:
+    story = scene.story
+    said = (story.premise, *story.notes, *story.rules)
+    return [paragraph.text for line in said for paragraph in Text(line).paragraphs]
+
+
+def _planned_lines(scene: Scene) -> list[str]:
+    return [scene.spec.summary, *work.work(scene)]
+
+
+def _starts(words: Sequence[str], wanted: Sequence[str]) -> list[int]:
+    return [at for at, gram in enumerate(grams(words, len(wanted))) if gram == tuple(wanted)]
+
+
+def refrain_words(scene: Scene) -> set[int]:
+    """The indexes of the scene's words that belong to a line which the plan quotes."""
+    lines = (*_authors_lines(scene), *_planned_lines(scene)) if scene.planned else ()
+    covered: set[int] = set()
+    for refrain in {(*words_in(said.text),) for line in lines for said in Text(line).dialogue}:
+        places = _starts(scene.text.words, refrain) if len(refrain) >= REFRAIN_WORDS else []
+        if len(places) <= MOST_TIMES:
+            covered.update(at + offset for at in places for offset in range(len(refrain)))
+    return covered
+
+
+def _calls_for_repeats(scene: Scene, run: Sequence[str]) -> bool:
+    cue, telling = lexicon.pattern("rules.repeating"), set(content_words(run))
+    sentences = (s.text for line in _authors_lines(scene) for s in Text(line).sentences)
+    return any(map(cue.search, _planned_lines(scene))) or any(
+        cue.search(sentence) and len(telling.intersection(words_in(sentence))) >= IN_COMMON
+        for sentence in sentences
+    )
+
+
+def is_called_for(scene: Scene, first: int, count: int) -> bool:
+    """Whether some words are spoken or read out, where the plan has a thing said again."""
+    text = scene.text
+    if scene.planned is None or not _calls_for_repeats(scene, text.words[first : first + count]):
+        return False
+    starts = text.word_starts[first : first + count]
+    quoted = sum(text.is_spoken(at) or text.paragraph_at(at).text[0] in "*_>" for at in starts)
+    return 2 * quoted > count
+
+
+def is_spaced(text: Text, first: int, count: int, size: int) -> bool:
+    """Whether a run's opening comes only a few times, and never straight after itself."""
+    places = _starts(text.words, text.words[first : first + size])
+    return len(places) <= MOST_TIMES and all(at + count < first for at in places if at < first)
+
+
+def is_figure(text: Text, first: int, count: int, size: int) -> bool:
+    """Whether neighbouring sentences open or close alike, and otherwise differ."""
+    places = _starts(text.words, text.words[first : first + size])
+    sentences = [text.sentence_at(text.word_starts[at]) for at in places]
+    stretch = text.span(sentences[0].start, sentences[-1].end)
+    neighbours = [sentence for sentence in text.sentences if stretch.contains(sentence)]
+    rests = list(_rests([words_in(s.text) for s in sentences], text.words[first : first + count]))
+    return (
+        sentences == neighbours
+        and "\n" not in stretch.text
+        and len(sentences) == len(set(rests)) <= FIGURE_SENTENCES
+    )
+
+
+def _rests(sentences: list[list[str]], run: Sequence[str]) -> Iterator[tuple[str, ...]]:
+    """What each sentence has beside the run, where the run is at one end of it."""
+    for words in (tuple(sentence) for sentence in sentences if len(sentence) > len(run)):
+        if words[: len(run)] == tuple(run):
+            yield words[len(run) :]
+        elif words[-len(run) :] == tuple(run):
+            yield words[: -len(run)]
