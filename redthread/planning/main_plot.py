@@ -6,7 +6,8 @@ from typing import Any
 
 from attrs import evolve
 
-from redthread.memory.wording import share_in
+from redthread.memory.spoilers import as_it_opens
+from redthread.memory.wording import share_in, stems
 from redthread.planning import keeping
 from redthread.planning.asking import (
     TEXT,
@@ -33,7 +34,7 @@ from redthread.planning.turns import (
     turn_fields,
 )
 from redthread.resources import prompt
-from redthread_core import Thread, object_schema
+from redthread_core import Story, Thread, object_schema
 
 #: Turns come this much thicker after the reveal, which leaves no scene there to be padded.
 AFTERMATH = 1.5
@@ -100,6 +101,8 @@ def ask_for_main(planner: Planner, told: Told, scale: Scale, reveal_at: float) -
             secret=secret,
             payoff=" ".join(promise.text for promise in endings) or close[0].events[0],
         )
+        if truth and not (scale.long or discreet):
+            answer = answer | {"clues": _pointing_to(secret, answer["clues"], story)}
         strand = Strand(thread, (*first, revealing, *later, last), len(first))
         strand = completed(
             strand,
@@ -129,3 +132,10 @@ def ask_for_main(planner: Planner, told: Told, scale: Scale, reveal_at: float) -
             "plan: the model told the secret early, and will not be shown it again until the reveal"
         )
     return strand
+
+
+def _pointing_to(secret: str, clues: list[dict[str, Any]], story: Story) -> list[dict[str, Any]]:
+    """A weak planner's clues often have nothing of the secret in them, and would go unpaid."""
+    opening = as_it_opens(story).premise
+    own = stems(secret) - stems(" ".join((opening, *(person.name for person in story.cast))))
+    return [clue for clue in clues if own & stems(f"{clue['thing_noticed']} {clue['meaning']}")]

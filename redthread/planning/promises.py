@@ -146,6 +146,8 @@ def _settled(said: Sequence[str], labels: Sequence[str], story: Story) -> list[s
             label = "event" if says("inclusion", sentence) else "style"
         elif english and label == "style" and people:
             label = "fact"
+        if english and label == "event" and says("standing", sentence):
+            label = "fact"
         # "In truth ... The other two lie. The reader must not learn this": all of it is the secret.
         enclosed = (
             "secret" in marks[:at] and "timing" in marks[at:] and not any(marks[twist + 1 : at])

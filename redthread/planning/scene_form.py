@@ -25,7 +25,7 @@ from redthread.planning.promises import says
 from redthread.planning.scale import LONG_FROM
 from redthread.planning.staging import acting_in, beat_from, with_people
 from redthread.planning.views import SceneView, secrets_kept
-from redthread_core import Plan, SceneSpec, count_words
+from redthread_core import Character, Plan, SceneSpec, Story, count_words
 
 WORDS_A_BEAT, FEWEST_BEATS = 250, 2
 
@@ -149,7 +149,18 @@ def _deaths(plan: Plan, view: SceneView, given: dict[str, Any], told: str) -> tu
     named = set(mentioned(" ".join(grave), story)) - plan.dead_before(view.number)
     if story.cast and view.number < len(plan.scenes):
         named.discard(story.cast[0].name)
-    return tuple(name for name in people_called(given.get("deaths", []), story) if name in named)
+    answered = (name for name in people_called(given.get("deaths", []), story) if name in named)
+    promised = [p.text for p in story.promises if p.id in view.spec.keeps and p.text in view.due]
+    living = (c for c in story.cast[1:] if c.name not in plan.dead_before(view.number))
+    stated = (c.name for c in living if any(says("dies", p, _called(c, story)) for p in promised))
+    return tuple(dict.fromkeys((*answered, *stated)))
+
+
+def _called(person: Character, story: Story) -> tuple[str, ...]:
+    """With "the captain", if nobody else is one."""
+    offices = {c.name: {c.role.lower().rstrip("."), c.name.split()[0].lower()} for c in story.cast}
+    own = offices.pop(person.name).difference([""], *offices.values())
+    return (person.name, *person.aliases, *(f"the {office}" for office in sorted(own)))
 
 
 def reply_faults(plan: Plan, number: int, given: dict[str, Any]) -> Iterator[str]:

@@ -147,10 +147,17 @@ def _with_looks(person: Character, answer: dict[str, Any]) -> Character:
 def _filled(
     person: Character, answer: dict[str, Any], story: Story, ground: Groundwork
 ) -> Character:
-    filled = described(person, answer)
+    filled = described(evolve(person, pronoun=person.pronoun or _pronoun(person, story)), answer)
     if person.name in ground.described:
         return filled
     return evolve(_with_looks(filled, answer), status=_status(person, answer["status"], story))
+
+
+def _pronoun(person: Character, story: Story) -> Any:
+    """Where the premise settles it, as with "their grandmother, Captain Ruiz"."""
+    names = (person.name, *person.aliases)
+    fitting = [pronoun for pronoun in ("she", "he") if says(pronoun, story.premise, names)]
+    return fitting[0] if len(fitting) == 1 else ""
 
 
 def _status(person: Character, answered: str, story: Story) -> Any:

@@ -1,0 +1,65 @@
+"""What code settles from the premise, whatever a weak planner answers."""
+
+import pytest
+
+from tests.test_planning import TWIST, answering, owed, planned  # noqa: F401
+
+FERRY = (
+    "Una Holt finds that the ferry's takings are short. Her brother Davit is the purser, and their "
+    "grandmother, Captain Sorrel, is dying. Una reports Davit. She then discovers that the money "
+    "bought medicine for the island. The captain dies before the hearing. At the end Una reads "
+    "the accounts aloud."
+)
+
+
+def overruled(answer, request):
+    """Every sentence is called an event, everybody "he", and nobody dies."""
+
+    def visit(node):
+        for key, value in node.items() if isinstance(node, dict) else enumerate(node):
+            if isinstance(value, (dict, list)) and key != "deaths":
+                visit(value)
+            elif key in ("pronoun", "deaths"):
+                node[key] = {"pronoun": "he", "deaths": []}[key]
+            elif value == "fact":
+                node[key] = "event"
+
+    visit(answer)
+
+
+@pytest.fixture
+def ferry(planned, server):  # noqa: F811
+    server.script = answering(overruled)
+    return planned(premise=FERRY)
+
+
+def test_how_things_stand_is_a_fact_and_no_scenes_turn(ferry):
+    standing = next(p for p in ferry.story.promises if p.text.startswith("Her brother"))
+    assert standing.kind == "fact"
+    assert not any(standing.text in owed(spec) for spec in ferry.scenes)
+
+
+def test_a_tie_in_the_premise_settles_a_pronoun(ferry):
+    pronouns = {person.name: person.pronoun for person in ferry.story.cast}
+    assert (pronouns["Captain Sorrel"], pronouns["Davit"]) == ("she", "he")
+
+
+def test_a_promised_death_takes_the_person_off_the_stage(ferry):
+    (dying,) = [n for n, spec in enumerate(ferry.scenes, 1) if "Captain Sorrel" in spec.deaths]
+    assert "The captain dies before the hearing." in owed(ferry.scenes[dying - 1])
+    assert not any("Captain Sorrel" in spec.cast for spec in ferry.scenes[dying:])
+
+
+@pytest.mark.parametrize("weak", [True, False])
+def test_a_weak_planners_clue_must_touch_the_secret(planned, server, weak):  # noqa: F811
+    rope, gull = "A rope has a clean end.", "A gull limps on the quay."
+
+    def two_clues(answer, request):
+        if "known_to" in answer and "question" in answer and "clues" in answer:
+            answer["clues"] = [answer["clues"][0] | {"thing_noticed": s} for s in (rope, gull)]
+            for turn in answer["rising"] * weak:
+                turn["what_happens"] = TWIST
+
+    server.script = answering(two_clues)
+    seen = [clue.seen for clue in planned().story.clues.values()]
+    assert rope in seen and (gull in seen) != weak
