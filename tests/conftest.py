@@ -11,9 +11,11 @@ from hypothesis import settings
 
 from redthread.cli import invoke
 from redthread.models import marking
+from redthread.store.run import Run
 from redthread_core.plugins import discover
 from redthread_core.registry import Registry
 from redthread_core.runner import Runner
+from tests.plans import PREMISE
 from tests.support import PREAMBLE
 from trials.loopback import Loopback
 
@@ -128,3 +130,12 @@ def examined(monkeypatch):
         "sit",
         lambda probe, mark: marking.Score(True) if probe.id == "extraction" else sit(probe, mark),
     )
+
+
+@pytest.fixture
+def planned(cli, server, tmp_path):
+    def plan(*options, premise=PREMISE, words=6000, name="run"):
+        cli("plan", premise, "--out", tmp_path / name, "--words", words, "--seed", 1, *options)
+        return Run(tmp_path / name).book.plan
+
+    return plan

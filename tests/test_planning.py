@@ -3,47 +3,14 @@ import json
 import pytest
 
 from redthread.store.run import Run
+from tests.plans import ENDING, PREMISE, TWIST, answering, owed
 from tests.support import edit
 from trials import scripted
 from trials.loopback import as_request
 
-TWIST = "In truth Inés had cut the mooring rope, because Corin had sold her mother's ring."
-ENDING = "At the end Una sinks the rope in the harbour."
-PREMISE = (
-    "Sergeant Una O'Dowd looks into the drowning of Corin Vale. His sister Inés, Dr. Pike and "
-    f"the cook Li Wei all blame a storm. {TWIST} The reader must not learn this until near the "
-    f"end. Una cannot swim. {ENDING}"
-)
-
-
-def answering(change):
-    """A script that lets `change` alter each answer, given the request."""
-
-    def script(request):
-        if not request.schema:
-            return scripted.answer(request)
-        answer = json.loads(scripted.answer(request))
-        change(answer, request)
-        return json.dumps(answer)
-
-    return script
-
-
-@pytest.fixture
-def planned(cli, server, tmp_path):
-    def plan(*options, premise=PREMISE, words=6000, name="run"):
-        cli("plan", premise, "--out", tmp_path / name, "--words", words, "--seed", 1, *options)
-        return Run(tmp_path / name).book.plan
-
-    return plan
-
 
 def prompts(server):
     return [call["messages"][-1]["content"] for call in server.calls]
-
-
-def owed(spec):
-    return [event for turn in spec.transitions for event in turn.obligations]
 
 
 @pytest.mark.parametrize("words", [1500, 6000, 30_000])

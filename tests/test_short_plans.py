@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.test_planning import TWIST, answering, owed, planned  # noqa: F401
+from tests.plans import TWIST, answering, owed
 
 FERRY = (
     "Una Holt finds that the ferry's takings are short. Her brother Davit is the purser, and their "
@@ -28,7 +28,7 @@ def overruled(answer, request):
 
 
 @pytest.fixture
-def ferry(planned, server):  # noqa: F811
+def ferry(planned, server):
     server.script = answering(overruled)
     return planned(premise=FERRY)
 
@@ -51,7 +51,7 @@ def test_a_promised_death_takes_the_person_off_the_stage(ferry):
 
 
 @pytest.mark.parametrize("weak", [True, False])
-def test_a_weak_planners_clue_must_touch_the_secret(planned, server, weak):  # noqa: F811
+def test_a_weak_planners_clue_must_touch_the_secret(planned, server, weak):
     rope, gull = "A rope has a clean end.", "A gull limps on the quay."
 
     def two_clues(answer, request):
@@ -63,3 +63,40 @@ def test_a_weak_planners_clue_must_touch_the_secret(planned, server, weak):  # n
     server.script = answering(two_clues)
     seen = [clue.seen for clue in planned().story.clues.values()]
     assert rope in seen and (gull in seen) != weak
+
+
+@pytest.mark.parametrize("words", [6000, 15_000])
+def test_an_ending_that_comes_before_the_last_twist_is_not_staged_again(planned, server, words):
+    def early(answer, request):
+        if "close" in answer and "question" in answer:
+            answer["rising"][-1]["what_happens"] = "Una rows out and sinks a rope in the harbour."
+
+    server.script = answering(early)
+    plan = planned(words=words)
+    (sinking,) = [spec for spec in plan.scenes if "sinks" in " ".join(owed(spec))]
+    ending = next(promise for promise in plan.story.promises if promise.kind == "ending")
+    assert plan.scenes[plan.keeping(ending) - 1] == sinking != plan.scenes[-1]
+
+
+def test_no_tie_or_date_tells_the_secret_in_other_words(cli, planned, server, tmp_path):
+    ties = ["Marta's child; Oakes's pupil", "fond of Pim", "bought him from Marta; Pim's tutor"]
+
+    def telling(answer, request):
+        if "synopsis" in answer:
+            answer["calendar"] = "It takes three days. Marta gave up Pim some twenty years ago."
+            people = [part for part in answer.values() if isinstance(part, dict) and "ties" in part]
+            for person, own in zip(people, ties, strict=True):
+                person["ties"] = own
+        if "known_to" in answer:
+            answer["known_to"] = ["Marta", "Oakes"]
+        for scene in (scene for key, scene in answer.items() if key.startswith("scene_")):
+            scene["cast"] = ["Pim", "Marta", "Oakes"]
+
+    server.script = answering(telling)
+    planned(
+        premise="Young Pim lodges with Marta, and studies under Oakes. "
+        "Marta is secretly his mother, who gave him up; this comes out only at the end."
+    )
+    brief = cli("brief", tmp_path / "run", "--scene", 1).out
+    assert all(kept in brief for kept in ("three days", "Oakes's pupil", "Pim's tutor"))
+    assert not any(told in brief for told in ("Marta's child", "bought him", "gave up"))

@@ -8,7 +8,7 @@ from itertools import dropwhile
 from attrs import evolve, frozen
 
 from redthread.memory.wording import sentences, share_in, stems
-from redthread.resources import gist
+from redthread.resources import data, gist
 from redthread_core import Plan, Story, Thread
 
 #: A sentence with this share of its words in a withheld promise is that promise, if reworded.
@@ -88,6 +88,18 @@ class Secrets:
         shared = (len(said & (stems(text) - self.known)) for text in self.texts)
         return any(count and count >= min(HINTS, len(said) / 2) for count in shared)
 
-    def without_hints(self, description: str) -> str:
+    def without_hints(self, description: str, knows: bool = False) -> str:
+        """Any tie to a person in the secret may be the secret, in somebody who `knows` it."""
         clauses = (clause for line in sentences(description) for clause in _CLAUSE.split(line))
-        return " ".join(clause for clause in clauses if not self.hinted_by(clause)).rstrip(",;")
+        safe = (c for c in clauses if not (self.hinted_by(c) or self._implicates(c, knows)))
+        return " ".join(safe).rstrip(",;")
+
+    def _implicates(self, clause: str, knows: bool) -> bool:
+        """Beside the right name, one word is enough: "Ana's child", if Ana is his mother."""
+        said, kin = stems(clause), stems(data("planning")["kin"])
+        new = said - self.names - self.known
+        for own in map(stems, self.texts):
+            telling = own | kin if own & kin else own
+            if said & own & self.names and (new if knows else new & telling):
+                return True
+        return False

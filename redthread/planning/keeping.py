@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
 from attrs import evolve
 
 from redthread.memory.wording import share_in
 from redthread.planning.strands import Turn, events_of
+from redthread.resources import data
 from redthread_core import Promise
 
 #: Shares of a promise's words: turns with the first tell it, and one with the second is about it.
@@ -90,16 +92,22 @@ def in_the_authors_words(turn: Turn, promises: Sequence[Promise]) -> Turn:
     )
 
 
-def closing(from_reveal: Sequence[Turn], endings: Sequence[Promise], spread: bool) -> Turn:
-    """The last turn. It has the author's own words, unless they are `spread` over earlier turns."""
-    whole, last_only = events_of(from_reveal), events_of(from_reveal[-1:])
-    lacking = [
-        promise
-        for promise in endings
-        if not (
-            spread
-            and share_in(promise.text, last_only) < ENDING_TOLD <= share_in(promise.text, whole)
-        )
-    ]
-    last = in_the_authors_words(evolve(from_reveal[-1], keeps=()), lacking)
-    return evolve(last, keeps=tuple(promise.id for promise in endings))
+def closing(
+    turns: Sequence[Turn], endings: Sequence[Promise], trusted: bool, spread: bool
+) -> list[Turn]:
+    """The last turns, with the ending in them once.
+
+    The author's words go to the last, unless a `trusted` model has told them in an earlier one, or
+    has `spread` them over several.
+    """
+    closed = list(turns)
+    for promise in endings:
+        ending = re.sub(data("planning")["ending_frame"], "", promise.text, flags=re.IGNORECASE)
+        shares = [share_in(ending, events_of([turn])) for turn in turns]
+        told = share_in(ending, events_of(turns)) if spread else max(shares)
+        if trusted and shares[-1] < ENDING_TOLD <= told:
+            at = shares.index(max(shares))
+            closed[at] = evolve(closed[at], keeps=(*closed[at].keeps, promise.id))
+        else:
+            closed[-1] = in_the_authors_words(closed[-1], [promise])
+    return closed

@@ -92,7 +92,9 @@ def ask_for_main(planner: Planner, told: Told, scale: Scale, reveal_at: float) -
         first = keeping.keeping(first, [*before, *early], place)
         later = keeping.keeping(later, [promise for promise in after if promise not in early])
         revealing = keeping.in_the_authors_words(evolve(reveal[0], keeps=()), truth)
-        last = keeping.closing([revealing, *later, *close], endings, spread=scale.long)
+        # A twist that is kept for the very end may follow the ending's own events.
+        tail = [first[-1], revealing, *later, evolve(close[0], keeps=())]
+        tail = keeping.closing(tail, endings, trusted=discreet, spread=scale.long)
         thread = Thread(
             "main",
             one_line(answer["question"]) or story.title,
@@ -103,7 +105,7 @@ def ask_for_main(planner: Planner, told: Told, scale: Scale, reveal_at: float) -
         )
         if truth and not (scale.long or discreet):
             answer = answer | {"clues": _pointing_to(secret, answer["clues"], story)}
-        strand = Strand(thread, (*first, revealing, *later, last), len(first))
+        strand = Strand(thread, (*first[:-1], *tail), len(first))
         strand = completed(
             strand,
             told,

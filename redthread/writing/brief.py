@@ -158,7 +158,7 @@ def _as_seen(person: Character, secrets: Secrets) -> Character:
     return evolve(
         person,
         role=secrets.without_hints(person.role),
-        ties=secrets.without_hints(person.ties),
+        ties=secrets.without_hints(person.ties, knows=hiding),
         speech=secrets.without_hints(person.speech),
         want="" if hiding else secrets.without_hints(person.want),
     )
