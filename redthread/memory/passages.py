@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from redthread.memory.so_far import NEAR_SCENES, record_of
 from redthread.memory.wording import closest, stems
@@ -61,6 +62,13 @@ def planting(book: Book, clue: Clue, before: int) -> str:
     sentences = (s.text for commit in commits[:1] for s in book.text(commit).sentences)
     share, sentence = closest(clue.seen, filter(_is_short, sentences))
     return sentence if share >= PLANTS else ""
+
+
+def head(first: Text, words: int) -> str:
+    """Its first sentences, as many as fit."""
+    ends = (sentence.end for sentence in first.sentences)
+    fitting = takewhile(lambda end: count_words(first.raw[:end]) <= words, ends)
+    return " ".join(first.raw[: max(fitting, default=0)].split())
 
 
 def tail(previous: Text, words: int) -> str:

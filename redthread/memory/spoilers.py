@@ -7,7 +7,7 @@ from itertools import dropwhile
 
 from attrs import evolve, frozen
 
-from redthread.memory.wording import sentences, share_in, stems
+from redthread.memory.wording import sentences, share_in, stems, unframed
 from redthread.resources import data, gist
 from redthread_core import Plan, Story, Thread
 
@@ -75,7 +75,8 @@ class Secrets:
         texts = [t.secret for t in threads]
         texts += [p.text for p in twists if (plan.keeping(p) or 0) > number]
         known = frozenset(stems(f"{unspoilt(gist(story.premise), story)} {story.setting}"))
-        return cls(tuple(threads), tuple(texts), _names(story), known)
+        bare = tuple(unframed(text, "secret") for text in texts)
+        return cls(tuple(threads), bare, _names(story), known)
 
     def told_by(self, line: str) -> bool:
         said = stems(line)
@@ -92,7 +93,7 @@ class Secrets:
         """Any tie to a person in the secret may be the secret, in somebody who `knows` it."""
         clauses = (clause for line in sentences(description) for clause in _CLAUSE.split(line))
         safe = (c for c in clauses if not (self.hinted_by(c) or self._implicates(c, knows)))
-        return " ".join(safe).rstrip(",;")
+        return re.sub(r"^(?:and|but) ", "", " ".join(safe).rstrip(",;"))
 
     def _implicates(self, clause: str, knows: bool) -> bool:
         """Beside the right name, one word is enough: "Ana's child", if Ana is his mother."""

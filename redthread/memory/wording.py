@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from functools import cache
 from itertools import pairwise
@@ -48,3 +49,8 @@ def closest(wanted: str, passages: Iterable[str]) -> tuple[float, str]:
     """The first passage that says most of what `wanted` does, with the share that it says."""
     shares = ((share_in(wanted, passage), passage) for passage in passages)
     return max(shares, key=lambda pair: pair[0], default=(0.0, ""))
+
+
+def unframed(promise: str, kind: str) -> str:
+    """A secret or an ending, without the words that only say that it is one."""
+    return re.sub(data("planning")[f"{kind}_frame"], "", promise, flags=re.IGNORECASE)

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 
 from attrs import evolve
 
-from redthread.memory.wording import share_in
+from redthread.memory.wording import share_in, unframed
 from redthread.planning.strands import Turn, events_of
-from redthread.resources import data
 from redthread_core import Promise
 
 #: Shares of a promise's words: turns with the first tell it, and one with the second is about it.
@@ -102,7 +100,7 @@ def closing(
     """
     closed = list(turns)
     for promise in endings:
-        ending = re.sub(data("planning")["ending_frame"], "", promise.text, flags=re.IGNORECASE)
+        ending = unframed(promise.text, "ending")
         shares = [share_in(ending, events_of([turn])) for turn in turns]
         told = share_in(ending, events_of(turns)) if spread else max(shares)
         if trusted and shares[-1] < ENDING_TOLD <= told:

@@ -24,6 +24,8 @@ AVOIDED, RECENT_SCENES = 6, 8
 ECHOES = 2
 #: How much of the last scene's ending is shown, to a small model and to any other.
 TAIL_WORDS = {True: 35, False: 90}
+#: A model that reads well enough to make a record is shown this much of the book's own manner.
+MANNER_WORDS = 300
 #: A longer source sentence costs more than it tells, and invites copying.
 QUOTE_WORDS = 25
 FIRST_FACTS, DEATHS, OPEN_THREADS = 6, 4, 5
@@ -166,7 +168,12 @@ class _Memory:
             faults.update({tag for own in tags.values() for tag in own})
             worn.update(about for kind, about in noted if "worn" in tags[kind] and about)
         yield from (Part("avoid", phrase, Need.SOME) for phrase, _ in worn.most_common(AVOIDED))
-        ending = passages.tail(previous, TAIL_WORDS[self.tuning.small]) if previous else ""
+        words = TAIL_WORDS[self.tuning.small]
+        if previous and any(record_of(commit).examined for commit in self._recent()[:1]):
+            words = words if self.tuning.small else MANNER_WORDS
+            opening = passages.head(self.scene.past.texts[0], words)
+            yield from [Part("manner", opening, Need.SOME)] * bool(opening)
+        ending = passages.tail(previous, words) if previous else ""
         if ending and faults["echo"] < ECHOES:
             yield Part("tail", ending, Need.VITAL)
 

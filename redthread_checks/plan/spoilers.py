@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from redthread_checks import lexicon
 from redthread_checks.plan.stems import stems
-from redthread_core import Finding, Kind, Plan, Scope, Severity, Skip, Text, check
+from redthread_core import Finding, Kind, Plan, Scope, Severity, Skip, Text, check, words_in
 
 #: A line with this share of a secret's words restates it.
 RESTATED = 0.8
@@ -22,14 +22,17 @@ SECRET_BEFORE_REVEAL = Kind(
 )
 
 
-def _claims(secret: str, names: set[str]) -> Iterator[tuple[str, list[str]]]:
-    """Each clause of a secret: whom it is about, and what it says of them."""
+def _claims(secret: str, names: set[str], line: str) -> Iterator[tuple[str, list[str]]]:
+    """Each clause of a secret that the line could state: whom it is about, and what it says."""
     subject = ""
     for clause in lexicon.pattern("rules.clause_break").split(secret):
         said = stems(lexicon.pattern("rules.emphasis").sub("", clause))
         if first := next((stem for stem in said[:2] if stem in names), ""):
             subject, said = first, said[said.index(first) :]
-        if claim := [stem for stem in said if stem not in names]:
+        claim = [stem for stem in said if stem not in names]
+        # "Gave him up" is not told by "gave him a blanket".
+        particle = lexicon.pattern("rules.particle").findall(clause) if len(claim) == 1 else []
+        if claim and {*words_in(" ".join(particle))} <= {*words_in(line)}:
             yield subject, claim
 
 
@@ -38,7 +41,7 @@ def _states(line: str, secret: str, names: set[str], known: set[str], english: b
     said, whole = stems(lexicon.pattern("rules.emphasis").sub("", line)), set(stems(secret))
     if whole - known and len(whole.intersection(said)) >= RESTATED * len(whole):
         return True
-    for subject, claim in _claims(secret, names) if english else ():
+    for subject, claim in _claims(secret, names, line) if english else ():
         # Who somebody really is comes out in many words: "she revealed herself as his mother".
         identity = not claim[1:] and claim[0] not in known and {subject, *claim} <= {*said}
         if identity and lexicon.pattern("rules.owning_up").search(line):
