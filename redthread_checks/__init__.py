@@ -12,7 +12,7 @@ from redthread_checks import (
     seams,
     voice,
 )
-from redthread_checks.continuity import bodies, knowledge, lives, names, surnames, things
+from redthread_checks.continuity import bodies, knowledge, lives, names, spelling, surnames, things
 from redthread_checks.plan import markers, plot, rules, schedule, spoilers, variety
 from redthread_checks.probes import contradiction, narrative
 from redthread_checks.readers import attributes, extraction, quotations
@@ -23,7 +23,7 @@ _CHECK_MODULES = (
     *(debris, length, voice, presence),
     *(seams, copying, leaks),
     *(meaning, syntax, gestures, diction, overuse),
-    *(bodies, lives, things, names, surnames, knowledge),
+    *(bodies, lives, things, names, spelling, surnames, knowledge),
     *(recorded, premise, contradiction, narrative),
     *(markers, schedule, plot, spoilers, rules, variety),
 )

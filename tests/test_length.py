@@ -2,9 +2,9 @@ import re
 
 import pytest
 
+from redthread.models.size import is_small
 from redthread.store.run import Run
 from redthread.writing.briefing import preview
-from redthread.writing.tuning import is_small
 from tests.support import drafts_of, scene_file
 from trials import scripted
 

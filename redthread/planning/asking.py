@@ -7,10 +7,11 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import count
 from typing import Any, Generic, TypeVar
 
-from attrs import define, evolve, frozen
+from attrs import Factory, define, evolve, field, frozen
 
 from redthread.models.call_log import PLANNING
 from redthread.models.metered import MeteredModel
+from redthread.models.size import is_strong
 from redthread.monitor import Monitor
 from redthread.resources import data, prompt
 from redthread_core import ContextError, ProviderError, Reply, Request, Story, object_schema
@@ -101,9 +102,9 @@ class Planner:
     role: str = PLANNING
     #: How many more times a reply that could be used may be asked for again.
     second_askings: int = 1
-    #: Cleared when the model shows that it cannot keep a secret. It is then not shown the main one
-    #: while it plans what comes before the reveal.
-    discreet: bool = True
+    #: Whether it can keep a secret. If not, it is not shown the main one while it plans what comes
+    #: before the reveal.
+    discreet: bool = field(default=Factory(lambda self: is_strong(self.model.name), True))
 
     def ask(self, question: Question[T], attempts: int = ATTEMPTS) -> T:
         for lap in count():

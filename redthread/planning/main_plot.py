@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any
 
 from attrs import evolve
@@ -71,12 +72,14 @@ def ask_for_main(planner: Planner, told: Told, scale: Scale, reveal_at: float) -
         faults = [fault("left_out", text=promise.text) for promise in lost]
         faults += thin_or_repeated(told, rising + falling + 2)
         secret = " ".join(p.text for p in truth) if truth else one_line(answer["secret"])
+        if truth and not (scale.long or planner.discreet):
+            answer = answer | {"clues": _pointing_to(secret, answer["clues"], story, len(first))}
         clues = [c[key] for c in answer["clues"] for key in ("thing_noticed", "meaning")]
         lines = [*(turn.events[0] for turn in first), *map(one_line, clues)]
         telling = spoilers(planner.runner, story, secret, lines)
         early_turns = [turn for turn in first if turn.events[0] in telling]
         # A model that does it this often would only do it again.
-        discreet = len(early_turns) < INDISCREET * len(first)
+        discreet = planner.discreet and len(early_turns) < INDISCREET * len(first)
         seen = [one_line(clue["thing_noticed"]) for clue in answer["clues"]]
         shown = [line for line in (*(turn.events[0] for turn in first), *seen) if line in telling]
         faults += [fault("spoiler", text=line) for line in shown if discreet]
@@ -103,8 +106,6 @@ def ask_for_main(planner: Planner, told: Told, scale: Scale, reveal_at: float) -
             secret=secret,
             payoff=" ".join(promise.text for promise in endings) or close[0].events[0],
         )
-        if truth and not (scale.long or discreet):
-            answer = answer | {"clues": _pointing_to(secret, answer["clues"], story)}
         strand = Strand(thread, (*first[:-1], *tail), len(first))
         strand = completed(
             strand,
@@ -128,16 +129,29 @@ def ask_for_main(planner: Planner, told: Told, scale: Scale, reveal_at: float) -
 
     expected = 300 + TURN_TOKENS * (rising + falling + 2 + scale.clues)
     question = Question("the main plot", story, wording, fields, read, expected)
+    trusted = planner.discreet
     strand, planner.discreet = planner.ask(question)
-    if not planner.discreet:
+    if trusted and not planner.discreet:
         planner.monitor.notice(
             "plan: the model told the secret early, and will not be shown it again until the reveal"
         )
     return strand
 
 
-def _pointing_to(secret: str, clues: list[dict[str, Any]], story: Story) -> list[dict[str, Any]]:
-    """A weak planner's clues often have nothing of the secret in them, and would go unpaid."""
-    opening = as_it_opens(story).premise
-    own = stems(secret) - stems(" ".join((opening, *(person.name for person in story.cast))))
-    return [clue for clue in clues if own & stems(f"{clue['thing_noticed']} {clue['meaning']}")]
+def _pointing_to(
+    secret: str, clues: list[dict[str, Any]], story: Story, last_rising: int
+) -> list[dict[str, Any]]:
+    """A weak planner's clues that touch the secret, without their owners' names.
+
+    They go just before the reveal, where the premise gives a scene least to do.
+    """
+    names = [name for person in story.cast for name in (person.name, *person.aliases)]
+    own = stems(secret) - stems(" ".join((as_it_opens(story).premise, *names)))
+    owner = re.compile(rf"\b(?:{'|'.join(map(re.escape, names))})['’]s (?=\w+ed\b)")
+    return [
+        clue
+        | {"thing_noticed": owner.sub("", clue["thing_noticed"])}
+        | {"planted_in_turn": last_rising, "explained_in_turn": last_rising + 1}
+        for clue in clues
+        if own & stems(f"{clue['thing_noticed']} {clue['meaning']}")
+    ]

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
-from redthread.planning.scale import MARKED_FROM
+from redthread.planning.scale import MARKED_FROM, WITH_A_CLOSE
 from redthread.planning.strands import Strand
 
 #: The subplots' secrets come out between these shares of the book.
@@ -22,7 +22,7 @@ def middle_third(scenes: int) -> range:
 
 def reveal_scene(scenes: int, reveal_at: float) -> int:
     """The main reveal leaves a scene for the close, unless the story is too short for both."""
-    return min(max(2, math.ceil(scenes * reveal_at)), scenes - (scenes >= 5))
+    return min(max(2, math.ceil(scenes * reveal_at)), scenes - (scenes >= WITH_A_CLOSE))
 
 
 def subplot_reveals(subplots: int, reveal_at: float) -> list[float]:

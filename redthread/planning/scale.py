@@ -7,6 +7,9 @@ from attrs import frozen
 #: A story's scenes average the first length, and a novel's the second.
 SCENE_WORDS, NOVEL_SCENE_WORDS = 850, 1100
 STORY_WORDS, NOVEL_WORDS = 10_000, 60_000
+#: A story has the first number of scenes if it can. With the second, its reveal and its ending get
+#: one each, which is worth scenes as short as the third.
+FEWEST_SCENES, WITH_A_CLOSE, SHORT_SCENE_WORDS = 3, 5, 500
 #: From this many scenes a book has a subplot, and a middle that must move.
 MARKED_FROM = 6
 #: From this many scenes it has room for flashbacks, and for a promise to span several turns.
@@ -18,7 +21,8 @@ AMPLE_CONTEXT = 16_000
 def scene_count(words: int) -> int:
     grown = min(1, max(0, (words - STORY_WORDS) / (NOVEL_WORDS - STORY_WORDS)))
     usual = SCENE_WORDS + grown * (NOVEL_SCENE_WORDS - SCENE_WORDS)
-    return max(min(3, words // 300), round(words / usual), 1)
+    short = min(FEWEST_SCENES, words // 300), min(WITH_A_CLOSE, words // SHORT_SCENE_WORDS)
+    return max(*short, round(words / usual), 1)
 
 
 def second_askings(scenes: int) -> int:

@@ -21,7 +21,7 @@ from redthread.planning.asking import (
 )
 from redthread.planning.chapters import as_title
 from redthread.planning.proofing import SPOILER, WORDING, findings_in
-from redthread.planning.scale import AMPLE_CONTEXT, LONG_FROM
+from redthread.planning.scale import AMPLE_CONTEXT, FEWEST_SCENES, LONG_FROM
 from redthread.planning.scene_form import Wishes, beats_for, filled, form_for, reply_faults
 from redthread.planning.staging import viewpoints_in
 from redthread.planning.views import Sight, blind_until, by_chapter, views
@@ -55,7 +55,8 @@ def _batches(planner: Planner, plan: Plan, numbers: Sequence[int]) -> Iterator[l
     for chapter in by_chapter(plan, numbers):
         parts = [chapter]
         # The extra call counts as a second asking, which the shortest story may have used up.
-        if chapter[0] < sight <= chapter[-1] and (planner.second_askings or chapter[0] > 1):
+        spare = planner.second_askings or len(plan.scenes) > FEWEST_SCENES
+        if chapter[0] < sight <= chapter[-1] and spare:
             planner.second_askings = max(0, planner.second_askings - 1)
             parts = [[n for n in chapter if n < sight], [n for n in chapter if n >= sight]]
         for part in parts:

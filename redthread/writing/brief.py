@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from enum import IntEnum
@@ -11,7 +12,7 @@ from attrs import evolve, frozen
 
 from redthread.memory.people import mentioned
 from redthread.memory.spoilers import Secrets, as_it_opens
-from redthread.memory.wording import share_in
+from redthread.memory.wording import sentences, share_in
 from redthread.resources import as_sentence, prompt
 from redthread.writing.length import Length
 from redthread.writing.tuning import Tuning
@@ -19,6 +20,7 @@ from redthread_core import Character, InputError, Scene, Text, estimate_tokens
 
 #: An event is told by a passage that has this share of its words.
 TOLD = 0.5
+_POINT = re.compile(r"[:;] |(?<=\w{4}\.) |, (?=(?:because|and|but) )")
 SO_FAR = ("farthest", "far", "near", "last")
 
 
@@ -128,7 +130,7 @@ def _fields(scene: Scene, tuning: Tuning, length: Length, note: str) -> dict[str
     return {
         "story": story,
         "voice": story.voice,
-        "premise": opening.premise,
+        "premise": _as_far_as(scene, opening.premise) if tuning.led else opening.premise,
         "notes": opening.notes,
         "calendar": throughout.without_hints(story.calendar),
         "rules": [rule for rule in story.rules if not secrets.told_by(rule)],
@@ -141,7 +143,7 @@ def _fields(scene: Scene, tuning: Tuning, length: Length, note: str) -> dict[str
         "carried": [story.short_name(n) for n in spec.cast if previous and n in previous.cast],
         "viewpoint": story.short_name(spec.viewpoint),
         "present": [story.short_name(name) for name in spec.cast],
-        "following": "" if tuning.small and not scene.following else _next_opening(scene, secrets),
+        "following": "" if tuning.weak and not scene.following else _next_opening(scene, secrets),
         "written_next": scene.following is not None,
         "summary": "" if spec.summary in " ".join((*events, *owed)) else spec.summary,
         "clues": [story.clues[clue] for clue in spec.plants],
@@ -149,7 +151,16 @@ def _fields(scene: Scene, tuning: Tuning, length: Length, note: str) -> dict[str
         "obligations": owed,
         "prohibitions": [rule for rule in forbidden if not secrets.told_by(rule)],
         "note": note,
+        "led": tuning.led,
+        "points": [point for line in owed for point in _POINT.split(line)],
     }
+
+
+def _as_far_as(scene: Scene, premise: str) -> str:
+    """Without the events of later scenes, into which a weak writer would run on."""
+    plan = scene.plan
+    later = [p.text for p in plan.story.promises if (plan.keeping(p) or 0) > scene.number]
+    return " ".join(sentence for sentence in sentences(premise) if sentence not in later)
 
 
 def _as_seen(person: Character, secrets: Secrets) -> Character:

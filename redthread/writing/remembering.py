@@ -28,7 +28,7 @@ TAIL_WORDS = {True: 35, False: 90}
 MANNER_WORDS = 300
 #: A longer source sentence costs more than it tells, and invites copying.
 QUOTE_WORDS = 25
-FIRST_FACTS, DEATHS, OPEN_THREADS = 6, 4, 5
+FIRST_FACTS, DEATHS, OPEN_THREADS, OTHERS = 6, 4, 5, 16
 #: A fact of the premise is urged on the first scenes, until the book has this share of its words.
 URGED_SCENES, SHOWN = 4, 0.6
 _ABLATED = {
@@ -42,7 +42,14 @@ _ABLATED = {
 def remembered(book: Book, scene: Scene, tuning: Tuning, registry: Registry) -> list[Part]:
     memory = _Memory(book, scene, tuning, registry, Secrets.kept_in(scene.plan, scene.number))
     ablated = {section for name in tuning.without for section in _ABLATED.get(name, ())}
-    parts = (*memory.so_far(), *memory.facts(), *memory.threads(), *memory.quoted(), *memory.seam())
+    parts = (
+        *memory.so_far(),
+        *memory.facts(),
+        *memory.threads(),
+        *memory.quoted(),
+        *memory.seam(),
+        *memory.others(),
+    )
     return [
         part
         for part in dict.fromkeys(parts)
@@ -114,6 +121,15 @@ class _Memory:
             if promise.kind == "fact" and here and passages.share_said(scene, promise.text) < SHOWN:
                 yield Part("unshown", promise.text, Need.MUCH)
 
+    def others(self) -> Iterator[Part]:
+        """Those off stage, lest the writer make up another holder of their office."""
+        spec, story = self.scene.spec, self.scene.story
+        described = {*spec.cast, *mentioned(" ".join(self._work), story)}
+        for person in [c for c in story.cast if c.name not in described][:OTHERS]:
+            role = self.secrets.without_hints(person.role).rstrip(".")
+            if role and not self.tuning.weak:
+                yield Part("others", _say("other", name=person.name, role=role), Need.SOME)
+
     def _dead(self) -> list[str]:
         """A death that was only read is left unsaid while the plan still needs the person."""
         scene, ledger = self.scene, self.scene.past.ledger
@@ -151,8 +167,8 @@ class _Memory:
         for passage in passages.recalled(scene, self._work):
             if passage not in shown:
                 yield Part("passages", passage, Need.MUCH)
-        # A small model copies whatever it is shown.
-        for commit in self._recent()[: 0 if self.tuning.small else NEAR_SCENES][::-1]:
+        # A weak model copies whatever it is shown.
+        for commit in self._recent()[: 0 if self.tuning.weak else NEAR_SCENES][::-1]:
             for claim in record_of(commit).of("quote"):
                 if count_words(claim.quote) <= 2 * QUOTE_WORDS and claim.quote not in shown:
                     yield Part("passages", claim.quote, Need.SLIGHT)

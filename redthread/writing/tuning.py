@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-import re
 import sys
 from collections.abc import Mapping
 
 from attrs import evolve, field, frozen
 
 from redthread.models.profile import Profile, load_profile
+from redthread.models.size import is_small, is_strong
 from redthread.resources import data
 from redthread.store.settings import Mechanism, Settings
 from redthread_core import Capabilities
 
-#: A brief's budget, for a model under this many billion parameters and for any other.
-SMALL_UNDER, BRIEF_TOKENS = 2, {True: 1500, False: 4000}
+#: A brief's budget, for a small model and for any other.
+BRIEF_TOKENS = {True: 1500, False: 4000}
 #: A cautious figure, to leave room in the context for the scene itself.
 TOKENS_PER_WORD = 1.75
 
@@ -33,6 +33,12 @@ class Tuning:
     model: str = ""
     small: bool = False
     tell_secrets: bool = False
+    #: Whether it is told to write in dialogue, and given what is owed point by point.
+    led: bool = False
+
+    @property
+    def weak(self) -> bool:
+        return self.small or self.led
 
     def under(self, pressure: float) -> Tuning:
         sampler = {"temperature": self.temperature, **self.sampler}
@@ -45,17 +51,11 @@ class Tuning:
         return self.context - round(words * TOKENS_PER_WORD * 1.3) - 100
 
 
-def is_small(model: str) -> bool:
-    """By the size in its name, such as 360M or 1.7b. A model that gives none is taken for large."""
-    sizes = re.findall(
-        r"(?<![\w.])(\d+(?:\.\d+)?)([mb])(?![a-z\d])", model.lower().replace("_", " ")
-    )
-    return any(float(n) / (1000 if unit == "m" else 1) < SMALL_UNDER for n, unit in sizes[:1])
-
-
 def tune(settings: Settings, capabilities: Capabilities | None = None) -> Tuning:
     defaults, profile = data("sampler"), load_profile(settings.model) or Profile(settings.model)
     small = is_small(settings.model)
+    led = not (small or is_strong(settings.model))
+    defaults = defaults | (defaults["led"] if led else {})
     followed = profile.degrades_at and (profile.sound_up_to or profile.degrades_at // 2)
     told = profile.keeps_secrets if settings.tell_secrets is None else settings.tell_secrets
     known = capabilities.samplers if capabilities else frozenset()
@@ -89,4 +89,5 @@ def tune(settings: Settings, capabilities: Capabilities | None = None) -> Tuning
         settings.model,
         small,
         bool(told),
+        led,
     )

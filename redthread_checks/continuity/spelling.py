@@ -1,0 +1,50 @@
+"""A name in the cast, misspelt by a letter."""
+
+import re
+from collections.abc import Iterator
+from difflib import SequenceMatcher
+
+from redthread_checks import lexicon
+from redthread_core import Finding, Kind, Need, Scene, Scope, Severity, check
+
+#: Shorter names that differ by a letter, such as Tam and Tim, are as likely two people.
+NAME_LETTERS = 5
+
+MISSPELT_NAME = Kind(
+    "misspelt_name",
+    Severity.MINOR,
+    Scope.SENTENCE,
+    what="A name that the plan does not have is one letter away from a name in the cast.",
+    why="A model drifts to a commoner spelling, and the reader takes it for somebody else.",
+    false_alarm="A passer-by with a like name, or a pet name; add it to their aliases.",
+    tags=("correctable",),
+    best_effort=True,
+)
+
+
+def _one_letter_off(one: str, other: str) -> bool:
+    edits = [op for op in SequenceMatcher(None, one, other).get_opcodes() if op[0] != "equal"]
+    changed = sum(max(end - start, to - at) for _, start, end, at, to in edits)
+    return changed == 1 and one[0] == other[0] and one.rstrip("s") != other.rstrip("s")
+
+
+@check(
+    MISSPELT_NAME,
+    needs=[Need.SPEC],
+    languages=lexicon.ENGLISH,
+    cases=lexicon.cases("continuity.misspelt_names"),
+)
+def misspelt_names(scene: Scene) -> Iterator[Finding]:
+    story, text, ordinary = scene.story, scene.text, lexicon.common_words()
+    word = re.compile(rf"\b[A-Z][^\W\dA-Z]{{{NAME_LETTERS - 1},}}\b")
+    names = {name for person in story.cast for name in word.findall(person.name)}
+    ordinary -= lexicon.words("given_names")
+    planned = " ".join((story.premise, story.setting, *story.places, *story.notes)).lower()
+    for found in word.finditer(text.raw):
+        said = found[0].lower()
+        if said in scene.names or said in ordinary or said in planned:
+            continue
+        meant = [n for n in names if n.lower() not in ordinary and _one_letter_off(found[0], n)]
+        if len(meant) == 1:
+            message = f"{found[0]} here, but {meant[0]} in the cast."
+            yield Finding("misspelt_name", text.span(*found.span()), message, correction=meant[0])
