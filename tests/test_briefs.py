@@ -19,7 +19,7 @@ from redthread_core import (
 )
 from redthread_core.book import Commit
 from redthread_core.verdict import Verdict
-from tests.support import drafts_of, edit, recording
+from tests.support import drafts_of, edit, recording, scene_file
 from trials import scripted
 
 SECRET = "Ivo poisoned the bishop with foxglove."
@@ -165,3 +165,19 @@ def test_beats_are_refreshed_and_the_authors_own_are_left_alone(cli, server, exa
     brief = drafts_of(server)[-1]["messages"][-1]["content"]
     assert "number 1. Then He counts the buttons. Then He asks about the lamp." in brief
     assert planned not in brief and (run / "plan.toml").read_text() == plan
+
+
+@pytest.mark.parametrize("model", ["novelist", "novelist-70b", "novelist-3b"])
+def test_a_brief_suits_the_size_of_the_model(cli, planned, tmp_path, model):
+    option, led = ("--model", f"openai:{model}"), model.endswith("3b")
+    plan = planned(*option)
+    cli("write", tmp_path / "run", "--until", 3, *option)
+    brief = cli("brief", tmp_path / "run", "--scene", 4).out
+    assert ("Write mostly dialogue" in brief) == led
+    assert led or all(person.name in brief for person in plan.story.cast)
+
+
+def test_a_strong_writer_is_shown_how_the_book_opens(cli, example, examined):
+    cli("write", example, "--until", 3)
+    opening = scene_file(example, 1).read_text()[:60]
+    assert f"copy none of it: {opening}" in cli("brief", example, "--scene", 4).out

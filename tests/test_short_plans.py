@@ -100,3 +100,11 @@ def test_no_tie_or_date_tells_the_secret_in_other_words(cli, planned, server, tm
     brief = cli("brief", tmp_path / "run", "--scene", 1).out
     assert all(kept in brief for kept in ("three days", "Oakes's pupil", "Pim's tutor"))
     assert not any(told in brief for told in ("Marta's child", "bought him", "gave up"))
+
+
+def test_a_middling_model_plans_the_early_scenes_without_the_twist(planned, server):
+    plan = planned("--model", "openai:novelist-3b", words=3000)
+    asked = [str(call["messages"]) for call in server.calls if "scene_1," in str(call["messages"])]
+    assert asked and not any("mooring rope" in prompt for prompt in asked)
+    told = [n for n, spec in enumerate(plan.scenes, 1) if TWIST in owed(spec)]
+    assert (len(plan.scenes), told) == (5, [4])

@@ -72,16 +72,16 @@ def ask_for_main(planner: Planner, told: Told, scale: Scale, reveal_at: float) -
         faults = [fault("left_out", text=promise.text) for promise in lost]
         faults += thin_or_repeated(told, rising + falling + 2)
         secret = " ".join(p.text for p in truth) if truth else one_line(answer["secret"])
-        if truth and not (scale.long or planner.discreet):
-            answer = answer | {"clues": _pointing_to(secret, answer["clues"], story, len(first))}
-        clues = [c[key] for c in answer["clues"] for key in ("thing_noticed", "meaning")]
-        lines = [*(turn.events[0] for turn in first), *map(one_line, clues)]
-        telling = spoilers(planner.runner, story, secret, lines)
+        telling = spoilers(planner.runner, story, secret, [turn.events[0] for turn in first])
         early_turns = [turn for turn in first if turn.events[0] in telling]
         # A model that does it this often would only do it again.
         discreet = planner.discreet and len(early_turns) < INDISCREET * len(first)
-        seen = [one_line(clue["thing_noticed"]) for clue in answer["clues"]]
-        shown = [line for line in (*(turn.events[0] for turn in first), *seen) if line in telling]
+        if truth and not (scale.long or discreet):
+            answer = answer | {"clues": _pointing_to(secret, answer["clues"], story, len(first))}
+        clues = [one_line(c[key]) for c in answer["clues"] for key in ("thing_noticed", "meaning")]
+        telling += spoilers(planner.runner, story, secret, clues)
+        early_lines = (*(turn.events[0] for turn in first), *clues[::2])
+        shown = [line for line in early_lines if line in telling]
         faults += [fault("spoiler", text=line) for line in shown if discreet]
         first = [turn for turn in first if turn not in early_turns] or first[:1]
         # What the premise tells after its twist may happen before it in the book.
@@ -112,7 +112,7 @@ def ask_for_main(planner: Planner, told: Told, scale: Scale, reveal_at: float) -
             told,
             answer,
             story,
-            telling if discreet else [*telling, *map(one_line, clues[1::2])],
+            telling if discreet else [*telling, *clues[1::2]],
         )
         return Reading((strand, discreet), faults if discreet else [])
 

@@ -185,8 +185,9 @@ class _Memory:
             worn.update(about for kind, about in noted if "worn" in tags[kind] and about)
         yield from (Part("avoid", phrase, Need.SOME) for phrase, _ in worn.most_common(AVOIDED))
         words = TAIL_WORDS[self.tuning.small]
-        if previous and any(record_of(commit).examined for commit in self._recent()[:1]):
-            words = words if self.tuning.small else MANNER_WORDS
+        examined = any(record_of(commit).examined for commit in self._recent()[:1])
+        if previous and examined and not self.tuning.weak:
+            words = MANNER_WORDS
             opening = passages.head(self.scene.past.texts[0], words)
             yield from [Part("manner", opening, Need.SOME)] * bool(opening)
         ending = passages.tail(previous, words) if previous else ""
