@@ -177,7 +177,7 @@ def test_a_brief_suits_the_size_of_the_model(cli, planned, tmp_path, model):
     assert led or all(person.name in brief for person in plan.story.cast)
 
 
-def test_a_strong_writer_is_shown_how_the_book_opens(cli, example, examined):
+def test_a_strong_writer_is_shown_how_the_book_opens(cli, example, server, examined):
     cli("write", example, "--until", 3)
     opening = scene_file(example, 1).read_text()[:60]
     assert f"copy none of it: {opening}" in cli("brief", example, "--scene", 4).out

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.plans import TWIST, answering, owed
+from tests.plans import PREMISE, TWIST, answering, owed
 
 FERRY = (
     "Una Holt finds that the ferry's takings are short. Her brother Davit is the purser, and their "
@@ -76,6 +76,35 @@ def test_an_ending_that_comes_before_the_last_twist_is_not_staged_again(planned,
     (sinking,) = [spec for spec in plan.scenes if "sinks" in " ".join(owed(spec))]
     ending = next(promise for promise in plan.story.promises if promise.kind == "ending")
     assert plan.scenes[plan.keeping(ending) - 1] == sinking != plan.scenes[-1]
+
+
+def test_each_half_of_an_ending_is_staged_once_where_the_model_told_it(planned, server):
+    def early(answer, request):
+        if "close" in answer and "question" in answer:
+            answer["rising"][-1]["what_happens"] = "Una rows out and sinks a rope in the harbour."
+
+    server.script = answering(early)
+    premise = PREMISE.removesuffix(".") + ", and Li Wei is made harbour master instead."
+    owing = [" ".join(owed(spec)) for spec in planned(premise=premise, words=15_000).scenes]
+    assert ["sinks" in due for due in owing].count(True) == 1
+    assert "Li Wei is made harbour master instead." in owing[-1] and "sinks" not in owing[-1]
+
+
+def test_an_unlisted_title_is_no_short_name_and_looks_stay_whole(planned, server):
+    def described(answer, request):
+        if "synopsis" in answer:
+            looks = "short, cropped brown hair, green eyes"
+            answer["others"][0] |= {"name": "Provost Ysolde", "occupation": "provost of the abbey"}
+            answer["others"][0]["looks"] = looks
+
+    server.script = answering(described)
+    provost = next(c for c in planned(words=30_000).story.cast if c.name == "Provost Ysolde")
+    assert provost.aliases == ("Provost Ysolde", "Ysolde")
+    assert provost.traits == {
+        "eyes": "green",
+        "hair": "brown",
+        "looks": "short, cropped brown hair",
+    }
 
 
 def test_no_tie_or_date_tells_the_secret_in_other_words(cli, planned, server, tmp_path):

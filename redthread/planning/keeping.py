@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
 from attrs import evolve
 
-from redthread.memory.wording import share_in, unframed
+from redthread.memory.wording import share_in, stems, unframed
 from redthread.planning.strands import Turn, events_of
+from redthread.resources import as_sentence
 from redthread_core import Promise
 
 #: Shares of a promise's words: turns with the first tell it, and one with the second is about it.
 TOLD, TOUCHED = 0.5, 0.25
-#: An ending is the author's last word, so more of it must be there.
-ENDING_TOLD = 0.7
+#: A turn that has fewer words of a clause may have only a name in common with it.
+CLAUSE_WORDS = 2
 #: A state's name is a label, and no part of the story.
 NAME_WORDS = 7
+_CLAUSE = re.compile(r"; |, (?:and|but) (?:then )?")
 
 
 def name_for(event: str) -> str:
@@ -90,22 +93,26 @@ def in_the_authors_words(turn: Turn, promises: Sequence[Promise]) -> Turn:
     )
 
 
-def closing(
-    turns: Sequence[Turn], endings: Sequence[Promise], trusted: bool, spread: bool
-) -> list[Turn]:
+def closing(turns: Sequence[Turn], endings: Sequence[Promise], trusted: bool) -> list[Turn]:
     """The last turns, with the ending in them once.
 
-    The author's words go to the last, unless a `trusted` model has told them in an earlier one, or
-    has `spread` them over several.
+    The author's words go to the last, less any clause that a `trusted` model has told earlier.
     """
-    closed = list(turns)
+    closed, last = list(turns), len(turns) - 1
     for promise in endings:
-        ending = unframed(promise.text, "ending")
-        shares = [share_in(ending, events_of([turn])) for turn in turns]
-        told = share_in(ending, events_of(turns)) if spread else max(shares)
-        if trusted and shares[-1] < ENDING_TOLD <= told:
-            at = shares.index(max(shares))
+        clauses = _CLAUSE.split(promise.text)
+        homes = [_home(clause, turns) if trusted else last for clause in clauses]
+        for at in set(homes) - {last}:
             closed[at] = evolve(closed[at], keeps=(*closed[at].keeps, promise.id))
-        else:
-            closed[-1] = in_the_authors_words(closed[-1], [promise])
+        left = [clause for clause, at in zip(clauses, homes, strict=True) if at == last]
+        if left:
+            rest = promise.text if left == clauses else as_sentence(", and ".join(left))
+            closed[last] = in_the_authors_words(closed[last], [evolve(promise, text=rest)])
     return closed
+
+
+def _home(clause: str, turns: Sequence[Turn]) -> int:
+    """The turn that tells most of a clause of the ending, if it tells enough; else the last."""
+    wanted = stems(unframed(clause, "ending"))
+    shared, at = max((len(wanted & stems(events_of([t]))), at) for at, t in enumerate(turns))
+    return at if shared >= max(CLAUSE_WORDS, TOLD * len(wanted)) else len(turns) - 1

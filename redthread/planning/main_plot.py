@@ -97,7 +97,7 @@ def ask_for_main(planner: Planner, told: Told, scale: Scale, reveal_at: float) -
         revealing = keeping.in_the_authors_words(evolve(reveal[0], keeps=()), truth)
         # A twist that is kept for the very end may follow the ending's own events.
         tail = [first[-1], revealing, *later, evolve(close[0], keeps=())]
-        tail = keeping.closing(tail, endings, trusted=discreet, spread=scale.long)
+        tail = keeping.closing(tail, endings, trusted=discreet)
         thread = Thread(
             "main",
             one_line(answer["question"]) or story.title,

@@ -179,10 +179,13 @@ def with_short_names(cast: Sequence[Character]) -> tuple[Character, ...]:
     parts = [part for character in cast for part in {*character.name.split(), *character.aliases}]
 
     def aliases(character: Character) -> tuple[str, ...]:
-        own = [p for p in _untitled(character.name) if parts.count(p) == 1 and p != character.name]
+        untitled = _untitled(character.name)
+        if untitled[1:] and untitled[0].lower() in _WORD.findall(character.role.rstrip(".")):
+            del untitled[0]  # a title that no list has
+        own = [p for p in untitled if parts.count(p) == 1 and p != character.name]
         usable = [p for p in own if p[0].isupper() and p.strip(".")[1:]]
         usable = [p for p in usable if p.lower() not in ("the", *_listed("particles"))]
-        titled = usable and not _untitled(character.name)[1:]
+        titled = usable and not untitled[1:]
         return tuple(dict.fromkeys((*character.aliases, *[character.name] * bool(titled), *usable)))
 
     return tuple(evolve(character, aliases=aliases(character)) for character in cast)

@@ -140,7 +140,9 @@ def _said(answer: str) -> str:
 
 def _with_looks(person: Character, answer: dict[str, Any]) -> Character:
     looks = _said(answer["looks"])
-    rest = {"looks": without_traits(looks)} if one_line(without_traits(looks)) else {}
+    # "Cropped brown hair" stays whole, since "cropped" alone says nothing.
+    more = [part for part in looks.split(", ") if one_line(without_traits(part))]
+    rest = {"looks": ", ".join(more).rstrip(".")} if more else {}
     return evolve(person, traits=described_traits(looks) | rest)
 
 

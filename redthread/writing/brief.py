@@ -13,7 +13,7 @@ from attrs import evolve, frozen
 from redthread.memory.people import mentioned
 from redthread.memory.spoilers import Secrets, as_it_opens
 from redthread.memory.wording import sentences, share_in
-from redthread.resources import as_sentence, prompt
+from redthread.resources import as_sentence, data, prompt
 from redthread.writing.length import Length
 from redthread.writing.tuning import Tuning
 from redthread_core import Character, InputError, Scene, Text, estimate_tokens
@@ -71,7 +71,10 @@ def work_of(scene: Scene) -> tuple[list[str], list[str]]:
     events = [beat.intent for beat in spec.beats] or list(filter(None, [spec.summary]))
     owed = [event for _, event in scene.owed]
     owed += [t.secret for t in plan.story.threads if plan.reveal_scene(t) == scene.number]
-    owed += [f"{as_sentence(clues[clue].seen)} {clues[clue].meaning}" for clue in spec.pays]
+    owed += [
+        data("brief")["paid"].format(seen=clue.seen.rstrip("."), meaning=as_sentence(clue.meaning))
+        for clue in (clues[paid] for paid in spec.pays)
+    ]
     fresh: list[str] = []
     for line in owed:
         fresh += [line] * (line not in " ".join((*events, *fresh)))
