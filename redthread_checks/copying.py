@@ -75,13 +75,17 @@ def repeats(scene: Scene) -> Iterator[Finding]:
         near = bisect_left(starts, first + WINDOW // 2) - bisect_left(starts, first - WINDOW // 2)
         certain = count >= LONG_RUN or near >= crowd
         span, key = text.word_span(first, count), keys[first]
+        sparse = not certain and near <= FIGURE_ROOM
         if key in earlier:
+            rare = len(memory.scenes(key)) < meant.MOST_TIMES
+            if sparse and rare and meant.is_said_again(scene, first, count):
+                continue
             number = memory.scenes(key)[0]
             source = scene.past.texts[number - 1]
             origin = _origin(source, number, source.derive(long_runs).index(key), count)
             message = f"{count} words repeat from scene {number}."
             yield Finding("recycled", span, message, (origin,), certain=certain)
-        elif certain or near > FIGURE_ROOM or not meant.is_figure(text, first, count, RUN):
+        elif not (sparse and meant.is_figure(text, first, count, RUN)):
             origin = _origin(
                 text, scene.number, first_seen[key], min(count, first - first_seen[key])
             )

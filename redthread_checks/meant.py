@@ -66,6 +66,16 @@ def is_spaced(text: Text, first: int, count: int, size: int) -> bool:
     return len(places) <= MOST_TIMES and all(at + count < first for at in places if at < first)
 
 
+def is_said_again(scene: Scene, first: int, count: int) -> bool:
+    """Whether some words hold one whole speech, as a formula or a line quoted back does."""
+    text = scene.text
+    run = text.word_span(first, count)
+    spoken = [at for at in text.word_starts[first : first + count] if text.is_spoken(at)]
+    speeches = (speech for speech in text.dialogue if speech.overlaps(run))
+    whole = sum(len(words_in(speech.text)) for speech in speeches) == len(spoken)
+    return bool(scene.planned) and whole and 2 * len(spoken) > count and "\n" not in run.text
+
+
 def is_figure(text: Text, first: int, count: int, size: int) -> bool:
     """Whether neighbouring sentences open or close alike, and otherwise differ."""
     places = _starts(text.words, text.words[first : first + size])

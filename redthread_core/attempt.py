@@ -92,6 +92,8 @@ class Pipeline:
     observer: Observer = field(factory=Observer)
     #: Whether MINOR findings that ask for a repair get one.
     best_effort: bool = True
+    #: The ids of rungs that are not to be used.
+    spared: frozenset[str] = frozenset()
 
     def attempt(self, number: int, drafter: Drafter) -> Committed | Candidate:
         """Commit the scene, or give back the candidate that the gate refused."""
@@ -144,7 +146,8 @@ class Pipeline:
             carried = (read for read in earlier if read.reader in by_model)
             return runner.judge(edited, carried=carried, author=author)
 
-        ladder = Ladder(runner.registry, recheck, self.writer, author, observer.step)
+        rungs = runner.registry.only(lambda rung: rung.id not in self.spared)
+        ladder = Ladder(rungs, recheck, self.writer, author, observer.step)
         state = Judged(scene, recheck(scene))
         observer.stage(Stage.CHECK, state.verdict)
         for lap in range(RETURNS_TO_LADDER + 1):

@@ -48,6 +48,8 @@ def ask(
         # A model hands back what it is shown, so a copy's source is not shown a second time.
         if "contradiction" in repair.kind.tags:
             fault += prompts["compared_with"].format(quote=related.quote)
+    if "contradiction" in repair.kind.tags and not finding.certain:
+        fault += prompts["in_doubt"]
     voice = prompts["voice"].format(voice=scene.story.voice) if scene.planned else ""
     again = prompts["again"].format(number=repair.attempt + 1) if repair.attempt else ""
     text = prompts[prompt].format(fault=fault, **fields).strip() + again

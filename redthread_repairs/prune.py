@@ -24,6 +24,8 @@ def prune(repair: Repair) -> Edit | None:
         if found.start() < span.end and span.start < found.end()
     ]
     spoken = any(speech.overlaps(sentence) for speech in text.dialogue)
-    if "tic" in repair.kind.tags and not spoken and len(sentence.text.split()) <= DISPOSABLE_WORDS:
+    leant_on = re.compile(data()["leaning"]).match(text.raw, sentence.end + 1)
+    short = len(sentence.text.split()) <= DISPOSABLE_WORDS
+    if "tic" in repair.kind.tags and short and not (spoken or leant_on):
         edits += filter(None, [sentence_removal(text, span)])
     return next((edit for edit in edits if not repair.faults(edit)), None)

@@ -54,6 +54,15 @@ def test_a_model_rung_that_fails_twice_is_set_aside():
     assert [step.outcome for step in steps] == ["reverted", "reverted"]
 
 
+@pytest.mark.parametrize(("then", "cut"), [("It was stale.", False), ("Rain fell.", True)])
+def test_a_tic_is_not_cut_from_under_the_next_sentence(registry, then, cut):
+    things = ("door", "wall", "floor", "clock", "table", "fire")
+    raw = f"The baron looked at the loaf. {then}"
+    earlier = " ".join(f"Then, {n} times, we looked at the {t}." for n, t in enumerate(things * 2))
+    text, _ = climb(registry, f"“{earlier}”\n\n{raw}")
+    assert ("loaf" not in text) == cut
+
+
 def test_returning_to_an_earlier_text_is_caught():
     _, steps = climb(toy(replacing("idle", "cat")), "A cat sat.")
     assert steps[0].reason == "it returned to an earlier version"

@@ -159,6 +159,21 @@ def test_a_told_secret_or_a_broken_note_is_repaired(cli, example, server, examin
     assert scene_file(example, 1).read_text("utf-8").startswith("“He keeps late hours,”")
 
 
+@pytest.mark.parametrize("model", ["novelist", "novelist-3b"])
+def test_a_strong_writers_tic_is_reworded_and_not_cut(cli, example, server, examined, model):
+    things = ("door", "wall", "floor", "clock", "table", "fire", "stove", "lamp", "sea", "loaf")
+    tics = " ".join(f"Number {n} looked at the {thing}." for n, thing in enumerate(things))
+
+    def prose(request):
+        return f"{tics}\n\n" * ("the next scene." in request.prompt) + scripted.answer(request)
+
+    server.script = recording(prose=prose)
+    said = cli("write", example, "--until", 2, "--model", f"openai:{model}").err
+    second = said.partition("scene 2/")[2]
+    assert ("prune on" in second) == model.endswith("3b")
+    assert model.endswith("3b") or "surgical on overused_phrase" in second
+
+
 def test_a_record_follows_its_text(cli, example, server, examined):
     server.script = recording()
     cli("write", example, "--until", 2)

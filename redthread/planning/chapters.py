@@ -85,6 +85,7 @@ def _ask_for_batch(
             later=sight.later(around),
             secrets=sight.secrets if full else [],
             outlined=plan.story.own_schedule,
+            wide=scale.wide,
         )
 
     subject = f"the chapters from scene {first} to {last}"

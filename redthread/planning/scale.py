@@ -14,6 +14,8 @@ FEWEST_SCENES, WITH_A_CLOSE, SHORT_SCENE_WORDS = 3, 5, 500
 MARKED_FROM = 6
 #: From this many scenes it has room for flashbacks, and for a promise to span several turns.
 LONG_FROM = 12
+#: From this many it has room for intrigue. In fewer, invented plot crowds out the author's own.
+WIDE_FROM = 30
 #: A model with less context than this is asked for a smaller story, which it can keep in view.
 AMPLE_CONTEXT = 16_000
 
@@ -43,6 +45,10 @@ class Scale:
     @property
     def long(self) -> bool:
         return self.scenes >= LONG_FROM
+
+    @property
+    def wide(self) -> bool:
+        return self.scenes >= WIDE_FROM
 
     @property
     def cast(self) -> int:

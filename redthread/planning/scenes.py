@@ -21,7 +21,7 @@ from redthread.planning.asking import (
 )
 from redthread.planning.chapters import as_title
 from redthread.planning.proofing import SPOILER, WORDING, findings_in
-from redthread.planning.scale import AMPLE_CONTEXT, FEWEST_SCENES, LONG_FROM
+from redthread.planning.scale import AMPLE_CONTEXT, FEWEST_SCENES, LONG_FROM, WIDE_FROM
 from redthread.planning.scene_form import Wishes, beats_for, filled, form_for, reply_faults
 from redthread.planning.staging import viewpoints_in
 from redthread.planning.views import Sight, blind_until, by_chapter, views
@@ -102,6 +102,7 @@ def _question(planner: Planner, plan: Plan, batch: Sequence[int], wishes: Wishes
             "plan_scenes",
             story=plan.story,
             total=len(plan.scenes),
+            wide=len(plan.scenes) >= WIDE_FROM,
             earlier=views(plan, range(first - behind, first)),
             scenes=scenes,
             between=views(plan, (n for n in range(first, last) if n not in batch)),

@@ -155,6 +155,7 @@ def _fields(scene: Scene, tuning: Tuning, length: Length, note: str) -> dict[str
         "prohibitions": [rule for rule in forbidden if not secrets.told_by(rule)],
         "note": note,
         "led": tuning.led,
+        "weak": tuning.weak,
         "points": [point for line in owed for point in _POINT.split(line)],
     }
 

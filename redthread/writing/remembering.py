@@ -98,8 +98,10 @@ class _Memory:
     def so_far(self) -> Iterator[Part]:
         needs = {"farthest": Need.SLIGHT, "far": Need.SLIGHT, "near": Need.SOME, "last": Need.MUCH}
         for recap in story_so_far(self.book, self.scene.number):
-            day = self.scene.plan.scenes[recap.first - 1].day
-            text = _say("dated", day=day, text=recap.text) if day else recap.text
+            spec, text = self.scene.plan.scenes[recap.first - 1], recap.text
+            if spec.setting and recap.distance in ("near", "last") and not self.tuning.weak:
+                text = f"{as_sentence(spec.setting)} {text}"
+            text = _say("dated", day=spec.day, text=text) if spec.day else text
             previous = recap.last == self.scene.number - 1
             yield Part(recap.distance, text, Need.VITAL if previous else needs[recap.distance])
 
