@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.plans import PREMISE, TWIST, answering, owed
+from tests.plans import ENDING, PREMISE, TWIST, answering, owed
 
 FERRY = (
     "Una Holt finds that the ferry's takings are short. Her brother Davit is the purser, and their "
@@ -63,6 +63,18 @@ def test_a_weak_planners_clue_must_touch_the_secret(planned, server, weak):
     server.script = answering(two_clues)
     seen = [clue.seen for clue in planned().story.clues.values()]
     assert rope in seen and (gull in seen) != weak
+
+
+@pytest.mark.parametrize("ending", [ENDING, ""])
+def test_a_small_model_plans_up_to_the_reveal_without_sight_of_it(planned, server, ending):
+    asked = []
+    server.script = answering(lambda answer, request: asked.append((answer, request)))
+    plan = planned("--model", "openai:novelist-3b", premise=PREMISE.replace(ENDING, ending))
+    main = next(request for answer, request in asked if "rising" in answer)
+    assert "mooring" not in main.system + main.prompt
+    thread = plan.story.thread("main")
+    assert TWIST in owed(plan.scenes[plan.reveal_scene(thread) - 1]) and "Inés" in thread.known_to
+    assert owed(plan.scenes[-1])[0] == (ending or plan.story.synopsis.splitlines()[-1])
 
 
 @pytest.mark.parametrize("words", [6000, 15_000])

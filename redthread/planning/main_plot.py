@@ -7,6 +7,7 @@ from typing import Any
 
 from attrs import evolve
 
+from redthread.memory.people import mentioned
 from redthread.memory.spoilers import as_it_opens
 from redthread.memory.wording import share_in, stems
 from redthread.planning import keeping
@@ -58,8 +59,12 @@ def ask_for_main(planner: Planner, told: Told, scale: Scale, reveal_at: float) -
     fields |= {"known_to": names, "lie_told": TEXT, "rising": about(turn, rising), "reveal": turn}
     fields |= {"aftermath": about(turn, falling)} if falling else {}
     fields |= {"close": turn, "clues": list_of(clue_schema(scale), 1, scale.clues)}
+    # Shown the twist, a weak model tells it early in words that no check can match.
+    blind = bool(truth) and not (scale.long or planner.discreet)
+    fields = {key: fields[key] for key in ("question", "rising")} if blind else fields
 
     def read(answer: dict[str, Any]) -> Reading[tuple[Strand, bool]]:
+        answer = answer | _from_the_reveal(story, viewpoints[0]) if blind else answer
         first, later = (
             read_turns(answer["rising"]),
             read_turns(answer["aftermath"] if falling else []),
@@ -125,10 +130,13 @@ def ask_for_main(planner: Planner, told: Told, scale: Scale, reveal_at: float) -
         for at, promise in enumerate(before):
             slots[at if len(before) < 3 else at * rising // len(before)].append(promise.text)
         shown = {"lead": lead, "alone": not viewpoints[1:], "slots": slots.values()}
-        return prompt("plan_main", scale=scale, claims=claims, **promised, **counts, **shown)
+        template = "plan_rising" if blind else "plan_main"
+        return prompt(template, scale=scale, claims=claims, **promised, **counts, **shown)
 
     expected = 300 + TURN_TOKENS * (rising + falling + 2 + scale.clues)
-    question = Question("the main plot", story, wording, fields, read, expected)
+    question = Question(
+        "the main plot", as_it_opens(story) if blind else story, wording, fields, read, expected
+    )
     trusted = planner.discreet
     strand, planner.discreet = planner.ask(question)
     if trusted and not planner.discreet:
@@ -136,6 +144,23 @@ def ask_for_main(planner: Planner, told: Told, scale: Scale, reveal_at: float) -
             "plan: the model told the secret early, and will not be shown it again until the reveal"
         )
     return strand
+
+
+def _from_the_reveal(story: Story, lead: str) -> dict[str, Any]:
+    """The part of the answer that a blind planner is not asked for, in the author's words."""
+    truth = [promise.text for promise in keeping.hidden_truth(story.promises)]
+    after = [promise.text for promise in keeping.events_round_the_reveal(story.promises)[1]]
+    endings = [promise.text for promise in story.promises if promise.kind == "ending"]
+    close = endings[0] if endings else story.synopsis.rpartition("\n")[2]
+    reveal, *rest = ({"what_happens": text, "title": ""} for text in (truth[0], *after, close))
+    return {
+        "known_to": [name for name in mentioned(" ".join(truth), story) if name != lead],
+        "lie_told": "",
+        "reveal": reveal,
+        "aftermath": rest[:-1],
+        "close": rest[-1],
+        "clues": [],
+    }
 
 
 def _pointing_to(
