@@ -44,6 +44,12 @@ def test_a_tie_in_the_premise_settles_a_pronoun(ferry):
     assert (pronouns["Captain Sorrel"], pronouns["Davit"]) == ("she", "he")
 
 
+def test_a_pronoun_that_fits_nobody_else_in_the_sentence_is_settled(planned, server):
+    server.script = answering(overruled)
+    premise = "Li Wei is a prompter. One night Li Wei finds that Lord Marsh has been paying her."
+    assert planned(premise=premise).story.cast[0].pronoun == "she"
+
+
 def test_a_promised_death_takes_the_person_off_the_stage(ferry):
     (dying,) = [n for n, spec in enumerate(ferry.scenes, 1) if "Captain Sorrel" in spec.deaths]
     assert "The captain dies before the hearing." in owed(ferry.scenes[dying - 1])

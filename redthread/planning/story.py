@@ -25,6 +25,7 @@ from redthread.planning.asking import (
 from redthread.planning.cast_list import described_traits, without_traits
 from redthread.planning.names import is_taken, people_called, with_short_names
 from redthread.planning.promises import says
+from redthread.planning.pronouns import pronoun_in_premise
 from redthread.planning.scale import Scale
 from redthread.resources import prompt
 from redthread_core import Character, Promise, Story, object_schema
@@ -149,17 +150,12 @@ def _with_looks(person: Character, answer: dict[str, Any]) -> Character:
 def _filled(
     person: Character, answer: dict[str, Any], story: Story, ground: Groundwork
 ) -> Character:
-    filled = described(evolve(person, pronoun=person.pronoun or _pronoun(person, story)), answer)
+    filled = described(
+        evolve(person, pronoun=person.pronoun or pronoun_in_premise(person, story)), answer
+    )
     if person.name in ground.described:
         return filled
     return evolve(_with_looks(filled, answer), status=_status(person, answer["status"], story))
-
-
-def _pronoun(person: Character, story: Story) -> Any:
-    """Where the premise settles it, as with "their grandmother, Captain Ruiz"."""
-    names = (person.name, *person.aliases)
-    fitting = [pronoun for pronoun in ("she", "he") if says(pronoun, story.premise, names)]
-    return fitting[0] if len(fitting) == 1 else ""
 
 
 def _status(person: Character, answered: str, story: Story) -> Any:
