@@ -10,8 +10,9 @@ from attrs import evolve, field, frozen
 
 from redthread_core import gate
 from redthread_core.book import Book, Commit
-from redthread_core.declarations import Need
+from redthread_core.declarations import Need, Rung
 from redthread_core.facts import Fact
+from redthread_core.findings import Kind
 from redthread_core.ladder import Judged, Ladder, Step
 from redthread_core.model import Model
 from redthread_core.runner import Runner
@@ -92,8 +93,8 @@ class Pipeline:
     observer: Observer = field(factory=Observer)
     #: Whether MINOR findings that ask for a repair get one.
     best_effort: bool = True
-    #: The ids of rungs that are not to be used.
-    spared: frozenset[str] = frozenset()
+    #: Whether a rung may be tried on a MINOR finding of a kind.
+    worth_trying: Callable[[Rung, Kind], bool] = lambda rung, kind: True
 
     def attempt(self, number: int, drafter: Drafter) -> Committed | Candidate:
         """Commit the scene, or give back the candidate that the gate refused."""
@@ -146,8 +147,9 @@ class Pipeline:
             carried = (read for read in earlier if read.reader in by_model)
             return runner.judge(edited, carried=carried, author=author)
 
-        rungs = runner.registry.only(lambda rung: rung.id not in self.spared)
-        ladder = Ladder(rungs, recheck, self.writer, author, observer.step)
+        ladder = Ladder(
+            runner.registry, recheck, self.writer, author, observer.step, self.worth_trying
+        )
         state = Judged(scene, recheck(scene))
         observer.stage(Stage.CHECK, state.verdict)
         for lap in range(RETURNS_TO_LADDER + 1):

@@ -10,7 +10,7 @@ from attrs import evolve, frozen
 
 from redthread_core.declarations import Repair, Rung
 from redthread_core.errors import ContextError, PluginError, ProviderError, Skip, StorageError
-from redthread_core.findings import Finding, Scope
+from redthread_core.findings import Finding, Kind, Scope
 from redthread_core.model import Model
 from redthread_core.registry import Registry
 from redthread_core.scene import Scene
@@ -55,6 +55,7 @@ class Ladder:
         writer: Model | None = None,
         author: Authorship | None = None,
         on_step: Callable[[Step, Judged], None] = lambda step, state: None,
+        worth_trying: Callable[[Rung, Kind], bool] = lambda rung, kind: True,
     ) -> None:
         self.steps: list[Step] = []
         self._registry = registry
@@ -62,6 +63,7 @@ class Ladder:
         self._writer = writer
         self._author = author or Authorship()
         self._on_step = on_step
+        self._worth_trying = worth_trying
         self._strikes: Counter[str] = Counter()
         self._tried: Counter[tuple[str, str, str]] = Counter()
         self._seen: set[str] = set()
@@ -105,12 +107,15 @@ class Ladder:
                         yield rung, finding
 
     def _may_try(self, rung: Rung, finding: Finding, text: Text) -> bool:
-        if not rung.takes(self._registry.kinds[finding.kind]) or finding.span is None:
+        kind = self._registry.kinds[finding.kind]
+        if not rung.takes(kind) or finding.span is None:
+            return False
+        if not (finding.blocks or self._worth_trying(rung, kind)):
             return False
         tries = self._tried[rung.id, finding.kind, finding.quote]
         if not rung.needs_model:
             return tries == 0  # without a model, it would propose the same edit again
-        if not finding.blocks and not rung.covers(self._registry.kinds[finding.kind]):
+        if not finding.blocks and not rung.covers(kind):
             return False
         if not finding.blocks and (tries or self._best_effort_calls[rung.id] >= BEST_EFFORT_CALLS):
             return False

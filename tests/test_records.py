@@ -174,6 +174,20 @@ def test_a_strong_writers_tic_is_reworded_and_not_cut(cli, example, server, exam
     assert model.endswith("3b") or "surgical on overused_phrase" in second
 
 
+@pytest.mark.parametrize("model", ["novelist", "novelist-3b"])
+def test_a_strong_writers_short_echo_stands(cli, example, server, examined, model):
+    echo = "There were twenty-three people on the books of that company."
+
+    def prose(request):
+        first, _, rest = scripted.answer(request).partition("\n\n")
+        return first + f" {echo}" * (not request.history and not request.prefill) + f"\n\n{rest}"
+
+    server.script = recording(prose=prose)
+    cli("write", example, "--until", 2, "--model", f"openai:{model}")
+    assert echo in scene_file(example, 1).read_text("utf-8")
+    assert (echo in scene_file(example, 2).read_text("utf-8")) != model.endswith("3b")
+
+
 def test_a_record_follows_its_text(cli, example, server, examined):
     server.script = recording()
     cli("write", example, "--until", 2)

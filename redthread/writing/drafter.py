@@ -185,7 +185,7 @@ class Drafting:
             return False
         if finding.blocks:
             return True
-        wished = self._has_tag(finding, "repetition")
+        wished = self._has_tag(finding, "repetition") and not self._tuning.trusted
         spent = sum(not earlier.blocks for earlier in self._stopped_for)
         earned = 1 + self._generated / WORDS_FOR_EACH_MINOR_STOP
         cheap = self._model.capabilities.prefill and spent < earned

@@ -19,7 +19,7 @@ from redthread.writing.briefing import Briefing
 from redthread.writing.drafter import Drafting
 from redthread.writing.pressure import pressure_for
 from redthread.writing.tuning import Tuning
-from redthread_core import Scene, Text
+from redthread_core import Kind, Rung, Scene, Text
 from redthread_core.attempt import Candidate, Draft, Pipeline
 from redthread_core.journal import Entry
 from redthread_core.ladder import Step
@@ -35,6 +35,11 @@ def rank(draft: Draft, scene: Scene, runner: Runner) -> tuple[int, int, int]:
     repeated = sum(len(f.quote) for f in verdict.findings if "repetition" in kinds[f.kind].tags)
     repetition = 100 * repeated // max(1, len(text.raw))
     return len(verdict.blocking), repetition, abs(text.word_count - scene.spec.words)
+
+
+def _harmless(rung: Rung, kind: Kind) -> bool:
+    """A strong writer's sentences all carry something, and a short echo of its own is meant."""
+    return rung.id != "prune" and not {"expendable", "repetition"} <= {*kind.tags}
 
 
 def _gaps(candidate: Candidate) -> int:
@@ -130,8 +135,8 @@ class Escalation:
     def _attempt(self, tuning: Tuning, key: str, manner: str, spent: list[Step]) -> list[Candidate]:
         connected, pipeline = self.connected, self.pipeline
         if record_of(pipeline.book.commit_at(self.number - 1)).examined and not tuning.weak:
-            # Such a writer's sentences all carry something, and it can reword them.
-            pipeline = evolve(pipeline, spared=frozenset({"prune"}))
+            pipeline = evolve(pipeline, worth_trying=_harmless)
+            tuning = evolve(tuning, trusted=True)
         history: dict[str, object] = {"escalation": manner, "discarded_steps": to_data(spent)}
         drafts: list[Draft] = []
 

@@ -35,6 +35,8 @@ class Tuning:
     tell_secrets: bool = False
     #: Whether it is told to write in dialogue, and given what is owed point by point.
     led: bool = False
+    #: Whether it is large and has shown that it reads well, so that no MINOR fault cuts its draft.
+    trusted: bool = False
 
     @property
     def weak(self) -> bool:
