@@ -177,7 +177,18 @@ def test_a_brief_suits_the_size_of_the_model(cli, planned, tmp_path, model):
     assert led or all(person.name in brief for person in plan.story.cast)
 
 
-def test_a_strong_writer_is_shown_how_the_book_opens(cli, example, server, examined):
-    cli("write", example, "--until", 3)
-    opening = scene_file(example, 1).read_text()[:60]
-    assert f"copy none of it: {opening}" in cli("brief", example, "--scene", 4).out
+def test_whole_scenes_fill_a_trusted_writers_budget(cli, example, server, examined):
+    server.script = recording()
+    cli("write", example, "--until", 4)
+    texts = [scene_file(example, number).read_text().strip() for number in range(1, 5)]
+
+    def shown():
+        brief = show_brief(Run(example), 5)
+        assert brief.estimated_tokens <= brief.budget
+        return [text in brief.prompt for text in texts], brief.prompt
+
+    assert all(shown()[0])
+    edit(example / "settings.toml", "format = 1", "format = 1\nbrief_tokens = 4000")
+    assert shown()[0][-1] and not all(shown()[0])
+    edit(example / "settings.toml", "4000", "2200")
+    assert not any(shown()[0]) and f"copy none of it: {texts[0][:60]}" in shown()[1]

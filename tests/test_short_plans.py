@@ -108,6 +108,17 @@ def test_each_half_of_an_ending_is_staged_once_where_the_model_told_it(planned, 
     assert "Li Wei is made harbour master instead." in owing[-1] and "sinks" not in owing[-1]
 
 
+@pytest.mark.parametrize(("words", "long"), [(12_000, True), (40_000, False)])
+def test_short_of_a_novel_the_ending_may_be_a_set_piece(planned, server, words, long):
+    def sized(answer, request):
+        if "close" in answer and "question" in answer:
+            answer["close"]["size"] = "set_piece"
+
+    server.script = answering(sized)
+    scenes = planned(words=words).scenes
+    assert (scenes[-1].words > 1.2 * words / len(scenes)) == long
+
+
 def test_an_unlisted_title_is_no_short_name_and_looks_stay_whole(planned, server):
     def described(answer, request):
         if "synopsis" in answer:

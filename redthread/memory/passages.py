@@ -11,7 +11,7 @@ from redthread.memory.wording import closest, stems
 from redthread_core import Clue, Scene, Text, count_words
 from redthread_core.book import Book
 
-PASSAGES, PASSAGE_WORDS = 4, 70
+PASSAGES, PASSAGE_WORDS, SCENES = 4, 70, 20
 #: A word tells scenes apart if it is in no more than this many of them, or this share.
 RARE_SCENES, RARE_SHARE = 2, 0.1
 #: For each line of a scene's work, this many scenes are searched.
@@ -49,6 +49,18 @@ def _bearing_on(scene: Scene, line: str) -> Iterator[tuple[float, str]]:
             shared = wanted & stems(sentence.text)
             if len(shared) > 1 and shared & rare.keys() and _is_short(sentence.text):
                 yield len(shared) * sum(rare.get(stem, 0) for stem in shared), sentence.text
+
+
+def scenes_bearing_on(scene: Scene, work: str) -> list[int]:
+    """Earlier scenes: the last, and then those that share most uncommon words with `work`."""
+    memory, scores = scene.past.memory(_stems_of), dict.fromkeys(range(1, scene.number), 0.0)
+    for places in map(memory.scenes, sorted(stems(work))):
+        for number in places:
+            scores[number] += 1 / len(places)
+    last = len(scene.past.texts)
+    return sorted(range(1, last + 1), key=lambda n: (n == last, scores[n], n), reverse=True)[
+        :SCENES
+    ]
 
 
 def planting(book: Book, clue: Clue, before: int) -> str:

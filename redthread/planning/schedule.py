@@ -9,7 +9,7 @@ from itertools import accumulate, pairwise
 from attrs import evolve
 
 from redthread.planning.placing import place
-from redthread.planning.scale import LONG_FROM
+from redthread.planning.scale import LONG_FROM, WIDE_FROM
 from redthread.planning.strands import Strand, Turn
 from redthread_core import SceneSpec, Thread, Transition
 
@@ -122,7 +122,9 @@ def _weights(
             elif at in (main.reveal, max(main.reveal, last - 1)):
                 need = BY_SIZE["set_piece"]
             else:
-                need = CLOSE if at == last else BY_SIZE[turn.size]
+                # Short of a novel, the ending may be the great scene, with no close after it.
+                great = turn.size == "set_piece" and len(specs) < WIDE_FROM
+                need = CLOSE if at == last and not great else BY_SIZE[turn.size]
             needs[number - 1].append(need)
     for spec, own_needs in zip(specs, needs, strict=True):
         most = max(own_needs, default=QUIET)

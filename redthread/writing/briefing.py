@@ -17,11 +17,14 @@ from redthread.writing.beats import refreshed
 from redthread.writing.brief import Brief, Need, Part, make_brief
 from redthread.writing.drafter import pieces
 from redthread.writing.length import Length, length_for
-from redthread.writing.remembering import remembered
+from redthread.writing.remembering import remembered, with_whole_scenes
 from redthread.writing.tuning import Tuning, tune
 from redthread_core import Scene, SceneSpec, Text, estimate_tokens
 from redthread_core.book import Book
 from redthread_core.registry import Registry
+
+#: Tokens left free beside whole scenes, for their heading and for beats that grow when refreshed.
+LEEWAY = 200
 
 
 @frozen
@@ -51,6 +54,10 @@ class Briefing:
         parts = remembered(book, scene, tuning, self.registry)
         parts += [Part("gone", name, Need.VITAL) for name in gone]
         brief = make_brief(scene, tuning, length, parts, self.note)
+        if tuning.trusted:
+            budget = min(tuning.brief_tokens, tuning.room(length.aim))
+            parts = with_whole_scenes(parts, scene, tuning, budget - brief.tokens - LEEWAY)
+            brief = make_brief(scene, tuning, length, parts, self.note)
         changes: dict[str, object] = {"amended": change.reason} if gone else {}
         if model and "beat_refresh" not in tuning.without:
             spec = refreshed(book, scene, brief, model, key)
@@ -69,6 +76,7 @@ def _staged(scene: Scene, spec: SceneSpec) -> Scene:
 def preview(run: Run, number: int) -> tuple[Scene, Brief]:
     """The first request for a draft that `write` would send, on the planned beats."""
     scene, tuning = run.book.scene(run.scene_number(number), Text("")), tune(run.settings)
+    tuning = tuning.for_scene(run.book, scene.number)
     briefed = Briefing(run.book, tuning, load_registry(run)).brief(scene)
     brief = briefed.brief
     task = pieces(brief, tuning, scene.last)[0].prompt.removeprefix(brief.memory).strip()
@@ -105,7 +113,7 @@ def show_brief(run: Run, number: int) -> BriefPreview:
         brief.prompt,
         brief.tokens,
         gap if gap and gap < number else None,
-        tuning.brief_tokens,
+        tuning.for_scene(run.book, scene.number).brief_tokens,
         dict(included),
         brief.left_out,
         tuple(thread.id for thread in secrets),

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from attrs import evolve, frozen
 
 from redthread.checking.connected import ConnectedRun
-from redthread.memory.so_far import record_of
 from redthread.models.call_log import REPLANNING
 from redthread.models.parallel import run_parallel
 from redthread.planning.asking import Planner, PlanningError
@@ -134,9 +133,9 @@ class Escalation:
 
     def _attempt(self, tuning: Tuning, key: str, manner: str, spent: list[Step]) -> list[Candidate]:
         connected, pipeline = self.connected, self.pipeline
-        if record_of(pipeline.book.commit_at(self.number - 1)).examined and not tuning.weak:
+        tuning = tuning.for_scene(pipeline.book, self.number)
+        if tuning.trusted:
             pipeline = evolve(pipeline, worth_trying=_harmless)
-            tuning = evolve(tuning, trusted=True)
         history: dict[str, object] = {"escalation": manner, "discarded_steps": to_data(spent)}
         drafts: list[Draft] = []
 

@@ -14,7 +14,7 @@ from redthread.memory.spoilers import Secrets
 from redthread.resources import as_sentence, data, listed
 from redthread.writing.brief import SO_FAR, Need, Part, work_of
 from redthread.writing.tuning import Tuning
-from redthread_core import Fact, Scene, Source, count_words
+from redthread_core import Fact, Scene, Source, count_words, estimate_tokens
 from redthread_core.book import Book, Commit
 from redthread_core.registry import Registry
 
@@ -56,6 +56,20 @@ def remembered(book: Book, scene: Scene, tuning: Tuning, registry: Registry) -> 
         if part.section not in ablated
         and (tuning.tell_secrets or not memory.secrets.told_by(part.text))
     ]
+
+
+def with_whole_scenes(parts: list[Part], scene: Scene, tuning: Tuning, spare: int) -> list[Part]:
+    """As many as `spare` tokens hold. A summary loses the details that a scene must agree with."""
+    if "story_so_far" in tuning.without:
+        return parts
+    events, owed = work_of(scene)
+    shown = {}
+    for number in passages.scenes_bearing_on(scene, " ".join((*events, *owed, scene.spec.summary))):
+        text = _say("whole", text=scene.past.texts[number - 1].raw.strip())
+        if (tokens := estimate_tokens(text)) <= spare:
+            shown[number], spare = text, spare - tokens
+    kept = [part for part in parts if not (part.section == "manner" and shown)]
+    return [*kept, *(Part("scenes", shown[number], Need.SLIGHT) for number in sorted(shown))]
 
 
 def secrets_on_stage(scene: Scene, told: bool) -> Iterator[Part]:
@@ -187,8 +201,7 @@ class _Memory:
             worn.update(about for kind, about in noted if "worn" in tags[kind] and about)
         yield from (Part("avoid", phrase, Need.SOME) for phrase, _ in worn.most_common(AVOIDED))
         words = TAIL_WORDS[self.tuning.small]
-        examined = any(record_of(commit).examined for commit in self._recent()[:1])
-        if previous and examined and not self.tuning.weak:
+        if self.tuning.trusted:
             words = MANNER_WORDS
             opening = passages.head(self.scene.past.texts[0], words)
             yield from [Part("manner", opening, Need.SOME)] * bool(opening)

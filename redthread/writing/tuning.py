@@ -7,14 +7,18 @@ from collections.abc import Mapping
 
 from attrs import evolve, field, frozen
 
+from redthread.memory.so_far import record_of
 from redthread.models.profile import Profile, load_profile
 from redthread.models.size import is_small, is_strong
 from redthread.resources import data
 from redthread.store.settings import Mechanism, Settings
 from redthread_core import Capabilities
+from redthread_core.book import Book
 
 #: A brief's budget, for a small model and for any other.
 BRIEF_TOKENS = {True: 1500, False: 4000}
+#: A trusted model's, if that is at most a third of its context. Whole scenes fill most of it.
+TRUSTED_BRIEF_TOKENS = 16_000
 #: A cautious figure, to leave room in the context for the scene itself.
 TOKENS_PER_WORD = 1.75
 
@@ -37,10 +41,20 @@ class Tuning:
     led: bool = False
     #: Whether it is large and has shown that it reads well, so that no MINOR fault cuts its draft.
     trusted: bool = False
+    #: Whether the author or `bench` set the brief's budget.
+    budget_given: bool = False
 
     @property
     def weak(self) -> bool:
         return self.small or self.led
+
+    def for_scene(self, book: Book, number: int) -> Tuning:
+        if self.weak or not record_of(book.commit_at(number - 1)).examined:
+            return self
+        most = max(self.brief_tokens, min(TRUSTED_BRIEF_TOKENS, self.context // 3))
+        return evolve(
+            self, trusted=True, brief_tokens=self.brief_tokens if self.budget_given else most
+        )
 
     def under(self, pressure: float) -> Tuning:
         sampler = {"temperature": self.temperature, **self.sampler}
@@ -92,4 +106,5 @@ def tune(settings: Settings, capabilities: Capabilities | None = None) -> Tuning
         small,
         bool(told),
         led,
+        budget_given=bool(settings.brief_tokens or followed),
     )
