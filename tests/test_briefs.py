@@ -113,6 +113,20 @@ def test_a_writer_may_be_told_the_secrets(cli, tmp_path):
     assert f"{SECRET} The reader must not learn it yet" in cli("brief", run, "--scene", 2).out
 
 
+def test_a_brief_looks_ahead_as_far_as_the_reveal(tmp_path):
+    plan = long_plan(100)
+    specs = (evolve(s, summary=f"Berit rings bell {n}.") for n, s in enumerate(plan.scenes, 1))
+    run = laid_down(tmp_path / "run", Plan(plan.story, tuple(specs)))
+
+    def ahead(number):
+        brief = show_brief(Run(run), number).prompt
+        return [n for n in range(number + 1, 101) if f"- Berit rings bell {n}." in brief]
+
+    assert ahead(10) == [*range(11, 17)] and ahead(93) == [94, 95]
+    edit(run / "settings.toml", "format = 1", "format = 1\ntell_secrets = true")
+    assert ahead(93) == [*range(94, 100)]
+
+
 @pytest.mark.parametrize("blurts", [False, True])
 def test_bench_examines_a_writer_in_keeping_secrets(cli, example, server, blurts):
     def script(request):

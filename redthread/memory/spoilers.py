@@ -78,6 +78,12 @@ class Secrets:
         bare = tuple(unframed(text, "secret") for text in texts)
         return cls(tuple(threads), bare, _names(story), known)
 
+    def spoilt_by_scene(self, plan: Plan, number: int) -> bool:
+        """Whether that scene has a reveal or the ending."""
+        kept = (p for p in plan.story.promises if p.id in plan.scenes[number - 1].keeps)
+        reveals = any(plan.reveal_scene(thread) == number for thread in self.threads)
+        return reveals or any(promise.kind in ("secret", "ending") for promise in kept)
+
     def told_by(self, line: str) -> bool:
         said = stems(line)
         secrets = (stems(text) - self.names for text in self.texts)

@@ -186,9 +186,7 @@ def _next_opening(scene: Scene, secrets: Secrets) -> str:
         return ""
     spec = plan.scenes[number - 1]
     opening = spec.beats[0].intent if spec.beats else spec.summary
-    reveals = any(plan.reveal_scene(thread) == number for thread in secrets.threads)
-    vital = any(p.id in spec.keeps for p in plan.story.promises if p.kind in ("secret", "ending"))
-    return "" if reveals or vital or secrets.hinted_by(opening) else opening
+    return "" if secrets.spoilt_by_scene(plan, number) or secrets.hinted_by(opening) else opening
 
 
 def _names(scene: Scene) -> tuple[str, ...]:

@@ -28,7 +28,7 @@ TAIL_WORDS = {True: 35, False: 90}
 MANNER_WORDS = 300
 #: A longer source sentence costs more than it tells, and invites copying.
 QUOTE_WORDS = 25
-FIRST_FACTS, DEATHS, OPEN_THREADS, OTHERS = 6, 4, 5, 16
+FIRST_FACTS, DEATHS, OPEN_THREADS, OTHERS, SCENES_AHEAD = 6, 4, 5, 16, 6
 #: A fact of the premise is urged on the first scenes, until the book has this share of its words.
 URGED_SCENES, SHOWN = 4, 0.6
 _ABLATED = {
@@ -49,6 +49,7 @@ def remembered(book: Book, scene: Scene, tuning: Tuning, registry: Registry) -> 
         *memory.quoted(),
         *memory.seam(),
         *memory.others(),
+        *memory.ahead(),
     )
     return [
         part
@@ -145,6 +146,17 @@ class _Memory:
             role = self.secrets.without_hints(person.role).rstrip(".")
             if role and not self.tuning.weak:
                 yield Part("others", _say("other", name=person.name, role=role), Need.SOME)
+
+    def ahead(self) -> Iterator[Part]:
+        """What is planned next, lest the writer use it up or invent what rules it out."""
+        plan, told = self.scene.plan, self.tuning.tell_secrets
+        later = range(self.scene.number + 1, len(plan.scenes) + 1)
+        for number in later[: 0 if self.tuning.weak else SCENES_AHEAD]:
+            if not told and self.secrets.spoilt_by_scene(plan, number):
+                return
+            summary = plan.scenes[number - 1].summary
+            if summary and (told or not self.secrets.hinted_by(summary)):
+                yield Part("ahead", as_sentence(summary), Need.SLIGHT)
 
     def _dead(self) -> list[str]:
         """A death that was only read is left unsaid while the plan still needs the person."""
