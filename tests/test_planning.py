@@ -258,6 +258,19 @@ def test_a_model_that_cannot_keep_the_secret_is_not_shown_it(planned, server, wo
     assert words > 1500 or len(server.calls) == 5
 
 
+@pytest.mark.parametrize("stumble", [1, 2, 3])
+def test_a_shortest_story_takes_five_calls_even_with_one_useless_reply(planned, server, stumble):
+    def telling(answer, request):
+        faithful(answer, request)
+        if "close" in answer:
+            answer["rising"][1]["what_happens"] = "Una learns that Inés cut the mooring rope."
+
+    answer = answering(telling)
+    server.script = lambda request: "Well." if len(server.calls) == stumble else answer(request)
+    assert all(spec.beats for spec in planned(words=1500).scenes)
+    assert len(server.calls) == 5
+
+
 def test_a_chapter_that_cannot_be_had_whole_is_asked_for_by_scenes(planned, server):
     def script(request):
         several = {"scene_1", "scene_2"} <= (request.schema or {}).get("properties", {}).keys()

@@ -100,11 +100,17 @@ class Planner:
     monitor: Monitor
     seed: int = 0
     role: str = PLANNING
-    #: How many more times a reply that could be used may be asked for again.
+    #: How often a reply that could be used may be asked for again. Any extra call counts against
+    #: it, so that a model which stumbles does not also pay for polish.
     second_askings: int = 1
     #: Whether it can keep a secret. If not, it is not shown the main one while it plans what comes
     #: before the reveal.
     discreet: bool = field(default=Factory(lambda self: is_strong(self.model.name), True))
+    extra_calls: int = 0
+
+    @property
+    def has_a_call_to_spare(self) -> bool:
+        return self.extra_calls < self.second_askings
 
     def ask(self, question: Question[T], attempts: int = ATTEMPTS) -> T:
         for lap in count():
@@ -128,8 +134,9 @@ class Planner:
                 reading = _read(question, reply)
             except ValueError as error:
                 problem = str(error)
+                self.extra_calls += 1
                 continue
-            if reading.faults and self.second_askings > 0:
+            if reading.faults and self.has_a_call_to_spare:
                 reading = self._corrected(question, asked, reading, key)
             return reading.value
         raise PlanningError(
@@ -141,7 +148,7 @@ class Planner:
     def _corrected(
         self, question: Question[T], asked: Request, first: Reading[T], key: str
     ) -> Reading[T]:
-        self.second_askings -= 1
+        self.extra_calls += 1
         self.monitor.notice(f"plan: asking again for {question.subject}: {first.faults[0]}")
         named = prompt("plan_faults", faults=first.faults)
         # The reply itself is not shown, since a small model would copy it word for word.

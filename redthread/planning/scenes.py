@@ -55,9 +55,9 @@ def _batches(planner: Planner, plan: Plan, numbers: Sequence[int]) -> Iterator[l
     for chapter in by_chapter(plan, numbers):
         parts = [chapter]
         # The extra call counts as a second asking, which the shortest story may have used up.
-        spare = planner.second_askings or len(plan.scenes) > FEWEST_SCENES
+        spare = planner.has_a_call_to_spare or len(plan.scenes) > FEWEST_SCENES
         if chapter[0] < sight <= chapter[-1] and spare:
-            planner.second_askings = max(0, planner.second_askings - 1)
+            planner.extra_calls += 1
             parts = [[n for n in chapter if n < sight], [n for n in chapter if n >= sight]]
         for part in parts:
             yield from (part[at : at + MOST_AT_ONCE] for at in range(0, len(part), MOST_AT_ONCE))
