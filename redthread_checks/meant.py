@@ -1,10 +1,11 @@
 """Repetition that is meant: what the plan calls for, and what is plainly a figure of speech."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from redthread_checks import lexicon, work
 from redthread_checks.grams import content_words, grams
-from redthread_core import Scene, Text, words_in
+from redthread_core import Scene, Span, Text, words_in
 
 #: Words that come more often than this in one scene are a loop, whatever the plan says.
 MOST_TIMES = 4
@@ -74,6 +75,13 @@ def is_said_again(scene: Scene, first: int, count: int) -> bool:
     speeches = (speech for speech in text.dialogue if speech.overlaps(run))
     whole = sum(len(words_in(speech.text)) for speech in speeches) == len(spoken)
     return bool(scene.planned) and whole and 2 * len(spoken) > count and "\n" not in run.text
+
+
+def is_quoted_back(scene: Scene, span: Span, use: int) -> bool:
+    """Whether some words stand alone in italics, as a note or a remembered line does."""
+    paragraph = scene.text.paragraph_at(span.start).text
+    italic = re.search(rf"([*_]){re.escape(span.text)}[.,!?]?\1", paragraph)
+    return bool(scene.planned and italic) and use <= MOST_TIMES
 
 
 def is_figure(text: Text, first: int, count: int, size: int) -> bool:

@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
-from redthread_checks import lexicon
+from redthread_checks import lexicon, meant
 from redthread_checks.grams import content_words, grams, merged
 from redthread_checks.narration import narrated
 from redthread_checks.tells.diction import places, trigrams
@@ -144,7 +144,8 @@ def phrase_budget(scene: Scene) -> Iterator[Finding]:
                 " ".join(text.words[start : start + length]),
                 text.word_span(start, length),
             )
-            if span.end <= text.sentence_at(span.start).end:
+            in_one_sentence = span.end <= text.sentence_at(span.start).end
+            if in_one_sentence and not meant.is_quoted_back(scene, span, worst.use):
                 yield Finding(
                     "overused_phrase",
                     span,

@@ -67,7 +67,7 @@ def test_facts_are_open_and_each_needs_its_quote(cli, example, server, examined)
     assert {(f.subject, f.predicate, f.object) for f in facts if f.reader == "extraction"} == {
         ("wreck", "day", "Tuesday"),
         ("Ottilie Garrow", "age", "34"),
-        ("Ottilie Garrow", "eyes, in other words", "violet"),
+        ("Ottilie Garrow", "eyes, as described", "violet"),
     }
 
 

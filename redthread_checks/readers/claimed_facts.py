@@ -41,7 +41,7 @@ def fact_from(row: Mapping[str, Any], scene: Scene) -> Fact | None:
     if compared:
         kind = FactKind(kinds[attribute])
     elif attribute in kinds or lexicon.pattern("probes.reserved").match(attribute):
-        attribute = f"{attribute}, in other words"
+        attribute = f"{attribute}, as described"
     return Fact(
         subject,
         attribute,
