@@ -46,6 +46,14 @@ def test_a_short_storys_scene_has_those_who_act_in_it_and_the_culprit_at_the_rev
     assert plan.scenes[reveal - 1].cast == ("Una O'Dowd", "Inés")
 
 
+@pytest.mark.parametrize(("words", "reveal"), [(6000, 6), (12_000, 9), (20_000, 14)])
+def test_a_novelette_reveals_sooner_and_no_scene_marks_time(planned, words, reveal):
+    untimed = PREMISE.replace("The reader must not learn this until near the end. ", "")
+    plan = planned(premise=untimed, words=words)
+    assert plan.reveal_scene(plan.story.threads[0]) == reveal
+    assert sum(not spec.transitions for spec in plan.scenes) <= len(plan.scenes) // 6
+
+
 def test_a_promise_that_the_model_lost_is_reported(cli, server, tmp_path):
     said = cli("plan", PREMISE, "--out", tmp_path / "run", "--words", 1500).out
     assert f"its beats lack it: {ENDING}" in said and "Li Wei is in no scene" in said

@@ -24,9 +24,6 @@ from redthread.planning.story import Groundwork, Told, ask_for_story
 from redthread.planning.subplots import ask_for_subplot
 from redthread_core import Plan, SceneSpec
 
-#: How far through the book the hidden truth comes out, if the author has not said.
-USUAL_REVEAL = 0.75
-
 
 def make_plan(planner: Planner, author_input: AuthorInput, words: int) -> Plan:
     promised = ask_for_promises(planner, author_input.story(), frozenset(author_input.chosen))
@@ -54,7 +51,7 @@ def ask_for_plot(
     story = with_named_people(promised.story, outline) if outline else promised.story
     steps = (" ".join((spec.summary, *(beat.intent for beat in spec.beats))) for spec in outline)
     told = ask_for_story(planner, story, scale, evolve(ground, outline=tuple(steps)))
-    story, reveal_at = told.story, promised.reveal_at or USUAL_REVEAL
+    story, reveal_at = told.story, promised.reveal_at or scale.usual_reveal
     planner.monitor.notice(f"plan: {story.title!r}, with {', '.join(c.name for c in story.cast)}")
     if outline:
         plan = outlined_plan(story, outline, words)

@@ -16,6 +16,8 @@ MARKED_FROM = 6
 LONG_FROM = 12
 #: From this many it has room for intrigue. In fewer, invented plot crowds out the author's own.
 WIDE_FROM = 30
+#: A novelette has no intrigue to fill the wait for its reveal, and lives on what follows from it.
+USUAL_REVEAL, NOVELETTE_REVEAL = 0.75, 0.6
 #: A model with less context than this is asked for a smaller story, which it can keep in view.
 AMPLE_CONTEXT = 16_000
 
@@ -51,6 +53,15 @@ class Scale:
         return self.scenes >= WIDE_FROM
 
     @property
+    def novelette(self) -> bool:
+        return self.long and not self.wide
+
+    @property
+    def usual_reveal(self) -> float:
+        """How far through the book the hidden truth comes out, if the author has not said."""
+        return NOVELETTE_REVEAL if self.novelette else USUAL_REVEAL
+
+    @property
     def cast(self) -> int:
         return min(2 + round(self.scenes**0.5 * (1.4 if self.long else 0.5)), self._most(22, 7))
 
@@ -73,7 +84,11 @@ class Scale:
 
     @property
     def main_turns(self) -> int:
-        return min(self.scenes - bool(self.subplots), 4 + self.scenes * 2 // 5, self._most(48, 12))
+        wanted = 4 + self.scenes * 2 // 5
+        if self.novelette:
+            # With one line of action, a scene that has no turn only marks time.
+            wanted = self.scenes + 1 - self.subplots * self.subplot_turns
+        return min(self.scenes - bool(self.subplots), wanted, self._most(48, 12))
 
     @property
     def subplot_turns(self) -> int:
