@@ -279,6 +279,51 @@ def test_a_shortest_story_takes_five_calls_even_with_one_useless_reply(planned, 
     assert len(server.calls) == 5
 
 
+@pytest.mark.parametrize(
+    ("ending", "beats"),
+    [
+        (ENDING, ["Una sinks the rope in the harbour."]),
+        (
+            "Una cannot sleep. In the end she sinks the rope, and Li Wei leaves the island.",
+            ["Una sinks the rope.", "Li Wei leaves the island."],
+        ),
+        ("Inés begs Una to stay. In the end she rows away.", ["In the end she rows away."]),
+    ],
+)
+def test_a_weak_planner_cannot_turn_the_twist_or_the_ending(planned, server, ending, beats):
+    def turning(answer, request):
+        for person in (part for key, part in answer.items() if key.startswith("person_")):
+            person["pronoun"] = "she" if person["name"] in ("Una O'Dowd", "Inés") else "he"
+        for scene in (part for key, part in answer.items() if key.startswith("scene_")):
+            scene |= {"beats": ["Dr. Pike confesses.", "Una arrests him."], "change": "He hangs."}
+
+    server.script = answering(turning)
+    plan = planned("--model", "openai:tiny-2b", premise=PREMISE.replace(ENDING, ending))
+    reveal = plan.scenes[plan.reveal_scene(plan.story.threads[0]) - 1]
+    assert reveal.beats[0].intent == TWIST.removeprefix("In truth ") and "Inés" in reveal.cast
+    assert [beat.intent for beat in plan.scenes[-1].beats] == beats
+    assert "hangs" not in reveal.change + plan.scenes[-1].change
+
+
+def test_a_synopsis_that_only_has_the_twists_people_is_given_the_twist(planned, server):
+    def vague(answer, request):
+        answer.get("synopsis", {}).update(opening="Inés had lost Corin, and the truth is sold.")
+
+    server.script = answering(vague)
+    assert TWIST in planned().story.synopsis
+
+
+def test_a_morning_after_an_evening_is_the_next_days(planned, server):
+    times = ["Evening", "morning", "late morning", "night", "after midnight", "dawn", "noon"]
+
+    def one_day(answer, request):
+        for number, time in enumerate(times, 1):
+            answer.get(f"scene_{number}", {}).update(day=1, time=time)
+
+    server.script = answering(one_day)
+    assert [spec.day for spec in planned().scenes] == [1, 2, 2, 2, 2, 2, 2]
+
+
 def test_a_chapter_that_cannot_be_had_whole_is_asked_for_by_scenes(planned, server):
     def script(request):
         several = {"scene_1", "scene_2"} <= (request.schema or {}).get("properties", {}).keys()

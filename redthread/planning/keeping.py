@@ -18,7 +18,7 @@ TOLD, TOUCHED = 0.5, 0.25
 CLAUSE_WORDS = 2
 #: A state's name is a label, and no part of the story.
 NAME_WORDS = 7
-_CLAUSE = re.compile(r"; |, (?:and|but) (?:then )?")
+CLAUSE_BREAK = re.compile(r"; |, (?:and|but) (?:then )?")
 
 
 def name_for(event: str) -> str:
@@ -100,7 +100,7 @@ def closing(turns: Sequence[Turn], endings: Sequence[Promise], trusted: bool) ->
     """
     closed, last = list(turns), len(turns) - 1
     for promise in endings:
-        clauses = _CLAUSE.split(promise.text)
+        clauses = CLAUSE_BREAK.split(promise.text)
         homes = [_home(clause, turns) if trusted else last for clause in clauses]
         for at in set(homes) - {last}:
             closed[at] = evolve(closed[at], keeps=(*closed[at].keeps, promise.id))

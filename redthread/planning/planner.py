@@ -60,7 +60,8 @@ def ask_for_plot(
     scenes, threads = counted(len(plan.scenes), "scene"), counted(len(plan.story.threads), "thread")
     planner.monitor.notice(f"plan: {scenes} and {threads} for {words:,} words")
     plan = ask_for_chapters(planner, plan, scale)
-    plan = ask_for_scenes(planner, plan, [*plan.numbers.values()], Wishes(told.viewpoints))
+    wishes = Wishes(told.viewpoints, verbatim=not (scale.long or planner.discreet))
+    plan = ask_for_scenes(planner, plan, [*plan.numbers.values()], wishes)
     return with_everyone_promised(plan)
 
 

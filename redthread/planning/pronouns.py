@@ -1,7 +1,8 @@
-"""A person's pronoun, where an English premise settles it. A weak planner goes by the name."""
+"""Who is "she" or "he" in an English premise. A weak planner would guess."""
 
 from __future__ import annotations
 
+import re
 from typing import Any
 
 from redthread.memory.people import mentioned
@@ -14,6 +15,24 @@ _FORMS = {"she": {"she", "her", "herself"}, "he": {"he", "him", "his", "himself"
 
 def pronoun_in_premise(person: Character, story: Story) -> Any:
     return _stated(person, story) or _left_over(person, story)
+
+
+def with_subject_named(sentence: str, story: Story) -> str:
+    """A sentence of the premise, with a name for a first "she" or "he" that points outside it."""
+    said, found = sentences(story.premise), re.search(r"\b(?:[Ss]he|[Hh]e)\b(?!['’])", sentence)
+    if not (found and sentence in said and story.voice.language.startswith("en")):
+        return sentence
+    fitting = [person.name for person in story.cast if person.pronoun == found[0].lower()]
+    before, here = sentence[: found.start()], said.index(sentence)
+    if {*mentioned(before, story)} & {*fitting}:
+        return sentence
+    just_named = [n for n in mentioned(" ".join(said[:here][-1:]), story) if n in fitting]
+    lead = [story.cast[0].name] if story.cast[0].name in fitting else []
+    # Where the lead and somebody just named would both do, the writer must judge.
+    meant = {*just_named, *lead} or {*fitting}
+    if len(meant) != 1:
+        return sentence
+    return before + story.short_name(meant.pop()) + sentence[found.end() :]
 
 
 def _stated(person: Character, story: Story) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -24,7 +25,9 @@ from redthread.planning.names import people_called, person_called
 from redthread.planning.promises import says
 from redthread.planning.scale import LONG_FROM
 from redthread.planning.staging import acting_in, beat_from, with_people
+from redthread.planning.verbatim import authors_beats
 from redthread.planning.views import SceneView, secrets_kept
+from redthread.resources import data
 from redthread_core import Character, Plan, SceneSpec, Story, count_words
 
 WORDS_A_BEAT, FEWEST_BEATS = 250, 2
@@ -39,6 +42,8 @@ class Wishes:
     key: str = ""
     #: The scenes that are being planned. The others stand, and these must fit between them.
     open: frozenset[int] = frozenset()
+    #: Whether the twist and the ending are staged in the author's words, and not the model's.
+    verbatim: bool = False
 
 
 def beats_for(spec: SceneSpec) -> int:
@@ -72,11 +77,12 @@ def form_for(plan: Plan, view: SceneView, wishes: Wishes) -> dict[str, Schema]:
     if (seers := _seers(plan, view.number, wishes))[1:]:
         shape["viewpoint"] = offer(seers)
     shape["cast"] = list_of(offer(people), 1, len(people))
-    # The schema asks for few: made to go on, a model fills the list with scraps of JSON.
-    shape["beats"] = list_of(TEXT, FEWEST_BEATS, beats_for(spec) + 1)
-    # In a short story the turn is summary enough, unless the scene is being planned again.
-    shape |= {"summary": TEXT} if long or spec.summary or not view.due else {}
-    shape["change"] = TEXT
+    if not (wishes.verbatim and authors_beats(view, story)):
+        # The schema asks for few: made to go on, a model fills the list with scraps of JSON.
+        shape["beats"] = list_of(TEXT, FEWEST_BEATS, beats_for(spec) + 1)
+        # In a short story the turn is summary enough, unless the scene is being planned again.
+        shape |= {"summary": TEXT} if long or spec.summary or not view.due else {}
+        shape["change"] = TEXT
     if long or not english or says("death", view.due):
         shape["deaths"] = list_of(offer(name for name in people if name not in dead), 0, 3)
     return shape
@@ -87,14 +93,33 @@ def _day_before(plan: Plan, number: int) -> int:
     return next((spec.day for spec in earlier if spec.day), 0)
 
 
+def _hour(time: str) -> int | None:
+    """Its place in the day, if it names just one part of it."""
+    parts = data("planning")["parts_of_the_day"]
+    named = [at for at, part in enumerate(parts) if re.search(part, time, re.IGNORECASE)]
+    return named[0] if len(named) == 1 else None
+
+
+def _first_day(plan: Plan, number: int, given: dict[str, Any]) -> int:
+    """A morning that follows an evening is the next day's, whatever day the model gives it."""
+    day, previous = _day_before(plan, number), plan.scenes[max(0, number - 2)]
+    if not day or previous.flashback or _is_flashback(plan.scenes[number - 1], given):
+        return day
+    then, now = _hour(previous.time), _hour(given["time"])
+    return day + (then is not None and now is not None and now < then)
+
+
 def filled(plan: Plan, view: SceneView, given: dict[str, Any], wishes: Wishes) -> SceneSpec:
     story, number = plan.story, view.number
+    if wishes.verbatim and (own := authors_beats(view, story)):
+        given = {"beats": own, "summary": own[0], "change": own[-1]} | given
     later = enumerate(plan.scenes[number:], number + 1)
     standing = [spec for at, spec in later if at not in wishes.open and not spec.flashback]
-    latest = next((spec.day for spec in standing if spec.day), given["day"])
+    day = max(given["day"], _first_day(plan, number, given))
+    latest = next((spec.day for spec in standing if spec.day), day)
     spec = evolve(
         view.spec,
-        day=max(1, min(given["day"], latest), _day_before(plan, number)),
+        day=max(1, min(day, latest), _day_before(plan, number)),
         time=one_line(given["time"]),
         setting=_worded(given.get("place", "")) or view.spec.setting or story.setting,
         change=_worded(given["change"]),

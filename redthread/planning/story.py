@@ -8,7 +8,7 @@ from typing import Any
 from attrs import evolve, frozen
 
 from redthread.memory.people import mentioned
-from redthread.memory.wording import sentences, share_in
+from redthread.memory.wording import sentences, stems
 from redthread.planning.asking import (
     TEXT,
     Planner,
@@ -197,8 +197,13 @@ def with_newcomers(story: Story, answers: Sequence[dict[str, Any]]) -> Story:
 
 
 def _left_out(story: Story, synopsis: str) -> list[Promise]:
-    vital = (promise for promise in story.promises if promise.kind in ("secret", "ending"))
-    return [promise for promise in vital if share_in(promise.text, synopsis) < TOLD]
+    """Words that the rest of the premise has too are no sign that a twist has been told."""
+    lost = []
+    for promise in (p for p in story.promises if p.kind in ("secret", "ending")):
+        rest = " ".join(p.text for p in story.promises if p.kind != promise.kind)
+        own = stems(promise.text) - stems(rest)
+        lost += [promise] * (len(own & stems(synopsis)) < TOLD * len(own))
+    return lost
 
 
 def _with_viewpoints(story: Story, asked: Sequence[str], scale: Scale, ground: Groundwork) -> Told:

@@ -1,0 +1,32 @@
+"""Beats in the author's own words, for a twist or an ending that a weak planner would turn."""
+
+from __future__ import annotations
+
+import re
+
+from redthread.memory.wording import stems, unframed
+from redthread.planning.keeping import CLAUSE_BREAK
+from redthread.planning.pronouns import with_subject_named
+from redthread.planning.views import SceneView
+from redthread.resources import as_sentence, data
+from redthread_core import Story
+
+
+def authors_beats(view: SceneView, story: Story) -> tuple[str, ...]:
+    """A beat for each clause of a scene's work, if that holds the twist or the ending."""
+    vital = {p.text for p in story.promises if p.kind in ("secret", "ending")}
+    due = [event for _, events in view.work for event in events]
+    if view.spec.beats or vital.isdisjoint(due):
+        return ()
+    names = "|".join(re.escape(name) for c in story.cast for name in (c.name, *c.aliases))
+    told = (with_subject_named(event, story) for event in due)
+    clauses = (clause for event in told for clause in CLAUSE_BREAK.split(event))
+    beats = (_staged(clause, names) for clause in clauses if stems(unframed(clause, "secret")))
+    return tuple(dict.fromkeys(beats))
+
+
+def _staged(clause: str, names: str) -> str:
+    """Without an opening such as "In the end", where a subject follows it."""
+    frames = "|".join(data("planning")[f"{kind}_frame"] for kind in ("secret", "ending"))
+    bare = re.sub(rf"(?i)^(?:{frames}),? (?=(?:{names}|it|they)\b)", "", clause)
+    return as_sentence(bare)
