@@ -12,6 +12,9 @@ import httpx
 import psutil
 import pytest
 
+# It reads HF_ENDPOINT once, so it must not first be imported while a test has changed that.
+from huggingface_hub import constants as hub_constants
+
 from redthread.store.run import Run
 from redthread_core import Connection, InputError, ProviderError
 from redthread_providers import embedded
@@ -43,7 +46,7 @@ def hub(monkeypatch, tmp_path):
 
     loopback = Loopback(handler)
     monkeypatch.setenv("HF_ENDPOINT", loopback.url)
-    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path / "hub"))
+    monkeypatch.setattr(hub_constants, "HF_HUB_CACHE", str(tmp_path / "hub"))
     monkeypatch.setattr(embedded, "EmbeddedModel", lambda name, path, *_: (name, path))
     yield loopback
     loopback.close()

@@ -287,6 +287,10 @@ def test_a_shortest_story_takes_five_calls_even_with_one_useless_reply(planned, 
             "Una cannot sleep. In the end she sinks the rope, and Li Wei leaves the island.",
             ["Una sinks the rope.", "Li Wei leaves the island."],
         ),
+        (
+            "At the end Una says that it was a storm, and that nobody saw it.",
+            ["Una says that it was a storm, and that nobody saw it."],
+        ),
         ("Inés begs Una to stay. In the end she rows away.", ["In the end she rows away."]),
     ],
 )

@@ -18,7 +18,7 @@ TOLD, TOUCHED = 0.5, 0.25
 CLAUSE_WORDS = 2
 #: A state's name is a label, and no part of the story.
 NAME_WORDS = 7
-CLAUSE_BREAK = re.compile(r"; |, (?:and|but) (?:then )?")
+CLAUSE_BREAK = re.compile(r"; |, (?:and|but) (?!that )(?:then )?")
 
 
 def name_for(event: str) -> str:
