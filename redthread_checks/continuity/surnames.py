@@ -1,12 +1,24 @@
 """A character given a surname that the story file does not give them."""
 
+import re
 from collections.abc import Iterator
 from functools import cache
 
 from redthread_checks import lexicon
 from redthread_checks.continuity.names import full_names
 from redthread_checks.readers.discourse import discourse
-from redthread_core import Finding, Kind, Need, Scene, Scope, Severity, check, words_in
+from redthread_core import (
+    Character,
+    Finding,
+    Kind,
+    Need,
+    Scene,
+    Scope,
+    Severity,
+    Story,
+    check,
+    words_in,
+)
 
 WRONG_SURNAME = Kind(
     "wrong_surname",
@@ -23,6 +35,13 @@ WRONG_SURNAME = Kind(
 @cache
 def _ordinary() -> frozenset[str]:
     return (lexicon.common_words() | lexicon.words("titles")) - lexicon.words("given_names")
+
+
+def _has_family(character: Character, story: Story) -> bool:
+    """As with "his widow Ana", who may well bear the surname of somebody else in the cast."""
+    beside = re.findall(rf"(\w+),? {re.escape(character.name)}\b", story.premise)
+    said = words_in(" ".join((character.role, character.ties, *beside)))
+    return not lexicon.words("kin").union(lexicon.words("bereaved")).isdisjoint(said)
 
 
 @check(
@@ -52,7 +71,7 @@ def surnames(scene: Scene) -> Iterator[Finding]:
             text.folded[max(0, span.start - 12) : span.start]
         )
         theirs = found.last in " ".join((character.name, *character.aliases)).split()
-        borrowed = bool(own[1:]) or found.last.lower() in known
+        borrowed = bool(own[1:]) or (last in known and not _has_family(character, scene.story))
         if borrowed and not (
             theirs or no_name or discourse(scene).explains(span.start, "name_changed")
         ):
