@@ -158,7 +158,7 @@ def test_a_model_that_copies_endings_is_no_longer_shown_them(cli, example, serve
 
 def test_beats_are_refreshed_and_the_authors_own_are_left_alone(cli, server, examined, tmp_path):
     run, loose = tmp_path / "run", "Who left the lamp burning?"
-    cli("plan", "A ferryman finds a coat.", "--out", run, "--words", 1500)
+    cli("plan", "A ferryman finds a coat.", "--out", run, "--words", 1500, "--seed", 1)
     planned, own = (beat.intent for beat in Run(run).book.plan.scenes[1].beats)
     edit(run / "plan.toml", own, "He counts the buttons")
     plan = (run / "plan.toml").read_text()

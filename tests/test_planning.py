@@ -55,7 +55,7 @@ def test_a_novelette_reveals_sooner_and_no_scene_marks_time(planned, words, reve
 
 
 def test_a_promise_that_the_model_lost_is_reported(cli, server, tmp_path):
-    said = cli("plan", PREMISE, "--out", tmp_path / "run", "--words", 1500).out
+    said = cli("plan", PREMISE, "--out", tmp_path / "run", "--words", 1500, "--seed", 1).out
     assert f"its beats lack it: {ENDING}" in said and "Li Wei is in no scene" in said
 
 

@@ -35,7 +35,7 @@ def record_at(folder, number):
 
 def test_a_clean_scene_costs_three_calls(cli, server, examined, tmp_path):
     server.script = recording()
-    cli("book", "A ferryman finds a coat.", "--out", tmp_path / "run", "--words", 1500)
+    cli("book", "A ferryman finds a coat.", "--out", tmp_path / "run", "--words", 1500, "--seed", 1)
     assert roles(tmp_path / "run", "s2") == ["beats", "draft", "read"]
     status = cli("status", tmp_path / "run", "--json").json
     assert status["obligations"]["confirmed"] and not status["obligations"]["not judged"]
@@ -274,7 +274,7 @@ def test_a_confirmed_death_spares_the_plot_and_can_be_taken_back(cli, example, s
 def test_a_promise_that_the_book_lacks_is_reported(cli, server, tmp_path):
     ending = "At the end Berit sinks the violin in the millpond."
     premise = f"Berit Aune hides a stolen violin. {ending}"
-    said = cli("book", premise, "--out", tmp_path / "run", "--words", 1500).out
+    said = cli("book", premise, "--out", tmp_path / "run", "--words", 1500, "--seed", 1).out
     assert f"Promise not kept in scene 3, going by its words: {ending}" in said
     add_to_scene(tmp_path / "run", 3, "The violin sank in the millpond.")
     cli("sync", tmp_path / "run")
