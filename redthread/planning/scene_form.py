@@ -93,7 +93,7 @@ def _day_before(plan: Plan, number: int) -> int:
     return next((spec.day for spec in earlier if spec.day), 0)
 
 
-def _hour(time: str) -> int | None:
+def _part_of_day(time: str) -> int | None:
     """Its place in the day, if it names just one part of it."""
     parts = data("planning")["parts_of_the_day"]
     named = [at for at, part in enumerate(parts) if re.search(part, time, re.IGNORECASE)]
@@ -105,7 +105,7 @@ def _first_day(plan: Plan, number: int, given: dict[str, Any]) -> int:
     day, previous = _day_before(plan, number), plan.scenes[max(0, number - 2)]
     if not day or previous.flashback or _is_flashback(plan.scenes[number - 1], given):
         return day
-    then, now = _hour(previous.time), _hour(given["time"])
+    then, now = _part_of_day(previous.time), _part_of_day(given["time"])
     return day + (then is not None and now is not None and now < then)
 
 
