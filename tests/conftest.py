@@ -43,6 +43,12 @@ def isolated(monkeypatch, tmp_path, request, deaf_port):
         monkeypatch.setenv("REDTHREAD_CACHE", str(tmp_path / "cache"))
 
 
+@pytest.fixture(autouse=True)
+def usual_seed(monkeypatch):
+    """A run that is given no seed draws one, and a test must go the same way every time."""
+    monkeypatch.setattr("redthread.planning.starting.secrets.randbelow", lambda _: 1)
+
+
 @pytest.fixture(scope="session")
 def builtin():
     return discover(lambda name: name == "redthread-fiction")[0]
