@@ -18,8 +18,9 @@ CHANCES_FOR_EACH_FALSE_CLAIM = 15
 LEAST_COVERAGE = 0.5
 #: Fewer controls cannot tell skill from luck, unless a judge misses nothing and a reader one fact.
 FULL_EXAM = 20
-#: A reader that has found none of this many things will not find half, and each try is slow.
-HOPELESS = 8
+#: A reader that has found no more than this share, of at least so many things, will not find
+#: half, and each try is slow.
+HOPELESS_SHARE, HOPELESS_FROM = 0.25, 8
 
 
 @frozen
@@ -83,7 +84,10 @@ def sit(probe: Check | Reader, mark: Callable[[Case], Mark]) -> Score:
         score = _with(score, mark(case), tempts(probe, case), findable(case))
         if score.false_claims > allowed or score.found + to_find - score.findable < needed:
             return score
-        if isinstance(probe, Reader) and score.findable >= HOPELESS and not score.found:
+        hopeless = (
+            score.findable >= HOPELESS_FROM and score.found <= HOPELESS_SHARE * score.findable
+        )
+        if hopeless and isinstance(probe, Reader):
             return score
     return evolve(score, passed=True)
 

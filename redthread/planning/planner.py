@@ -50,8 +50,10 @@ def ask_for_plot(
     planner.second_askings = second_askings(scale.scenes)
     story = with_named_people(promised.story, outline) if outline else promised.story
     steps = (" ".join((spec.summary, *(beat.intent for beat in spec.beats))) for spec in outline)
-    told = ask_for_story(planner, story, scale, evolve(ground, outline=tuple(steps)))
-    story, reveal_at = told.story, promised.reveal_at or scale.usual_reveal
+    reveal_at = promised.reveal_at or scale.usual_reveal
+    ground = evolve(ground, outline=tuple(steps), reveal_at=reveal_at)
+    told = ask_for_story(planner, story, scale, ground)
+    story = told.story
     planner.monitor.notice(f"plan: {story.title!r}, with {', '.join(c.name for c in story.cast)}")
     if outline:
         plan = outlined_plan(story, outline, words)

@@ -63,11 +63,16 @@ class Scale:
 
     @property
     def cast(self) -> int:
-        return min(2 + round(self.scenes**0.5 * (1.4 if self.long else 0.5)), self._most(22, 7))
+        return min(
+            2 + round(self.scenes**0.5 * (1.4 if self.wide else 1 if self.long else 0.5)),
+            self._most(22, 7),
+        )
 
     @property
     def paragraphs(self) -> int:
-        """Of the synopsis."""
+        """Of the synopsis. A novelette is thought out whole, so that no later step adds plot."""
+        if self.novelette and self.ample:
+            return self.scenes
         return min(3 + self.scenes // 8, self._most(16, 4))
 
     @property

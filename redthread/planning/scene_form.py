@@ -30,7 +30,8 @@ from redthread.planning.views import SceneView, secrets_kept
 from redthread.resources import data
 from redthread_core import Character, Plan, SceneSpec, Story, count_words
 
-WORDS_A_BEAT, FEWEST_BEATS = 250, 2
+#: A long book's beats are longer sentences, and too many of them leave the writer no room.
+WORDS_A_BEAT, WORDS_A_LONG_BEAT, FEWEST_BEATS = 250, 350, 2
 
 
 @frozen
@@ -46,8 +47,9 @@ class Wishes:
     verbatim: bool = False
 
 
-def beats_for(spec: SceneSpec) -> int:
-    return min(max(FEWEST_BEATS, round(spec.words / WORDS_A_BEAT)), 6)
+def beats_for(plan: Plan, spec: SceneSpec) -> int:
+    each = WORDS_A_LONG_BEAT if len(plan.scenes) >= LONG_FROM else WORDS_A_BEAT
+    return min(max(FEWEST_BEATS, round(spec.words / each)), 6)
 
 
 def _seers(plan: Plan, number: int, wishes: Wishes) -> list[str]:
@@ -79,7 +81,7 @@ def form_for(plan: Plan, view: SceneView, wishes: Wishes) -> dict[str, Schema]:
     shape["cast"] = list_of(offer(people), 1, len(people))
     if not (wishes.verbatim and authors_beats(view, story)):
         # The schema asks for few: made to go on, a model fills the list with scraps of JSON.
-        shape["beats"] = list_of(TEXT, FEWEST_BEATS, beats_for(spec) + 1)
+        shape["beats"] = list_of(TEXT, FEWEST_BEATS, beats_for(plan, spec) + 1)
         # In a short story the turn is summary enough, unless the scene is being planned again.
         shape |= {"summary": TEXT} if long or spec.summary or not view.due else {}
         shape["change"] = TEXT

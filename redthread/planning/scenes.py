@@ -113,7 +113,9 @@ def _question(planner: Planner, plan: Plan, batch: Sequence[int], wishes: Wishes
             forgotten=_forgotten(plan, first),
             asked={key for shape in shapes.values() for key in shape},
             viewpoints=wishes.viewpoints,
-            beats={v.number: beats_for(v.spec) for v in scenes if "beats" in shapes[v.number]},
+            beats={
+                v.number: beats_for(plan, v.spec) for v in scenes if "beats" in shapes[v.number]
+            },
             untitled=untitled,
             notes=wishes.notes,
         )

@@ -26,7 +26,7 @@ from redthread.planning.cast_list import described_traits, without_traits
 from redthread.planning.names import is_taken, people_called, with_short_names
 from redthread.planning.promises import says
 from redthread.planning.pronouns import pronoun_in_premise
-from redthread.planning.scale import Scale
+from redthread.planning.scale import USUAL_REVEAL, Scale
 from redthread.resources import prompt
 from redthread_core import Character, Promise, Story, object_schema
 
@@ -52,6 +52,8 @@ class Groundwork:
     outline: tuple[str, ...] = ()
     #: How the book stands, where this story continues one.
     so_far: str = ""
+    #: How far through the book the hidden truth comes out.
+    reveal_at: float = USUAL_REVEAL
 
 
 def person_schema(name: Schema) -> Schema:

@@ -70,10 +70,10 @@ def ask_for_subplot(
         {} if scale.long else {"whose": offer(idle), "private_trouble": TEXT}
     )
     fields |= {"question": TEXT, "bearing": TEXT}
-    fields |= {"secret": TEXT, "known_to": names, "lie_told": TEXT} if scale.long else {}
+    fields |= {"secret": TEXT, "known_to": names, "lie_told": TEXT} if scale.wide else {}
     fields |= {"rising": about(turn, rising), "reveal": turn}
     fields |= {"aftermath": about(turn, falling)} if falling else {}
-    fields |= {"clues": list_of(clue_schema(scale), 0, 2)} if scale.long else {}
+    fields |= {"clues": list_of(clue_schema(scale), 0, 2)} if scale.wide else {}
 
     def read(answer: dict[str, Any]) -> Reading[Strand]:
         answer = {"secret": "", "known_to": [], "lie_told": "", "aftermath": [], "clues": []} | {

@@ -37,6 +37,8 @@ class Part:
     section: str
     text: str
     need: Need
+    #: The scene that it tells of, or 0.
+    scene: int = 0
 
 
 @frozen

@@ -60,17 +60,27 @@ def remembered(book: Book, scene: Scene, tuning: Tuning, registry: Registry) -> 
 
 
 def with_whole_scenes(parts: list[Part], scene: Scene, tuning: Tuning, spare: int) -> list[Part]:
-    """As many as `spare` tokens hold. A summary loses the details that a scene must agree with."""
+    """As many as `spare` tokens hold, in place of the notes on them.
+
+    A summary loses the details that a scene must agree with. Told both, a writer takes each note
+    for something to bring up again.
+    """
     if "story_so_far" in tuning.without:
         return parts
     events, owed = work_of(scene)
     shown = {}
     for number in passages.scenes_bearing_on(scene, " ".join((*events, *owed, scene.spec.summary))):
-        text = _say("whole", text=scene.past.texts[number - 1].raw.strip())
+        day, raw = scene.plan.scenes[number - 1].day, scene.past.texts[number - 1].raw.strip()
+        text = _say("whole", number=number, when=_say("on_day", day=day) * bool(day), text=raw)
         if (tokens := estimate_tokens(text)) <= spare:
             shown[number], spare = text, spare - tokens
-    kept = [part for part in parts if not (part.section == "manner" and shown)]
-    return [*kept, *(Part("scenes", shown[number], Need.SLIGHT) for number in sorted(shown))]
+
+    def is_shown(part: Part) -> bool:
+        quoted = part.section == "passages" and any(part.text in text for text in shown.values())
+        return part.scene in shown or quoted or (part.section == "manner" and bool(shown))
+
+    whole = (Part("scenes", shown[number], Need.SOME, number) for number in sorted(shown))
+    return [*(part for part in parts if not is_shown(part)), *whole]
 
 
 def secrets_on_stage(scene: Scene, told: bool) -> Iterator[Part]:
@@ -118,7 +128,8 @@ class _Memory:
                 text = f"{as_sentence(spec.setting)} {text}"
             text = _say("dated", day=spec.day, text=text) if spec.day else text
             previous = recap.last == self.scene.number - 1
-            yield Part(recap.distance, text, Need.VITAL if previous else needs[recap.distance])
+            need = Need.VITAL if previous else needs[recap.distance]
+            yield Part(recap.distance, text, need, recap.first * (recap.first == recap.last))
 
     def facts(self) -> Iterator[Part]:
         scene, spec, story = self.scene, self.scene.spec, self.scene.story
@@ -128,11 +139,15 @@ class _Memory:
             yield Part("facts", _say("dead", name=name), Need.MUCH)
         for rank, fact in enumerate(recall.relevant_facts(scene, people, work)):
             if fact.scene or not self.secrets.hinted_by(fact.object):
-                yield Part("facts", _fact(fact), Need.MUCH if rank < FIRST_FACTS else Need.SOME)
+                need = Need.MUCH if rank < FIRST_FACTS else Need.SOME
+                yield Part(
+                    "facts", _fact(fact), need, fact.scene * (fact.source is not Source.AUTHOR)
+                )
         for name in spec.cast:
             for fact in recall.knowledge(scene, name, work):
                 line = _say("knows", name=story.short_name(name), known=as_sentence(fact.object))
-                yield Part("knowledge", line, Need.MUCH if name == spec.viewpoint else Need.SOME)
+                need = Need.MUCH if name == spec.viewpoint else Need.SOME
+                yield Part("knowledge", line, need, fact.scene)
         for promise in story.promises if scene.number <= URGED_SCENES and not scene.last else ():
             here = {*mentioned(promise.text, story)[:1]} <= {*spec.cast}
             if promise.kind == "fact" and here and passages.share_said(scene, promise.text) < SHOWN:
@@ -150,6 +165,8 @@ class _Memory:
     def ahead(self) -> Iterator[Part]:
         """What is planned next, lest the writer use it up or invent what rules it out."""
         plan, told = self.scene.plan, self.tuning.tell_secrets
+        if told and plan.story.synopsis and not self.tuning.weak:
+            yield Part("synopsis", plan.story.synopsis, Need.SLIGHT)
         later = range(self.scene.number + 1, len(plan.scenes) + 1)
         for number in later[: 0 if self.tuning.weak else SCENES_AHEAD]:
             if not told and self.secrets.spoilt_by_scene(plan, number):
@@ -219,7 +236,7 @@ class _Memory:
             yield from [Part("manner", opening, Need.SOME)] * bool(opening)
         ending = passages.tail(previous, words) if previous else ""
         if ending and faults["echo"] < ECHOES:
-            yield Part("tail", ending, Need.VITAL)
+            yield Part("tail", ending, Need.VITAL, self.scene.number - 1)
 
     def _recent(self) -> list[Commit]:
         """The newest first."""
