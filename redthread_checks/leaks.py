@@ -74,13 +74,21 @@ def style_leaks(scene: Scene) -> Iterator[Finding]:
         )
 
 
+def _is_the_secret_spoken(scene: Scene, span: Span) -> bool:
+    """A confession may have no other words for the facts than the author's."""
+    plan, said = scene.plan, " ".join(words_in(span.text))
+    due = (t.secret for t in plan.story.threads if plan.reveal_scene(t) == scene.number)
+    return scene.text.is_spoken(span.start) and any(said in " ".join(words_in(s)) for s in due)
+
+
 @check(BRIEF_LEAK, needs=[Need.SPEC], cases=lexicon.cases("copying.brief_leaks"), streams=True)
 def brief_leaks(scene: Scene) -> Iterator[Finding]:
     spec = scene.spec
     owed = [line for transition in spec.transitions for line in transition.obligations]
     outline = [*(beat.intent for beat in spec.beats), spec.summary, *owed, scene.story.premise]
     for span, _ in _borrowed(scene, [*outline, scene.instructions], BRIEF_RUN):
-        yield Finding("brief_leak", span, "This repeats the brief word for word.")
+        if not _is_the_secret_spoken(scene, span):
+            yield Finding("brief_leak", span, "This repeats the brief word for word.")
     for paragraph in scene.text.paragraphs:
         unpunctuated = paragraph.text[-1].isalnum() and " " in paragraph.text
         if unpunctuated and any(paragraph.text in line for line in outline):

@@ -38,7 +38,8 @@ def answer(request: Request) -> str:
     asked = re.findall(r"(?:about|last) (\d+) (?:more )?words", request.prompt)
     if not asked:
         return prose(1, seed).partition(". ")[0].rstrip(".") + "."
-    return " " * bool(request.prefill) + prose(int(asked[-1]) - 15, seed, names or ("Berit",))
+    left = max(1, int(asked[-1]) - 15 - len(request.prefill.split()))
+    return " " * bool(request.prefill) + prose(left, seed, names or ("Berit",))
 
 
 def _instance(schema: Mapping[str, Any], dice: random.Random, name: str = "") -> Any:

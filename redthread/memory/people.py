@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from redthread.resources import data
 from redthread_core import Fact, Ledger, Source, Story
 from redthread_core.book import Book
 
@@ -17,6 +18,12 @@ def mentioned(words: str, story: Story) -> list[str]:
         if (found := re.search(rf"\b{re.escape(name)}\b", words))
     )
     return list(dict.fromkeys(name for _, _, name in places))
+
+
+def holder_of(secret: str, story: Story) -> str:
+    """Whose secret it is: the first person named in it, after any "Ana learns that"."""
+    learnt = re.split(data("planning")["wordings"]["learning"], secret, maxsplit=1)[-1]
+    return next(iter(mentioned(learnt, story)), "")
 
 
 def death_of(name: str, ledger: Ledger) -> Fact | None:

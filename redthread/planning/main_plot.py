@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from typing import Any
 
 from attrs import evolve
@@ -22,8 +23,9 @@ from redthread.planning.asking import (
     offer,
     one_line,
 )
+from redthread.planning.evidence import ask_for_evidence
 from redthread.planning.proofing import spoilers
-from redthread.planning.scale import Scale
+from redthread.planning.scale import WITH_A_CLOSE, Scale
 from redthread.planning.story import Told
 from redthread.planning.strands import Strand, events_of
 from redthread.planning.turns import (
@@ -63,9 +65,14 @@ def ask_for_main(planner: Planner, told: Told, scale: Scale, reveal_at: float) -
     # Shown the twist, a weak model tells it early in words that no check can match.
     blind = bool(truth) and not (scale.long or planner.discreet)
     fields = {key: fields[key] for key in ("question", "rising")} if blind else fields
+    lead, things = story.short_name(viewpoints[0]), list[str]()
+    if blind and scale.scenes >= WITH_A_CLOSE:
+        things = ask_for_evidence(planner, story, " ".join(p.text for p in truth), lead)
 
     def read(answer: dict[str, Any]) -> Reading[tuple[Strand, bool]]:
-        answer = answer | _from_the_reveal(story, viewpoints[0]) if blind else answer
+        if blind:
+            answer = answer | _from_the_reveal(story, viewpoints[0])
+            answer["clues"] = _found_late(things, len(read_turns(answer["rising"])))
         first, later = (
             read_turns(answer["rising"]),
             read_turns(answer["aftermath"] if falling else []),
@@ -82,7 +89,7 @@ def ask_for_main(planner: Planner, told: Told, scale: Scale, reveal_at: float) -
         early_turns = [turn for turn in first if turn.events[0] in telling]
         # A model that does it this often would only do it again.
         discreet = planner.discreet and len(early_turns) < INDISCREET * len(first)
-        if truth and not (scale.long or discreet):
+        if truth and not (scale.long or discreet or blind):
             answer = answer | {"clues": _pointing_to(secret, answer["clues"], story, len(first))}
         clues = [one_line(c[key]) for c in answer["clues"] for key in ("thing_noticed", "meaning")]
         telling += spoilers(planner.runner, story, secret, clues)
@@ -125,12 +132,12 @@ def ask_for_main(planner: Planner, told: Told, scale: Scale, reveal_at: float) -
     def wording(full: bool) -> str:
         promised = {"before": before, "truth": truth, "after": after, "endings": endings}
         counts = {"rising": rising, "falling": falling, "share": round(100 * reveal_at)}
-        lead = story.short_name(viewpoints[0])
         # In a short story, each of the author's events is given its place among the turns.
         slots: dict[int, list[str]] = {number: [] for number in range(rising)}
         for at, promise in enumerate(before):
             slots[at if len(before) < 3 else at * rising // len(before)].append(promise.text)
         shown = {"lead": lead, "alone": not viewpoints[1:], "slots": slots.values()}
+        shown["finds"] = [""] * (rising - len(things)) + things
         template = "plan_rising" if blind else "plan_main"
         return prompt(template, scale=scale, claims=claims, **promised, **counts, **shown)
 
@@ -160,8 +167,16 @@ def _from_the_reveal(story: Story, lead: str) -> dict[str, Any]:
         "reveal": reveal,
         "aftermath": rest[:-1],
         "close": rest[-1],
-        "clues": [],
     }
+
+
+def _found_late(things: Sequence[str], last_rising: int) -> list[dict[str, Any]]:
+    """One to a turn, just before the reveal, which is their whole explanation."""
+    return [
+        {"thing_noticed": thing, "meaning": ""}
+        | {"planted_in_turn": max(1, turn), "explained_in_turn": last_rising + 1}
+        for turn, thing in enumerate(things, last_rising + 1 - len(things))
+    ]
 
 
 def _pointing_to(

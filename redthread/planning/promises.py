@@ -65,7 +65,7 @@ def ask_for_promises(planner: Planner, story: Story, fixed: frozenset[str]) -> P
         written = "\n".join((story.premise, *story.notes))
         promises += [(name, "person") for name in mentioned(written, told)]
         told = evolve(told, promises=numbered(promises))
-        return Reading(Promised(told, _reveal_at(told, answer["reveal"])))
+        return Reading(Promised(told, _reveal_at(told, answer["reveal"], planner.discreet)))
 
     def wording(full: bool) -> str:
         return prompt("plan_promises", sentences=said, voices=open_choices)
@@ -165,11 +165,12 @@ def _beside_the_premise(story: Story) -> Iterator[tuple[str, str]]:
         yield story.ending, "ending"
 
 
-def _reveal_at(story: Story, answered: str) -> float | None:
+def _reveal_at(story: Story, answered: str, trusted: bool) -> float | None:
+    """A `trusted` model can tell that "on the last night of the voyage" is late."""
     about = " ".join(p.text for p in story.promises if p.kind in ("secret", "timing"))
     when = cued("timing_cues", about)
     timed = any(promise.kind == "timing" for promise in story.promises)
-    if not when and about and (timed or not story.voice.language.startswith("en")):
+    if not when and about and (trusted or timed or not story.voice.language.startswith("en")):
         when = answered
     share: float | None = data("planning")["reveal"].get(when)
     return share

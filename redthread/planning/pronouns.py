@@ -43,7 +43,12 @@ def _stated(person: Character, story: Story) -> str:
 
 
 def _left_over(person: Character, story: Story) -> str:
-    """One that nobody else in the person's sentence can be: "Li sees that Dame Ann likes him"."""
+    """One that nobody else in the person's sentence can be: "Li sees that Dame Ann likes him".
+
+    Only the lead's, since in anybody else's sentence it may be the lead.
+    """
+    if mentioned(story.premise, story)[:1] != [person.name]:
+        return ""
     stated, fitting = {c.name: c.pronoun or _stated(c, story) for c in story.cast}, set[str]()
     for sentence in sentences(story.premise):
         first, *others = mentioned(sentence, story) or [""]

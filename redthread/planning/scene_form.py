@@ -8,7 +8,7 @@ from typing import Any
 
 from attrs import evolve, frozen
 
-from redthread.memory.people import mentioned
+from redthread.memory.people import holder_of, mentioned
 from redthread.memory.wording import sentences
 from redthread.planning.asking import (
     NUMBER,
@@ -141,6 +141,8 @@ def filled(plan: Plan, view: SceneView, given: dict[str, Any], wishes: Wishes) -
         # Alone, the lead could only think the solution.
         secrets = " ".join(thread.secret for thread in view.reveals if {*cast} <= {*seers})
         living = {person.name for person in story.cast if not person.status} - {*seers}
+        holders = (holder_of(thread.secret, story) for thread in view.reveals)
+        cast += [name for name in holders if name in living]
         cast += [name for name in mentioned(secrets, story) if name in living][:1]
     cast = [name for name in dict.fromkeys(cast) if flashback or name not in dead]
     chosen = [n for n in people_called([given.get("viewpoint", "")], story) if n in seers]

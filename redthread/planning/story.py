@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
 from attrs import evolve, frozen
 
-from redthread.memory.people import mentioned
-from redthread.memory.wording import sentences, stems
+from redthread.memory.people import holder_of, mentioned
+from redthread.memory.wording import sentences, stems, unframed
 from redthread.planning.asking import (
     TEXT,
     Planner,
@@ -208,6 +209,21 @@ def _left_out(story: Story, synopsis: str) -> list[Promise]:
     return lost
 
 
+def _in_the_dark(story: Story, lead: Sequence[str], living: Sequence[str]) -> Sequence[str]:
+    """The lead, unless the twist is theirs to hide and the ending is somebody else's."""
+    secret, ending = (
+        " ".join(p.text for p in story.promises if p.kind == kind) for kind in ("secret", "ending")
+    )
+    if not ending or [holder_of(secret, story)] != lead:
+        return lead
+    pronoun = re.match(r"(?i)\W*(s?he)\b", unframed(ending, "ending"))
+    ends_with = mentioned(ending, story)[:1]
+    if pronoun:
+        fitting = {c.name for c in story.cast if c.pronoun == pronoun[1].lower()}
+        ends_with = [name for name in (*lead, *mentioned(story.premise, story)) if name in fitting]
+    return [name for name in ends_with if name in living][:1] or lead
+
+
 def _with_viewpoints(story: Story, asked: Sequence[str], scale: Scale, ground: Groundwork) -> Told:
     living = [person.name for person in story.cast if person.status != "dead"]
     style = " ".join(promise.text for promise in story.promises if promise.kind == "style")
@@ -215,6 +231,7 @@ def _with_viewpoints(story: Story, asked: Sequence[str], scale: Scale, ground: G
     given = [name for name in living[:1] if name in ground.described]
     named = people_called(asked, story) or mentioned(" ".join(asked), story)[:1]
     answered = [name for name in named if name in living]
+    answered = [*_in_the_dark(story, answered[:1], living), *answered[1:]]
     most = 1 if story.voice.person == "first" else scale.viewpoints
     viewpoints = chosen or [*dict.fromkeys((*given, *answered))][:most] or living[:1]
     viewpoints = viewpoints or [story.cast[0].name]

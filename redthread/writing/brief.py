@@ -12,8 +12,9 @@ from attrs import evolve, frozen
 
 from redthread.memory.people import mentioned
 from redthread.memory.spoilers import Secrets, as_it_opens
-from redthread.memory.wording import sentences, share_in
+from redthread.memory.wording import MUCH_THE_SAME, sentences, share_in
 from redthread.resources import as_sentence, data, prompt
+from redthread.writing.leading import staged
 from redthread.writing.length import Length
 from redthread.writing.tuning import Tuning
 from redthread_core import Character, InputError, Scene, Text, estimate_tokens
@@ -76,6 +77,7 @@ def work_of(scene: Scene) -> tuple[list[str], list[str]]:
     owed += [
         data("brief")["paid"].format(seen=clue.seen.rstrip("."), meaning=as_sentence(clue.meaning))
         for clue in (clues[paid] for paid in spec.pays)
+        if clue.meaning
     ]
     fresh: list[str] = []
     for line in owed:
@@ -127,17 +129,19 @@ def make_brief(
 def _fields(scene: Scene, tuning: Tuning, length: Length, note: str) -> dict[str, Any]:
     spec, story = scene.spec, scene.story
     secrets, throughout = (Secrets.kept_in(scene.plan, at) for at in (scene.number, 0))
-    events, owed = work_of(scene)
+    events, owed = staged(scene, *work_of(scene)) if tuning.led else work_of(scene)
     spoken_of, opening = mentioned(" ".join((*events, *owed)), story), as_it_opens(story)
     previous = scene.plan.scenes[scene.number - 2] if scene.number > 1 else None
     people = [c if tuning.tell_secrets else _as_seen(c, secrets) for c in story.cast]
+    people = [_in_outline(c, scene) for c in people] if tuning.led else people
     forbidden = (rule for turn in spec.transitions for rule in turn.prohibitions)
     return {
         "story": story,
         "voice": story.voice,
         "premise": _as_far_as(scene, opening.premise) if tuning.led else opening.premise,
         "notes": opening.notes,
-        "calendar": throughout.without_hints(story.calendar),
+        "calendar": "" if tuning.led else throughout.without_hints(story.calendar),
+        "days_later": spec.day - previous.day if previous and previous.day and spec.day else None,
         "rules": [rule for rule in story.rules if not secrets.told_by(rule)],
         "spec": spec,
         "number": scene.number,
@@ -150,7 +154,7 @@ def _fields(scene: Scene, tuning: Tuning, length: Length, note: str) -> dict[str
         "present": [story.short_name(name) for name in spec.cast],
         "following": "" if tuning.weak and not scene.following else _next_opening(scene, secrets),
         "written_next": scene.following is not None,
-        "summary": "" if spec.summary in " ".join((*events, *owed)) else spec.summary,
+        "summary": "" if _is_said(spec.summary, " ".join((*events, *owed))) else spec.summary,
         "clues": [story.clues[clue] for clue in spec.plants],
         "events": events,
         "obligations": owed,
@@ -160,6 +164,10 @@ def _fields(scene: Scene, tuning: Tuning, length: Length, note: str) -> dict[str
         "weak": tuning.weak,
         "points": [point for line in owed for point in _POINT.split(line)],
     }
+
+
+def _is_said(summary: str, work: str) -> bool:
+    return summary in work or share_in(summary, work) >= MUCH_THE_SAME
 
 
 def _as_far_as(scene: Scene, premise: str) -> str:
@@ -179,6 +187,14 @@ def _as_seen(person: Character, secrets: Secrets) -> Character:
         speech=secrets.without_hints(person.speech),
         want="" if hiding else secrets.without_hints(person.want),
     )
+
+
+def _in_outline(person: Character, scene: Scene) -> Character:
+    """A led writer recites a description in every scene, and the premise has the author's ties."""
+    premise = scene.story.premise
+    named = person.name in mentioned(premise, scene.story) and scene.story.promises
+    want = person.want if person.name == scene.spec.viewpoint else ""
+    return evolve(person, speech="", want=want, ties="" if named else person.ties)
 
 
 def _next_opening(scene: Scene, secrets: Secrets) -> str:

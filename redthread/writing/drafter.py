@@ -9,6 +9,7 @@ from attrs import evolve, frozen
 from redthread.memory.wording import share_in
 from redthread.resources import as_sentence, prompt
 from redthread.writing.brief import TOLD, Brief
+from redthread.writing.leading import without_the_moral
 from redthread.writing.screening import Screen, Watch, finished
 from redthread.writing.tuning import TOKENS_PER_WORD, Tuning
 from redthread_core import Finding, Model, Request, Scene, Text, count_words
@@ -39,24 +40,27 @@ class Piece:
     prompt: str
     asked: int
     aim: int
+    #: "scene" or "book", if it is the last turn of one.
+    ends: str
 
 
 def pieces(brief: Brief, tuning: Tuning, last: bool) -> list[Piece]:
     events, length = brief.events, brief.length
     count = min(len(events), len(events) if tuning.by_beats else length.turns)
     if count < 2:
-        return [Piece(brief.prompt, length.asked, length.aim)]
+        return [Piece(brief.prompt, length.asked, length.aim, _ending(last))]
     asked, made = _rounded(length.asked / count), []
     for index in range(count):
         own = events[len(events) * index // count : len(events) * (index + 1) // count]
+        ends = _ending(last) if index == count - 1 else ""
         wording = prompt(
             "continue" if index else "first_beat",
             brief=brief.prompt,
             words=asked,
             event=" ".join(map(as_sentence, own)),
-            ends=_ending(last) if index == count - 1 else "",
+            ends=ends,
         )
-        made.append(Piece(wording, asked, length.aim // count))
+        made.append(Piece(wording, asked, length.aim // count, ends))
     return made
 
 
@@ -116,12 +120,12 @@ class Drafting:
         return event if share_in(event, self._so_far()) < TOLD else ""
 
     def _continuation(self) -> Piece:
-        length = self._brief.length
+        length, ends = self._brief.length, _ending(self._scene.last)
         if not self._turns:
-            return Piece(self._brief.prompt, length.asked, length.aim)
+            return Piece(self._brief.prompt, length.asked, length.aim, ends)
         words = _rounded(max(CLOSING_WORDS, length.aim - self._words()))
-        ends = _ending(self._scene.last)
-        return Piece(prompt("continue", words=words, event=self._untold(), ends=ends), words, words)
+        wording = prompt("continue", words=words, event=self._untold(), ends=ends)
+        return Piece(wording, words, words, ends)
 
     def _write_turn(self, piece: Piece) -> bool:
         """Whether the model came to its own end. After a fault, it goes on if it can prefill."""
@@ -135,6 +139,8 @@ class Drafting:
                 break
             if written and self._fruitless >= 2:
                 break  # this turn is in a rut, and a new one may not be
+        if self._tuning.led and self._scene.language.startswith("en") and piece.ends != "book":
+            written = without_the_moral(written, self._brief.events)
         if written.strip():
             self._turns.append((piece.prompt, written.strip()))
             self._asked += piece.asked

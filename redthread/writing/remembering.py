@@ -120,13 +120,18 @@ class _Memory:
         events, owed = work_of(self.scene)
         return [*events, *owed, spec.summary, *(clues[clue].seen for clue in spec.plants)]
 
+    @property
+    def _reveals(self) -> bool:
+        plan = self.scene.plan
+        return any(t.main and plan.reveal_scene(t) == self.scene.number for t in plan.story.threads)
+
     def so_far(self) -> Iterator[Part]:
         needs = {"farthest": Need.SLIGHT, "far": Need.SLIGHT, "near": Need.SOME, "last": Need.MUCH}
         for recap in story_so_far(self.book, self.scene.number):
-            spec, text = self.scene.plan.scenes[recap.first - 1], recap.text
+            spec, text, led = self.scene.plan.scenes[recap.first - 1], recap.text, self.tuning.led
             if spec.setting and recap.distance in ("near", "last") and not self.tuning.weak:
                 text = f"{as_sentence(spec.setting)} {text}"
-            text = _say("dated", day=spec.day, text=text) if spec.day else text
+            text = _say("dated", day=spec.day, text=text) if spec.day and not led else text
             previous = recap.last == self.scene.number - 1
             need = Need.VITAL if previous else needs[recap.distance]
             yield Part(recap.distance, text, need, recap.first * (recap.first == recap.last))
@@ -137,7 +142,11 @@ class _Memory:
         people = list(dict.fromkeys((*spec.cast, *mentioned(work, story))))
         for name in sorted(self._dead(), key=lambda name: name not in people)[:DEATHS]:
             yield Part("facts", _say("dead", name=name), Need.MUCH)
+        met = {name for other in scene.plan.scenes[: scene.number - 1] for name in other.cast}
         for rank, fact in enumerate(recall.relevant_facts(scene, people, work)):
+            unwanted = fact.subject in met or fact.subject not in spec.cast
+            if self.tuning.led and fact.predicate == "looks" and unwanted:
+                continue  # it would describe them again
             if fact.scene or not self.secrets.hinted_by(fact.object):
                 need = Need.MUCH if rank < FIRST_FACTS else Need.SOME
                 yield Part(
@@ -148,7 +157,8 @@ class _Memory:
                 line = _say("knows", name=story.short_name(name), known=as_sentence(fact.object))
                 need = Need.MUCH if name == spec.viewpoint else Need.SOME
                 yield Part("knowledge", line, need, fact.scene)
-        for promise in story.promises if scene.number <= URGED_SCENES and not scene.last else ():
+        urged = scene.number <= URGED_SCENES and not (scene.last or self._reveals)
+        for promise in story.promises if urged else ():
             here = {*mentioned(promise.text, story)[:1]} <= {*spec.cast}
             if promise.kind == "fact" and here and passages.share_said(scene, promise.text) < SHOWN:
                 yield Part("unshown", promise.text, Need.MUCH)

@@ -1,0 +1,62 @@
+"""What a model of 2B to 7B needs done for it: a twist staged, and its moral left off."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from redthread.memory.people import holder_of
+from redthread.memory.wording import MUCH_THE_SAME, share_in, stems, unframed
+from redthread.resources import data, listed
+from redthread_core import Scene, Text, Thread
+
+#: No more than this share of a turn is taken for its summing up.
+MOST_LEFT_OFF = 0.4
+
+
+def staged(scene: Scene, events: Sequence[str], owed: Sequence[str]) -> tuple[list[str], list[str]]:
+    """The scene's events and what else it owes, with each thing said once.
+
+    Given a secret as a bare fact, such a model has people talk round it. So somebody tells it.
+    """
+    plan, steps = scene.plan, list(events)
+    for thread in plan.story.threads:
+        if thread.secret and plan.reveal_scene(thread) == scene.number:
+            told = [share_in(step, thread.secret) >= MUCH_THE_SAME for step in steps]
+            at = told.index(True) if any(told) else len(steps)
+            rest = [step for step, same in zip(steps, told, strict=True) if not same]
+            steps = [*rest[:at], *_telling(scene, thread, alone=not rest), *rest[at:]]
+    said = " ".join(steps)
+    bare = ((line, unframed(unframed(line, "secret"), "ending")) for line in owed)
+    return steps, [line for line, words in bare if share_in(words, said) < MUCH_THE_SAME]
+
+
+def _telling(scene: Scene, thread: Thread, alone: bool) -> list[str]:
+    """If the secret is `alone` in its scene, it needs a step on either side."""
+    spec, story, wordings = scene.spec, scene.story, data("brief")["reveal"]
+    knowing = (holder_of(thread.secret, story), *thread.known_to)
+    teller = next((name for name in knowing if name in spec.cast), "")
+    others = [name for name in spec.cast if name != teller]
+    if not teller and others[1:]:
+        teller = others.pop(1)
+    if not (teller and others):
+        return [wordings["found"].format(secret=thread.secret)]
+    things = listed([story.clues[clue].seen.rstrip(".") for clue in spec.pays])
+    steps = ("shown" if things else "pressed", "told", "answered") if alone else ("told",)
+    people = {"teller": story.short_name(teller), "hearer": story.short_name(others[0])}
+    return [wordings[step].format(secret=thread.secret, things=things, **people) for step in steps]
+
+
+def without_the_moral(turn: str, work: Sequence[str]) -> str:
+    """Less the last paragraphs, where they only sum up. None that does the scene's work goes."""
+    text, wanted = Text(turn), stems(" ".join(work))
+    kept = turn
+    for paragraph in reversed(text.paragraphs[1:]):
+        before = turn[: paragraph.start].rstrip()
+        spoken = any(speech.overlaps(paragraph) for speech in text.dialogue)
+        sums_up = re.search(data("brief")["summing_up"], paragraph.text, re.IGNORECASE)
+        works = len((stems(paragraph.text) & wanted) - stems(before)) > 1
+        if spoken or works or not sums_up or len(before) < (1 - MOST_LEFT_OFF) * len(turn):
+            break
+        kept = before
+    return kept
