@@ -8,7 +8,7 @@ from typing import Any
 
 from attrs import evolve
 
-from redthread.memory.people import mentioned
+from redthread.memory.people import holder_of, mentioned
 from redthread.memory.spoilers import as_it_opens
 from redthread.memory.wording import share_in, stems
 from redthread.planning import keeping
@@ -138,6 +138,7 @@ def ask_for_main(planner: Planner, told: Told, scale: Scale, reveal_at: float) -
             slots[at if len(before) < 3 else at * rising // len(before)].append(promise.text)
         shown = {"lead": lead, "alone": not viewpoints[1:], "slots": slots.values()}
         shown["finds"] = [""] * (rising - len(things)) + things
+        shown["company"] = _company(story, viewpoints[0], " ".join(p.text for p in truth))
         template = "plan_rising" if blind else "plan_main"
         return prompt(template, scale=scale, claims=claims, **promised, **counts, **shown)
 
@@ -168,6 +169,13 @@ def _from_the_reveal(story: Story, lead: str) -> dict[str, Any]:
         "aftermath": rest[:-1],
         "close": rest[-1],
     }
+
+
+def _company(story: Story, lead: str, secret: str) -> list[str]:
+    """Those whom the lead meets in turn. Left to choose, a weak planner has the same one."""
+    others = [c.name for c in story.cast if not c.status and c.name != lead]
+    others.sort(key=lambda name: name != holder_of(secret, story))
+    return [story.short_name(name) for name in others] or ["somebody"]
 
 
 def _found_late(things: Sequence[str], last_rising: int) -> list[dict[str, Any]]:

@@ -137,7 +137,7 @@ def filled(plan: Plan, view: SceneView, given: dict[str, Any], wishes: Wishes) -
     seers = _seers(plan, number, wishes)
     cast = [*people_called(given["cast"], story)]
     if len(plan.scenes) < LONG_FROM:
-        cast += acting_in(intents, story)
+        cast += acting_in(intents, story) + _named_by_the_author(view, story)
         # Alone, the lead could only think the solution.
         secrets = " ".join(thread.secret for thread in view.reveals if {*cast} <= {*seers})
         living = {person.name for person in story.cast if not person.status} - {*seers}
@@ -157,6 +157,13 @@ def filled(plan: Plan, view: SceneView, given: dict[str, Any], wishes: Wishes) -
         beats=tuple(beat_from(intent, spec.cast, story) for intent in intents),
         deaths=tuple(name for name in deaths if name not in needed),
     )
+
+
+def _named_by_the_author(view: SceneView, story: Story) -> list[str]:
+    """The living in those of the author's events that the scene is to stage."""
+    events = (p.text for p in story.promises if p.kind == "event" and p.id in view.spec.keeps)
+    living = {person.name for person in story.cast if not person.status}
+    return [name for name in mentioned(" ".join(events), story) if name in living]
 
 
 def _events(given: dict[str, Any]) -> tuple[str, ...]:

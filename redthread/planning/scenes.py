@@ -87,7 +87,8 @@ def _question(planner: Planner, plan: Plan, batch: Sequence[int], wishes: Wishes
         made, faults = plan, list[str]()
         for view in scenes:
             given = {key: answer[f"scene_{view.number}"][key] for key in shapes[view.number]}
-            faults += reply_faults(made, view.number, given)
+            # Code mends these, and a weak planner's second answer is no better than its first.
+            faults += () if wishes.verbatim else reply_faults(made, view.number, given)
             spec = filled(made, view, given, wishes)
             if untitled and view.number == first:
                 spec = evolve(spec, chapter_title=as_title(answer["chapter_title"]))

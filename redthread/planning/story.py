@@ -76,9 +76,12 @@ def ask_for_story(planner: Planner, story: Story, scale: Scale, ground: Groundwo
     # A short synopsis has nothing to add to the author's ending, and a small model would turn it.
     endings = [] if scale.long else [p.text for p in story.promises if p.kind == "ending"]
     parts = {"opening": TEXT, "middle": list_of(TEXT, 1, scale.paragraphs - 2)}
-    fields: dict[str, Schema] = {
-        "synopsis": object_schema(**parts, **({} if endings else {"ending": TEXT}))
-    }
+    telling = object_schema(**parts, **({} if endings else {"ending": TEXT}))
+    # Scenes written to order cannot mend a plot, and a strong model sees a draft's faults well.
+    redrafts = scale.long and scale.ample and planner.discreet and not ground.outline
+    draft = _first_draft(planner, story, scale, ground, telling) if redrafts else ()
+    fields: dict[str, Schema] = {"faults": list_of(TEXT, 3, 5)} if draft else {}
+    fields["synopsis"] = telling
     fields |= {part: TEXT for part in ("title", "setting") if not getattr(story, part)}
     fields |= {"calendar": TEXT, "place_names": list_of(TEXT, 1, scale.places)}
     # Each named person has a slot of their own, so no reply can leave one out.
@@ -124,10 +127,29 @@ def ask_for_story(planner: Planner, story: Story, scale: Scale, ground: Groundwo
             wanted=wanted,
             fields=fields,
             endings=endings,
+            draft=draft,
         )
 
     expected = 300 + 200 * scale.paragraphs + 30 * scale.places + 140 * (len(known) + wanted)
     return planner.ask(Question("the story", story, wording, fields, read, expected, 0.8))
+
+
+def _first_draft(
+    planner: Planner, story: Story, scale: Scale, ground: Groundwork, telling: Schema
+) -> tuple[str, ...]:
+    fields = {"draft": telling}
+
+    def read(answer: dict[str, Any]) -> Reading[tuple[str, ...]]:
+        said = answer["draft"]
+        return Reading(lines((said["opening"], *said["middle"], said["ending"])))
+
+    def wording(full: bool) -> str:
+        return prompt("plan_story", scale=scale, ground=ground, fields=fields, endings=(), draft=())
+
+    expected = 300 + 200 * scale.paragraphs
+    return planner.ask(
+        Question("a draft of the story", story, wording, fields, read, expected, 0.8)
+    )
 
 
 def described(person: Character, answer: dict[str, Any]) -> Character:

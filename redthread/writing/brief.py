@@ -190,11 +190,10 @@ def _as_seen(person: Character, secrets: Secrets) -> Character:
 
 
 def _in_outline(person: Character, scene: Scene) -> Character:
-    """A led writer recites a description in every scene, and the premise has the author's ties."""
+    """A led writer recites a description in every scene, and the premise has the author's own."""
     premise = scene.story.premise
     named = person.name in mentioned(premise, scene.story) and scene.story.promises
-    want = person.want if person.name == scene.spec.viewpoint else ""
-    return evolve(person, speech="", want=want, ties="" if named else person.ties)
+    return evolve(person, speech="", want="", ties="") if named else evolve(person, speech="")
 
 
 def _next_opening(scene: Scene, secrets: Secrets) -> str:

@@ -165,7 +165,7 @@ class Drafting:
         added, fault = finished(written + screened.text)[len(written) :], screened.fault
         self._stopped_for += [fault] if fault else []
         self._fruitless = 0 if added.strip() else self._fruitless + 1
-        ended = self._has_tag(fault, "debris") if fault else reply.finish == "stop"
+        ended = self._is_past_the_end(fault) if fault else reply.finish == "stop"
         return added, ended, not (ended or fault)
 
     def _request(self, piece: Piece, written: str, words: int) -> Request:
@@ -196,6 +196,10 @@ class Drafting:
         earned = 1 + self._generated / WORDS_FOR_EACH_MINOR_STOP
         cheap = self._model.capabilities.prefill and spent < earned
         return wished and cheap and not self._fruitless
+
+    def _is_past_the_end(self, fault: Finding) -> bool:
+        """Made to go on from a finale, a led writer only writes another."""
+        return self._has_tag(fault, "debris") or (self._tuning.led and fault.kind == "false_finale")
 
     def _has_tag(self, finding: Finding, tag: str) -> bool:
         return tag in self._screen.runner.registry.kinds[finding.kind].tags

@@ -12,6 +12,8 @@ from redthread_core import Scene, Text, Thread
 
 #: No more than this share of a turn is taken for its summing up.
 MOST_LEFT_OFF = 0.4
+#: A beat with this share of its words in what the scene owes adds nothing to it.
+TOLD = 0.6
 
 
 def staged(scene: Scene, events: Sequence[str], owed: Sequence[str]) -> tuple[list[str], list[str]]:
@@ -28,7 +30,11 @@ def staged(scene: Scene, events: Sequence[str], owed: Sequence[str]) -> tuple[li
             steps = [*rest[:at], *_telling(scene, thread, alone=not rest), *rest[at:]]
     said = " ".join(steps)
     bare = ((line, unframed(unframed(line, "secret"), "ending")) for line in owed)
-    return steps, [line for line, words in bare if share_in(words, said) < MUCH_THE_SAME]
+    unsaid = [line for line, words in bare if share_in(words, said) < MUCH_THE_SAME]
+    # Its own beats are often only pieces of what is owed, and the whole reads better.
+    if all(share_in(step, " ".join(unsaid)) >= TOLD for step in steps):
+        return unsaid or steps, []
+    return steps, unsaid
 
 
 def _telling(scene: Scene, thread: Thread, alone: bool) -> list[str]:

@@ -22,7 +22,7 @@ from redthread_core.registry import Registry
 AVOIDED, RECENT_SCENES = 6, 8
 #: A model that has copied an ending this often in the recent scenes is not shown the next.
 ECHOES = 2
-#: How much of the last scene's ending is shown, to a small model and to any other.
+#: How much of the last scene's ending is shown, to a weak model and to any other.
 TAIL_WORDS = {True: 35, False: 90}
 #: A model that reads well enough to make a record is shown this much of the book's own manner.
 MANNER_WORDS = 300
@@ -158,7 +158,8 @@ class _Memory:
                 need = Need.MUCH if name == spec.viewpoint else Need.SOME
                 yield Part("knowledge", line, need, fact.scene)
         urged = scene.number <= URGED_SCENES and not (scene.last or self._reveals)
-        for promise in story.promises if urged else ():
+        # A led writer would open every scene with the premise's first sentence.
+        for promise in story.promises[self.tuning.led and scene.number > 1 :] if urged else ():
             here = {*mentioned(promise.text, story)[:1]} <= {*spec.cast}
             if promise.kind == "fact" and here and passages.share_said(scene, promise.text) < SHOWN:
                 yield Part("unshown", promise.text, Need.MUCH)
@@ -239,7 +240,7 @@ class _Memory:
             faults.update({tag for own in tags.values() for tag in own})
             worn.update(about for kind, about in noted if "worn" in tags[kind] and about)
         yield from (Part("avoid", phrase, Need.SOME) for phrase, _ in worn.most_common(AVOIDED))
-        words = TAIL_WORDS[self.tuning.small]
+        words = TAIL_WORDS[self.tuning.weak]
         if self.tuning.trusted:
             words = MANNER_WORDS
             opening = passages.head(self.scene.past.texts[0], words)
