@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
 from typing import Any
 
 from attrs import evolve
 
-from redthread.memory.people import holder_of, mentioned
 from redthread.memory.spoilers import as_it_opens
 from redthread.memory.wording import share_in, stems
 from redthread.planning import keeping
@@ -23,7 +21,7 @@ from redthread.planning.asking import (
     offer,
     one_line,
 )
-from redthread.planning.evidence import ask_for_evidence
+from redthread.planning.blind import blind_plot
 from redthread.planning.proofing import spoilers
 from redthread.planning.scale import WITH_A_CLOSE, Scale
 from redthread.planning.story import Told
@@ -62,17 +60,19 @@ def ask_for_main(planner: Planner, told: Told, scale: Scale, reveal_at: float) -
     fields |= {"known_to": names, "lie_told": TEXT, "rising": about(turn, rising), "reveal": turn}
     fields |= {"aftermath": about(turn, falling)} if falling else {}
     fields |= {"close": turn, "clues": list_of(clue_schema(scale), 1, scale.clues)}
+    # In a short story, each of the author's events is given its place among the turns.
+    slots: list[list[str]] = [[] for _ in range(rising)]
+    for at, promise in enumerate(before):
+        slots[at if len(before) < 3 else at * rising // len(before)].append(promise.text)
     # Shown the twist, a weak model tells it early in words that no check can match.
-    blind = bool(truth) and not (scale.long or planner.discreet)
-    fields = {key: fields[key] for key in ("question", "rising")} if blind else fields
-    lead, things = story.short_name(viewpoints[0]), list[str]()
-    if blind and scale.scenes >= WITH_A_CLOSE:
-        things = ask_for_evidence(planner, story, " ".join(p.text for p in truth), lead)
+    blind = None
+    if truth and not (scale.long or planner.discreet):
+        blind = blind_plot(planner, story, viewpoints[0], slots, scale.scenes >= WITH_A_CLOSE)
+        gaps = len(blind.gaps)
+        fields = {"question": TEXT, **({"rising": list_of(turn, gaps, gaps)} if gaps else {})}
 
     def read(answer: dict[str, Any]) -> Reading[tuple[Strand, bool]]:
-        if blind:
-            answer = answer | _from_the_reveal(story, viewpoints[0])
-            answer["clues"] = _found_late(things, len(read_turns(answer["rising"])))
+        answer = blind.completed(answer) if blind else answer
         first, later = (
             read_turns(answer["rising"]),
             read_turns(answer["aftermath"] if falling else []),
@@ -130,17 +130,13 @@ def ask_for_main(planner: Planner, told: Told, scale: Scale, reveal_at: float) -
         return Reading((strand, discreet), faults if discreet else [])
 
     def wording(full: bool) -> str:
+        if blind:
+            return blind.wording()
         promised = {"before": before, "truth": truth, "after": after, "endings": endings}
         counts = {"rising": rising, "falling": falling, "share": round(100 * reveal_at)}
-        # In a short story, each of the author's events is given its place among the turns.
-        slots: dict[int, list[str]] = {number: [] for number in range(rising)}
-        for at, promise in enumerate(before):
-            slots[at if len(before) < 3 else at * rising // len(before)].append(promise.text)
-        shown = {"lead": lead, "alone": not viewpoints[1:], "slots": slots.values()}
-        shown["finds"] = [""] * (rising - len(things)) + things
-        shown["company"] = _company(story, viewpoints[0], " ".join(p.text for p in truth))
-        template = "plan_rising" if blind else "plan_main"
-        return prompt(template, scale=scale, claims=claims, **promised, **counts, **shown)
+        lead = story.short_name(viewpoints[0])
+        shown = {"lead": lead, "alone": not viewpoints[1:], "slots": slots}
+        return prompt("plan_main", scale=scale, claims=claims, **promised, **counts, **shown)
 
     expected = 300 + TURN_TOKENS * (rising + falling + 2 + scale.clues)
     question = Question(
@@ -153,38 +149,6 @@ def ask_for_main(planner: Planner, told: Told, scale: Scale, reveal_at: float) -
             "plan: the model told the secret early, and will not be shown it again until the reveal"
         )
     return strand
-
-
-def _from_the_reveal(story: Story, lead: str) -> dict[str, Any]:
-    """The part of the answer that a blind planner is not asked for, in the author's words."""
-    truth = [promise.text for promise in keeping.hidden_truth(story.promises)]
-    after = [promise.text for promise in keeping.events_round_the_reveal(story.promises)[1]]
-    endings = [promise.text for promise in story.promises if promise.kind == "ending"]
-    close = endings[0] if endings else story.synopsis.rpartition("\n")[2]
-    reveal, *rest = ({"what_happens": text, "title": ""} for text in (truth[0], *after, close))
-    return {
-        "known_to": [name for name in mentioned(" ".join(truth), story) if name != lead],
-        "lie_told": "",
-        "reveal": reveal,
-        "aftermath": rest[:-1],
-        "close": rest[-1],
-    }
-
-
-def _company(story: Story, lead: str, secret: str) -> list[str]:
-    """Those whom the lead meets in turn. Left to choose, a weak planner has the same one."""
-    others = [c.name for c in story.cast if not c.status and c.name != lead]
-    others.sort(key=lambda name: name != holder_of(secret, story))
-    return [story.short_name(name) for name in others] or ["somebody"]
-
-
-def _found_late(things: Sequence[str], last_rising: int) -> list[dict[str, Any]]:
-    """One to a turn, just before the reveal, which is their whole explanation."""
-    return [
-        {"thing_noticed": thing, "meaning": ""}
-        | {"planted_in_turn": max(1, turn), "explained_in_turn": last_rising + 1}
-        for turn, thing in enumerate(things, last_rising + 1 - len(things))
-    ]
 
 
 def _pointing_to(

@@ -253,9 +253,9 @@ def _with_viewpoints(story: Story, asked: Sequence[str], scale: Scale, ground: G
     given = [name for name in living[:1] if name in ground.described]
     named = people_called(asked, story) or mentioned(" ".join(asked), story)[:1]
     answered = [name for name in named if name in living]
-    answered = [*_in_the_dark(story, answered[:1], living), *answered[1:]]
+    answered = [*_in_the_dark(story, (answered or living)[:1], living), *answered[1:]]
     most = 1 if story.voice.person == "first" else scale.viewpoints
-    viewpoints = chosen or [*dict.fromkeys((*given, *answered))][:most] or living[:1]
+    viewpoints = chosen or [*dict.fromkeys((*given, *answered))][:most]
     viewpoints = viewpoints or [story.cast[0].name]
     cast = [evolve(c, status="") if c.name in viewpoints else c for c in story.cast]
     if not given:

@@ -142,11 +142,9 @@ class _Memory:
         people = list(dict.fromkeys((*spec.cast, *mentioned(work, story))))
         for name in sorted(self._dead(), key=lambda name: name not in people)[:DEATHS]:
             yield Part("facts", _say("dead", name=name), Need.MUCH)
-        met = {name for other in scene.plan.scenes[: scene.number - 1] for name in other.cast}
         for rank, fact in enumerate(recall.relevant_facts(scene, people, work)):
-            unwanted = fact.subject in met or fact.subject not in spec.cast
-            if self.tuning.led and fact.predicate == "looks" and unwanted:
-                continue  # it would describe them again
+            if self.tuning.led and fact.predicate == "looks":
+                continue  # it would recite them in every paragraph
             if fact.scene or not self.secrets.hinted_by(fact.object):
                 need = Need.MUCH if rank < FIRST_FACTS else Need.SOME
                 yield Part(
