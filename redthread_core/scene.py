@@ -43,7 +43,7 @@ class Scene:
     critic: Model | None = None
     #: What the readers that use a model made of this text.
     records: tuple[Record, ...] = ()
-    #: The system prompt and the request that a model has just answered with this text. A question
+    #: Of a new draft: the system prompt, the brief, and each request and reply in turn. A question
     #: that is asked as a further turn costs a server with a prefix cache very little.
     conversation: tuple[str, ...] = ()
 

@@ -63,7 +63,7 @@ def ask(
         sampler=prompts["sampler"],
     )
     if briefed and scene.conversation:
-        system, brief = scene.conversation
+        system, brief, *_ = scene.conversation
         further = evolve(request, system=system, history=((brief, scene.text.raw),))
         fits = further.estimated_tokens + further.max_tokens <= repair.model.capabilities.context
         request = further if fits else request

@@ -47,7 +47,8 @@ class Briefing:
         """With a model, the beats are refreshed first."""
         book, tuning = self.book, self.tuning
         change = Amended(scene.spec, {}) if "amendments" in tuning.without else amended(book, scene)
-        scene, length = _staged(scene, change.spec), length_for(book, scene, tuning.model)
+        length = length_for(book, scene, tuning.model, tuning.led)
+        scene = _staged(scene, change.spec)
         if "length_make_up" in tuning.without:
             length = Length(scene.spec.words, scene.spec.words)
         gone = [name for name in change.dead if name not in scene.spec.cast]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import zlib
+from itertools import chain
 
 from attrs import evolve, frozen
 
@@ -111,7 +112,8 @@ class Drafting:
         }
         # With nothing sound to show, show what came, so that a hold can say what was wrong.
         paragraphs = Text(self._so_far().strip() or self._rejected).paragraphs
-        text, conversation = "\n\n".join(p.text for p in paragraphs), (brief.system, brief.prompt)
+        text = "\n\n".join(paragraph.text for paragraph in paragraphs)
+        conversation = (brief.system, brief.prompt, *chain.from_iterable(self._turns))
         return Draft(text, provenance, brief.instructions, conversation=conversation)
 
     def _untold(self) -> str:

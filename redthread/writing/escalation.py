@@ -41,6 +41,11 @@ def _harmless(rung: Rung, kind: Kind) -> bool:
     return rung.id != "prune" and not {"expendable", "repetition"} <= {*kind.tags}
 
 
+def _within_its_powers(rung: Rung, kind: Kind) -> bool:
+    """Asked to reword a tic, a led writer gives another."""
+    return not rung.needs_model or {"worn", "ornament"}.isdisjoint(kind.tags)
+
+
 def _gaps(candidate: Candidate) -> int:
     return sum(len(record.of("missing")) for record in candidate.verdict.records)
 
@@ -134,8 +139,9 @@ class Escalation:
     def _attempt(self, tuning: Tuning, key: str, manner: str, spent: list[Step]) -> list[Candidate]:
         connected, pipeline = self.connected, self.pipeline
         tuning = tuning.for_scene(pipeline.book, self.number)
-        if tuning.trusted:
-            pipeline = evolve(pipeline, worth_trying=_harmless)
+        if tuning.trusted or tuning.led:
+            worth_trying = _harmless if tuning.trusted else _within_its_powers
+            pipeline = evolve(pipeline, worth_trying=worth_trying)
         history: dict[str, object] = {"escalation": manner, "discarded_steps": to_data(spent)}
         drafts: list[Draft] = []
 

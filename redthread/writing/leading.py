@@ -14,6 +14,7 @@ from redthread_core import Scene, Text, Thread
 MOST_LEFT_OFF = 0.4
 #: A beat with this share of its words in what the scene owes adds nothing to it.
 TOLD = 0.6
+ENOUGH_STEPS = 3
 
 
 def staged(scene: Scene, events: Sequence[str], owed: Sequence[str]) -> tuple[list[str], list[str]]:
@@ -33,8 +34,23 @@ def staged(scene: Scene, events: Sequence[str], owed: Sequence[str]) -> tuple[li
     unsaid = [line for line, words in bare if share_in(words, said) < MUCH_THE_SAME]
     # Its own beats are often only pieces of what is owed, and the whole reads better.
     if all(share_in(step, " ".join(unsaid)) >= TOLD for step in steps):
-        return unsaid or steps, []
-    return steps, unsaid
+        steps, unsaid = unsaid or steps, []
+    return _filled_out(scene, steps), unsaid
+
+
+def _filled_out(scene: Scene, steps: list[str]) -> list[str]:
+    """One or two events give half a scene, so people are given something to argue over."""
+    spec, wordings = scene.spec, data("brief")["argument"]
+    if spec.locked or not spec.cast[1:] or not 0 < len(steps) < ENOUGH_STEPS:
+        return steps
+    others = [name for name in spec.cast if name != spec.viewpoint]
+    people = {
+        "lead": scene.story.short_name(spec.viewpoint or others.pop(0)),
+        "other": scene.story.short_name(others[0]),
+    }
+    if scene.last:
+        return [wordings["before_the_end"].format(**people), *steps]
+    return [*steps, *(line.format(**people) for line in wordings["after"])]
 
 
 def _telling(scene: Scene, thread: Thread, alone: bool) -> list[str]:

@@ -13,6 +13,9 @@ STRETCH = (0.7, 1.4)
 SCENES_JUDGED, HABIT = 4, (0.5, 1.6)
 #: A model that writes less than this share of what is asked is led in several turns.
 RUNS_SHORT = 0.75
+#: A led writer's habit, until it has shown its own. It ends a scene with each turn and then
+#: wanders, so it gets another only for a scene this many times as long as its turns.
+LED_HABIT, LED_TURN = 0.75, 1.7
 
 
 @frozen
@@ -23,18 +26,19 @@ class Length:
     turns: int = 1
 
 
-def length_for(book: Book, scene: Scene, model: str) -> Length:
+def length_for(book: Book, scene: Scene, model: str, led: bool) -> Length:
     planned, specs = scene.spec.words, book.plan.scenes
     unwritten = sum(spec.words for spec in specs if spec.id not in book.commits)
     left = sum(spec.words for spec in specs) - sum(c.words for _, c in book.committed())
     stretch = 1.0 if book.commit_at(scene.number) else _within(left / unwritten, STRETCH)
     aim, own = round(planned * stretch), _written_by(book, scene.number, model)
     if not own:
-        return Length(aim, _rounded(aim))
+        return Length(aim, _rounded(aim / LED_HABIT if led else aim))
     written = sum(commit.words for commit in own)
     habit = written / sum(commit.provenance["asked"] for commit in own)
     in_a_turn = written / sum(commit.provenance["turns"] for commit in own)
     turns = max(1, round(aim / in_a_turn)) if habit < RUNS_SHORT else 1
+    turns = 1 if led and aim < LED_TURN * in_a_turn else turns
     return Length(aim, _rounded(aim / _within(habit, HABIT)), turns)
 
 

@@ -54,8 +54,10 @@ def _request(scene: Scene, asked: dict[str, str]) -> Request:
     question = wording("quote", items="\n".join(f'"{key}": {line}' for key, line in asked.items()))
     schema, most = object_schema(**dict.fromkeys(asked, TEXT)), 40 + 70 * len(asked)
     if scene.conversation:
-        system, brief = scene.conversation
-        request = Request("read", question, most, system, ((brief, scene.text.raw),), schema=schema)
+        # The turns as they were written are in the server's cache, and the repaired text is not.
+        system, brief, *said = scene.conversation
+        turns = tuple(zip(said[::2], said[1::2], strict=True)) or ((brief, scene.text.raw),)
+        request = Request("read", question, most, system, turns, schema=schema)
         if request.estimated_tokens + most <= scene.model.capabilities.context:
             return request
     prompt = f"{scene.text.raw}\n\n{question}"
