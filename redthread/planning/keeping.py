@@ -47,6 +47,12 @@ def events_round_the_reveal(promises: Sequence[Promise]) -> tuple[list[Promise],
     return before, after
 
 
+def turns_after_the_reveal(promises: Sequence[Promise]) -> int:
+    """The fewest before the close: one for each event, and one for an ending of several."""
+    several = any(CLAUSE_BREAK.search(p.text) for p in promises if p.kind == "ending")
+    return len(events_round_the_reveal(promises)[1]) + several
+
+
 def _tells(turns: Sequence[Turn], promise: Promise) -> list[int]:
     """The indexes of the turns that tell a promise, by the model's claim or by their words."""
     claiming = [at for at, turn in enumerate(turns) if promise.id in turn.keeps]

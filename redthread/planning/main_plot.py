@@ -50,7 +50,8 @@ def ask_for_main(planner: Planner, told: Told, scale: Scale, reveal_at: float) -
     before, after = keeping.events_round_the_reveal(story.promises)
     endings = [promise for promise in story.promises if promise.kind == "ending"]
     thicker = 1 if scale.novelette else AFTERMATH
-    falling = max(0, round((scale.main_turns - 2) * (1 - reveal_at) * thicker - 0.5), len(after))
+    fewest = keeping.turns_after_the_reveal(story.promises) if scale.long else len(after)
+    falling = max(0, round((scale.main_turns - 2) * (1 - reveal_at) * thicker - 0.5), fewest)
     rising = max(2, scale.main_turns - 2 - falling, min(len(before), scale.main_turns))
     claims = [promise.id for promise in (*before, *after)] if scale.long else []
     keeps = {"keeps": list_of(offer(claims), 0, 3)} if claims else {}

@@ -11,6 +11,7 @@ from redthread.phrasing import counted, shortened
 from redthread.planning.asking import Planner
 from redthread.planning.author_input import AuthorInput
 from redthread.planning.chapters import ask_for_chapters
+from redthread.planning.keeping import turns_after_the_reveal
 from redthread.planning.main_plot import ask_for_main
 from redthread.planning.outlined import outlined_plan, with_named_people
 from redthread.planning.placing import main_shares, subplot_reveals
@@ -51,6 +52,10 @@ def ask_for_plot(
     story = with_named_people(promised.story, outline) if outline else promised.story
     steps = (" ".join((spec.summary, *(beat.intent for beat in spec.beats))) for spec in outline)
     reveal_at = promised.reveal_at or scale.usual_reveal
+    if scale.long:
+        # Squeezed into one scene, the events that the book has built to are hurried.
+        last = scale.scenes - 1 - turns_after_the_reveal(story.promises)
+        reveal_at = min(reveal_at, max(0.5, (last - 0.01) / scale.scenes))
     ground = evolve(ground, outline=tuple(steps), reveal_at=reveal_at)
     told = ask_for_story(planner, story, scale, ground)
     story = told.story

@@ -22,6 +22,7 @@ QUIET, BY_SIZE = 0.7, {"brief": 0.6, "full": 1.0, "set_piece": 1.7}
 SHARING, EXPLAINING = 0.5, 0.08
 #: Shares of a length: for a subplot's turn, and for the close. No scene is over the last.
 SUBPLOT, CLOSE, LONGEST = 0.85, 0.9, 2.3
+STORY_CLOSE = 1.2
 
 
 def schedule(
@@ -123,8 +124,9 @@ def _weights(
                 need = BY_SIZE["set_piece"]
             else:
                 # Short of a novel, the ending may be the great scene, with no close after it.
-                great = turn.size == "set_piece" and len(specs) < WIDE_FROM
-                need = CLOSE if at == last and not great else BY_SIZE[turn.size]
+                need = BY_SIZE[turn.size]
+                if at == last:
+                    need = CLOSE if len(specs) >= WIDE_FROM else max(need, STORY_CLOSE)
             needs[number - 1].append(need)
     for spec, own_needs in zip(specs, needs, strict=True):
         most = max(own_needs, default=QUIET)

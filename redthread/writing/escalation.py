@@ -37,8 +37,12 @@ def rank(draft: Draft, scene: Scene, runner: Runner) -> tuple[int, int, int]:
 
 
 def _harmless(rung: Rung, kind: Kind) -> bool:
-    """A strong writer's sentences all carry something, and a short echo of its own is meant."""
-    return rung.id != "prune" and not {"expendable", "repetition"} <= {*kind.tags}
+    """A strong writer's sentences all carry something, and a short echo of its own is meant.
+
+    The avoid-list curbs its tics; one "She had" reworded among twenty would not.
+    """
+    echo = {"expendable", "repetition"} <= {*kind.tags}
+    return not (rung.id == "prune" or echo or "tic" in kind.tags)
 
 
 def _within_its_powers(rung: Rung, kind: Kind) -> bool:
