@@ -38,7 +38,10 @@ class BlindPlot:
 
     def wording(self) -> str:
         lead = self.story.short_name(self.lead)
-        return prompt("plan_rising", plot=self, lead=lead, company=self._company())
+        holder = holder_of(_secret(self.story), self.story)
+        company = self._company(holder)
+        hiding = company[0] == self.story.short_name(holder)
+        return prompt("plan_rising", plot=self, lead=lead, company=company, hiding=hiding)
 
     def completed(self, answer: dict[str, Any]) -> dict[str, Any]:
         """The whole answer that a sighted planner would have given."""
@@ -65,11 +68,10 @@ class BlindPlot:
             ],
         }
 
-    def _company(self) -> list[str]:
+    def _company(self, holder: str) -> list[str]:
         """Those whom the lead meets in turn. Left to choose, the model has the same one."""
         story = self.story
         others = [c.name for c in story.cast if not c.status and c.name != self.lead]
-        holder = holder_of(_secret(story), story)
         others.sort(key=lambda name: name != holder)
         return [story.short_name(name) for name in others] or ["somebody"]
 
@@ -84,7 +86,7 @@ def blind_plot(
 
 
 def _ask_for_clues(planner: Planner, story: Story, lead: str) -> list[str]:
-    """Those that the secret itself names, or else the first that the model invents."""
+    """Only those that the secret itself names. One that the model invents points nowhere."""
     opening, secret = as_it_opens(story).premise, _secret(story)
     own, kin = stems(secret) - stems(opening), stems(data("planning")["kin"])
 
@@ -92,7 +94,7 @@ def _ask_for_clues(planner: Planner, story: Story, lead: str) -> list[str]:
         things = [thing.rstrip(".") for thing in lines(answer[key] for key in THINGS)]
         telling = spoilers(planner.runner, story, secret, things)
         safe = [t for t in things if not (t in telling or mentioned(t, story) or stems(t) & kin)]
-        return Reading([thing for thing in safe if stems(thing) & own] or safe[:1])
+        return Reading([thing for thing in safe if stems(thing) & own])
 
     def wording(full: bool) -> str:
         return prompt("plan_clues", opening=opening, secret=secret, lead=story.short_name(lead))

@@ -141,7 +141,7 @@ class Drafting:
                 break
             if written and self._fruitless >= 2:
                 break  # this turn is in a rut, and a new one may not be
-        if self._tuning.led and self._scene.language.startswith("en") and piece.ends != "book":
+        if self._tuning.led and piece.ends != "book":
             written = without_the_moral(written, self._brief.events)
         if written.strip():
             self._turns.append((piece.prompt, written.strip()))

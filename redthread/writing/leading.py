@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 
 from redthread.memory.people import holder_of
@@ -70,15 +69,16 @@ def _telling(scene: Scene, thread: Thread, alone: bool) -> list[str]:
 
 
 def without_the_moral(turn: str, work: Sequence[str]) -> str:
-    """Less the last paragraphs, where they only sum up. None that does the scene's work goes."""
-    text, wanted = Text(turn), stems(" ".join(work))
-    kept = turn
-    for paragraph in reversed(text.paragraphs[1:]):
+    """Less the narration after its last speech, which sums up and is apt to settle the story.
+
+    No paragraph that does the scene's work goes.
+    """
+    text, wanted, kept = Text(turn), stems(" ".join(work)), turn
+    for paragraph in reversed(text.paragraphs[1:] if text.dialogue else ()):
         before = turn[: paragraph.start].rstrip()
-        spoken = any(speech.overlaps(paragraph) for speech in text.dialogue)
-        sums_up = re.search(data("brief")["summing_up"], paragraph.text, re.IGNORECASE)
         works = len((stems(paragraph.text) & wanted) - stems(before)) > 1
-        if spoken or works or not sums_up or len(before) < (1 - MOST_LEFT_OFF) * len(turn):
+        too_much = len(before) < (1 - MOST_LEFT_OFF) * len(turn)
+        if text.dialogue[-1].end > paragraph.start or works or too_much:
             break
         kept = before
     return kept

@@ -14,8 +14,9 @@ SCENES_JUDGED, HABIT = 4, (0.5, 1.6)
 #: A model that writes less than this share of what is asked is led in several turns.
 RUNS_SHORT = 0.75
 #: A led writer's habit, until it has shown its own. It ends a scene with each turn and then
-#: wanders, so it gets another only for a scene this many times as long as its turns.
-LED_HABIT, LED_TURN = 0.75, 1.7
+#: wanders, so it gets another only for a scene this many times as long as its turns; or for the
+#: last scene, which nothing can make up for, the second.
+LED_HABIT, LED_TURN, LED_LAST_TURN = 0.75, 2.0, 1.4
 
 
 @frozen
@@ -38,7 +39,9 @@ def length_for(book: Book, scene: Scene, model: str, led: bool) -> Length:
     habit = written / sum(commit.provenance["asked"] for commit in own)
     in_a_turn = written / sum(commit.provenance["turns"] for commit in own)
     turns = max(1, round(aim / in_a_turn)) if habit < RUNS_SHORT else 1
-    turns = 1 if led and aim < LED_TURN * in_a_turn else turns
+    if led:
+        several = aim >= (LED_LAST_TURN if scene.last else LED_TURN) * in_a_turn
+        turns = max(2, int(aim / in_a_turn)) if several else 1
     return Length(aim, _rounded(aim / _within(habit, HABIT)), turns)
 
 
