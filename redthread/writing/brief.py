@@ -6,6 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from enum import IntEnum
+from itertools import chain
 from typing import Any
 
 from attrs import evolve, frozen
@@ -49,8 +50,8 @@ class Brief:
     #: The story so far and the people. The request for fresh beats begins with it too.
     memory: str
     task: str
-    #: What happens, in order, for drafting piece by piece.
-    events: tuple[str, ...]
+    #: What happens, in order, in each of the turns in which it is drafted.
+    turns: tuple[tuple[str, ...], ...]
     length: Length
     #: The names that the scene will use, and the words of any line that it is to quote.
     names: tuple[str, ...] = ()
@@ -58,6 +59,12 @@ class Brief:
     instructions: str = ""
     included: tuple[Part, ...] = ()
     left_out: tuple[Part, ...] = ()
+    #: The task of a first turn that must not see what the later ones have to do.
+    opening: str = ""
+
+    @property
+    def events(self) -> tuple[str, ...]:
+        return tuple(chain.from_iterable(self.turns))
 
     @property
     def prompt(self) -> str:
@@ -95,6 +102,13 @@ def make_brief(
     events, owed = fields["events"], fields["obligations"]
     # What the beats already stage is not drafted a second time.
     steps = (*events, *(line for line in owed if share_in(line, " ".join(events)) < TOLD))
+    count = max(1, min(len(steps), len(steps) if tuning.by_beats else length.turns))
+    turns = tuple(
+        steps[len(steps) * n // count : len(steps) * (n + 1) // count] for n in range(count)
+    )
+    # A led writer tells all that it is shown at once, and then tells it again.
+    first = {"events": turns[0], "obligations": (), "summary": "", "last": False}
+    first["words"] = length.of_a_turn(count)
 
     def render(kept: Sequence[Part]) -> Brief:
         lines = defaultdict[str, list[str]](list)
@@ -103,7 +117,10 @@ def make_brief(
         system, memory, task = (
             prompt(f"brief_{name}", lines=lines, **fields) for name in ("system", "memory", "scene")
         )
-        return Brief(system, memory, task, steps, length, _names(scene), included=tuple(kept))
+        brief = Brief(system, memory, task, turns, length, _names(scene), included=tuple(kept))
+        if tuning.led and turns[1:]:
+            return evolve(brief, opening=prompt("brief_scene", lines=lines, **fields | first))
+        return brief
 
     # Among equals, the later goes first; but of the story so far, the earlier.
     order = [

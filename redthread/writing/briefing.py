@@ -80,7 +80,7 @@ def preview(run: Run, number: int) -> tuple[Scene, Brief]:
     tuning = tuning.for_scene(run.book, scene.number)
     briefed = Briefing(run.book, tuning, load_registry(run)).brief(scene)
     brief = briefed.brief
-    task = pieces(brief, tuning, scene.last)[0].prompt.removeprefix(brief.memory).strip()
+    task = pieces(brief, scene.last)[0].prompt.removeprefix(brief.memory).strip()
     return briefed.scene, evolve(brief, task=task)
 
 

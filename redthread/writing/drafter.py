@@ -45,14 +45,12 @@ class Piece:
     ends: str
 
 
-def pieces(brief: Brief, tuning: Tuning, last: bool) -> list[Piece]:
-    events, length = brief.events, brief.length
-    count = min(len(events), len(events) if tuning.by_beats else length.turns)
+def pieces(brief: Brief, last: bool) -> list[Piece]:
+    length, count = brief.length, len(brief.turns)
     if count < 2:
         return [Piece(brief.prompt, length.asked, length.aim, _ending(last))]
-    asked, made = _rounded(length.asked / count), []
-    for index in range(count):
-        own = events[len(events) * index // count : len(events) * (index + 1) // count]
+    asked, made = length.of_a_turn(count), []
+    for index, own in enumerate(brief.turns):
         ends = _ending(last) if index == count - 1 else ""
         wording = prompt(
             "continue" if index else "first_beat",
@@ -61,6 +59,8 @@ def pieces(brief: Brief, tuning: Tuning, last: bool) -> list[Piece]:
             event=" ".join(map(as_sentence, own)),
             ends=ends,
         )
+        if brief.opening and not index:
+            wording = evolve(brief, task=brief.opening).prompt
         made.append(Piece(wording, asked, length.aim // count, ends))
     return made
 
@@ -89,7 +89,7 @@ class Drafting:
 
     def write(self) -> Draft:
         brief, ended = self._brief, False
-        for piece in pieces(brief, self._tuning, self._scene.last):
+        for piece in pieces(brief, self._scene.last):
             ended = self._write_turn(piece)
         while "continuation" not in self._tuning.without and not self._given_up():
             if self._words() >= self._scene.spec.words * TOO_LITTLE and ended:
@@ -125,7 +125,7 @@ class Drafting:
         length, ends = self._brief.length, _ending(self._scene.last)
         if not self._turns:
             return Piece(self._brief.prompt, length.asked, length.aim, ends)
-        words = _rounded(max(CLOSING_WORDS, length.aim - self._words()))
+        words = round(max(CLOSING_WORDS, length.aim - self._words()), -1)
         wording = prompt("continue", words=words, event=self._untold(), ends=ends)
         return Piece(wording, words, words, ends)
 
@@ -238,10 +238,6 @@ def _up_to(endless: str, words: int) -> str:
             if words <= count_words(kept) <= PATIENCE * words:
                 return kept
     return endless
-
-
-def _rounded(words: float) -> int:
-    return max(50, int(round(words, -1)))
 
 
 def _seed(key: str, call: int) -> int:

@@ -13,6 +13,7 @@ STRETCH = (0.7, 1.4)
 SCENES_JUDGED, HABIT = 4, (0.5, 1.6)
 #: A model that writes less than this share of what is asked is led in several turns.
 RUNS_SHORT = 0.75
+SHORTEST_TURN = 50
 #: A led writer's habit, until it has shown its own. It ends a scene with each turn and then
 #: wanders, so it gets another only for a scene this many times as long as its turns; or for the
 #: last scene, which nothing can make up for, the second.
@@ -25,6 +26,10 @@ class Length:
     aim: int
     asked: int
     turns: int = 1
+
+    def of_a_turn(self, turns: int) -> int:
+        """What each of so many turns is asked for."""
+        return max(SHORTEST_TURN, _rounded(self.asked / turns))
 
 
 def length_for(book: Book, scene: Scene, model: str, led: bool) -> Length:
