@@ -187,7 +187,7 @@ def test_a_brief_suits_the_size_of_the_model(cli, planned, tmp_path, model):
     plan = planned(*option)
     cli("write", tmp_path / "run", "--until", 3, *option)
     brief = cli("brief", tmp_path / "run", "--scene", 4).out
-    assert ("Write mostly dialogue" in brief) == led
+    assert ("Write in short lines of talk" in brief) == led
     assert led or all(person.name in brief for person in plan.story.cast)
 
 

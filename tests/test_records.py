@@ -160,7 +160,7 @@ def test_a_told_secret_or_a_broken_note_is_repaired(cli, example, server, examin
 
 
 @pytest.mark.parametrize("model", ["novelist", "novelist-3b"])
-def test_a_strong_writers_tic_is_reworded_and_not_cut(cli, example, server, examined, model):
+def test_a_strong_writers_tic_stands_and_is_then_avoided(cli, example, server, examined, model):
     things = ("door", "wall", "floor", "clock", "table", "fire", "stove", "lamp", "sea", "loaf")
     tics = " ".join(f"Number {n} looked at the {thing}." for n, thing in enumerate(things))
 
@@ -171,7 +171,8 @@ def test_a_strong_writers_tic_is_reworded_and_not_cut(cli, example, server, exam
     said = cli("write", example, "--until", 2, "--model", f"openai:{model}").err
     second = said.partition("scene 2/")[2]
     assert ("prune on" in second) == model.endswith("3b")
-    assert model.endswith("3b") or "surgical on overused_phrase" in second
+    assert "surgical on" not in second
+    assert "looked at the" in cli("brief", example, "--scene", 3).out.partition("overused")[2]
 
 
 @pytest.mark.parametrize("model", ["novelist", "novelist-3b"])

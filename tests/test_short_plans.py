@@ -166,3 +166,62 @@ def test_a_middling_model_plans_the_early_scenes_without_the_twist(planned, serv
     assert asked and not any("mooring rope" in prompt for prompt in asked)
     told = [n for n, spec in enumerate(plan.scenes, 1) if TWIST in owed(spec)]
     assert (len(plan.scenes), told) == (5, [4])
+
+
+def test_a_pronoun_in_another_persons_sentence_may_be_the_leads(planned, server):
+    server.script = answering(overruled)
+    premise = "Una runs the post. One day Oakes names her brother Pim, who is six, for the levy."
+    assert {c.name: c.pronoun for c in planned(premise=premise).story.cast}["Oakes"] == "he"
+
+
+@pytest.mark.parametrize(("place", "scene"), [("last pass", 9), ("very end", 13)])
+def test_the_last_of_some_places_is_not_the_end_of_the_book(planned, place, scene):
+    premise = (
+        f"Una carries a cord with Oakes. At the {place}, it turns out that it counts children."
+    )
+    plan = planned(premise=premise, words=12_000)
+    assert plan.reveal_scene(plan.story.thread("main")) == scene
+
+
+def test_a_late_twist_leaves_an_ending_of_several_events_two_scenes(planned):
+    premise = (
+        "Una carries a cord with Oakes. In truth it counts children; this comes out only at the "
+        "end. At the end Una delivers the cord, and she starts for home."
+    )
+    plan = planned(premise=premise, words=12_000)
+    assert (plan.reveal_scene(plan.story.thread("main")), len(plan.scenes)) == (12, 14)
+
+
+@pytest.mark.parametrize(
+    ("model", "words", "drafts"),
+    [("novelist", 12_000, True), ("novelist", 6000, False), ("novelist-3b", 12_000, False)],
+)
+def test_a_strong_planner_finds_fault_with_a_long_story(planned, server, model, words, drafts):
+    first, asked = "Una finds the rope at once, and everybody thanks her.", []
+
+    def drafted(answer, request):
+        if "draft" in answer:
+            answer["draft"]["opening"] = first
+        asked.extend([request.prompt] * ("synopsis" in answer))
+
+    server.script = answering(drafted)
+    plan = planned("--model", f"openai:{model}", words=words)
+    assert (first in asked[0] and '"faults"' in asked[0]) == drafts
+    assert first not in plan.story.synopsis
+
+
+@pytest.mark.parametrize(
+    ("model", "voice", "person"),
+    [
+        ("novelist-3b", "She tells it herself, drily.", "first"),
+        ("novelist-3b", "It is written in her own words.", "first"),
+        ("novelist", "We have it from her own lips.", "first"),
+        ("novelist-3b", "She tells the harbour master herself.", "third"),
+    ],
+)
+def test_a_narrator_may_be_asked_for_in_any_words(planned, server, model, voice, person):
+    server.script = answering(
+        lambda answer, _: "person" in answer and answer.update(person="first")
+    )
+    plan = planned("--model", f"openai:{model}", premise=f"Una runs the ferry. {voice}")
+    assert plan.story.voice.person == person

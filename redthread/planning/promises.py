@@ -41,7 +41,8 @@ def ask_for_promises(planner: Planner, story: Story, fixed: frozenset[str]) -> P
     """`fixed` names the parts of the voice that the author chose."""
     said = sentences(gist(story.premise))
     labels = {f"sentence_{number}": choice(KINDS) for number in range(1, len(said) + 1)}
-    voices = {part: _voices(part, story) for part in ("person", "tense") if part not in fixed}
+    free = (part for part in ("person", "tense") if part not in fixed)
+    voices = {part: _voices(part, story, planner.discreet) for part in free}
     open_choices = {part: choice(allowed) for part, allowed in voices.items() if allowed[1:]}
     fields = {
         "people": list_of(TEXT, 0, MOST_NAMES),
@@ -79,7 +80,7 @@ def numbered(promises: Sequence[tuple[str, Any]], start: int = 1) -> tuple[Promi
     return tuple(Promise(f"p{n}", text, kind) for n, (text, kind) in enumerate(promises, start))
 
 
-def _voices(part: str, story: Story) -> list[str]:
+def _voices(part: str, story: Story, trusted: bool) -> list[str]:
     """Left a free choice, a small model tosses a coin, and then cannot hold to the result."""
     asked = " ".join((story.premise, *story.notes))
     if not story.voice.language.startswith("en"):
@@ -90,7 +91,9 @@ def _voices(part: str, story: Story) -> list[str]:
         return ["third"]
     if says("first_person", asked):
         return ["first"]
-    return ["first", "third"] if says("own_voice", asked) else ["third"]
+    if says("own_voice", asked):
+        return ["first", "third"]
+    return ["third", "first"] if trusted else ["third"]
 
 
 def _with_named(story: Story, answer: dict[str, Any]) -> Story:

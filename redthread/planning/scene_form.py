@@ -25,7 +25,7 @@ from redthread.planning.names import people_called, person_called
 from redthread.planning.promises import says
 from redthread.planning.scale import LONG_FROM
 from redthread.planning.staging import acting_in, beat_from, with_people
-from redthread.planning.verbatim import authors_beats
+from redthread.planning.verbatim import verbatim_beats
 from redthread.planning.views import SceneView, secrets_kept
 from redthread.resources import data
 from redthread_core import Character, Plan, SceneSpec, Story, count_words
@@ -43,7 +43,7 @@ class Wishes:
     key: str = ""
     #: The scenes that are being planned. The others stand, and these must fit between them.
     open: frozenset[int] = frozenset()
-    #: Whether the twist and the ending are staged in the author's words, and not the model's.
+    #: Whether a scene's turn is its beats, and the model is asked for none.
     verbatim: bool = False
 
 
@@ -79,7 +79,7 @@ def form_for(plan: Plan, view: SceneView, wishes: Wishes) -> dict[str, Schema]:
     if (seers := _seers(plan, view.number, wishes))[1:]:
         shape["viewpoint"] = offer(seers)
     shape["cast"] = list_of(offer(people), 1, len(people))
-    if not (wishes.verbatim and authors_beats(view, story)):
+    if not (wishes.verbatim and verbatim_beats(view, story)):
         # The schema asks for few: made to go on, a model fills the list with scraps of JSON.
         shape["beats"] = list_of(TEXT, FEWEST_BEATS, beats_for(plan, spec) + 1)
         # In a short story the turn is summary enough, unless the scene is being planned again.
@@ -113,7 +113,7 @@ def _first_day(plan: Plan, number: int, given: dict[str, Any]) -> int:
 
 def filled(plan: Plan, view: SceneView, given: dict[str, Any], wishes: Wishes) -> SceneSpec:
     story, number = plan.story, view.number
-    if wishes.verbatim and (own := authors_beats(view, story)):
+    if wishes.verbatim and (own := verbatim_beats(view, story)):
         given = {"beats": own, "summary": own[0], "change": own[-1]} | given
     later = enumerate(plan.scenes[number:], number + 1)
     standing = [spec for at, spec in later if at not in wishes.open and not spec.flashback]

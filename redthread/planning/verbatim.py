@@ -1,4 +1,4 @@
-"""Beats in the author's own words, for a twist or an ending that a weak planner would turn."""
+"""Beats in the words of a scene's turn, which a weak planner would twist or clutter."""
 
 from __future__ import annotations
 
@@ -12,12 +12,14 @@ from redthread.resources import as_sentence, data
 from redthread_core import Story
 
 
-def authors_beats(view: SceneView, story: Story) -> tuple[str, ...]:
-    """A beat for each clause of a scene's work, if that holds the twist or the ending."""
+def verbatim_beats(view: SceneView, story: Story) -> tuple[str, ...]:
+    """A scene's work, if it has no beats. The twist and the ending get one for each clause."""
     vital = {p.text for p in story.promises if p.kind in ("secret", "ending")}
     due = [event for _, events in view.work for event in events]
-    if view.spec.beats or vital.isdisjoint(due):
+    if view.spec.beats:
         return ()
+    if vital.isdisjoint(due):
+        return tuple(dict.fromkeys(with_subject_named(event, story) for event in due))
     names = "|".join(re.escape(name) for c in story.cast for name in (c.name, *c.aliases))
     told = (with_subject_named(event, story) for event in due)
     clauses = (clause for event in told for clause in CLAUSE_BREAK.split(event))

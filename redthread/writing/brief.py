@@ -151,6 +151,7 @@ def _fields(scene: Scene, tuning: Tuning, length: Length, note: str) -> dict[str
     previous = scene.plan.scenes[scene.number - 2] if scene.number > 1 else None
     people = [c if tuning.tell_secrets else _as_seen(c, secrets) for c in story.cast]
     people = [_in_outline(c, scene) for c in people] if tuning.led else people
+    clues = [story.clues[clue] for clue in spec.plants]
     forbidden = (rule for turn in spec.transitions for rule in turn.prohibitions)
     return {
         "story": story,
@@ -172,7 +173,7 @@ def _fields(scene: Scene, tuning: Tuning, length: Length, note: str) -> dict[str
         "following": "" if tuning.weak and not scene.following else _next_opening(scene, secrets),
         "written_next": scene.following is not None,
         "summary": "" if _is_said(spec.summary, " ".join((*events, *owed))) else spec.summary,
-        "clues": [story.clues[clue] for clue in spec.plants],
+        "clues": [c for c in clues if not (tuning.led and _is_said(c.seen, " ".join(events)))],
         "events": events,
         "obligations": owed,
         "prohibitions": [rule for rule in forbidden if not secrets.told_by(rule)],

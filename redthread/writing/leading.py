@@ -49,6 +49,8 @@ def _filled_out(scene: Scene, steps: list[str]) -> list[str]:
     }
     if scene.last:
         return [wordings["before_the_end"].format(**people), *steps]
+    if spec.keeps:
+        return steps  # a quarrel might undo what the author has asked for
     return [*steps, *(line.format(**people) for line in wordings["after"])]
 
 

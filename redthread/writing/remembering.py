@@ -155,10 +155,16 @@ class _Memory:
                 line = _say("knows", name=story.short_name(name), known=as_sentence(fact.object))
                 need = Need.MUCH if name == spec.viewpoint else Need.SOME
                 yield Part("knowledge", line, need, fact.scene)
+        yield from self._unshown()
+
+    def _unshown(self) -> Iterator[Part]:
+        scene, story, on_stage = self.scene, self.scene.story, {*self.scene.spec.cast}
+        if self.tuning.led and scene.number > 1:
+            # Urged twice, a led writer makes the book about it.
+            on_stage -= {n for spec in scene.plan.scenes[: scene.number - 1] for n in spec.cast}
         urged = scene.number <= URGED_SCENES and not (scene.last or self._reveals)
-        # A led writer would open every scene with the premise's first sentence.
-        for promise in story.promises[self.tuning.led and scene.number > 1 :] if urged else ():
-            here = {*mentioned(promise.text, story)[:1]} <= {*spec.cast}
+        for promise in story.promises if urged and on_stage else ():
+            here = {*mentioned(promise.text, story)[:1]} <= on_stage
             if promise.kind == "fact" and here and passages.share_said(scene, promise.text) < SHOWN:
                 yield Part("unshown", promise.text, Need.MUCH)
 

@@ -1,0 +1,106 @@
+"""A model of 2B to 7B: its blind plan, its staged twist, and its turns."""
+
+import pytest
+
+from redthread.store.run import Run
+from redthread.writing.leading import without_the_moral
+from tests.plans import PREMISE, TWIST, answering, owed
+from tests.support import drafts_of, scene_file
+from trials import scripted
+from trials.loopback import as_request
+
+LED = ("--model", "openai:novelist-3b")
+BRIDGE = (
+    "Marta keeps a bridge. A young king, Pim, must cross it by midwinter. Marta is secretly his "
+    "mother. At the end he crosses without his crown."
+)
+TALK = "“Where is it?” said Una, and waited.\n\n“I have told you twice that I sold it at the fair.”"
+
+
+def finding(*things):
+    def change(answer, request):
+        if "clue_1" in answer:
+            answer["clue_1"], answer["clue_2"] = things
+
+    return answering(change)
+
+
+@pytest.mark.parametrize(
+    ("things", "kept"),
+    [
+        (("a cut mooring rope", "a pawned ring"), ["a cut mooring rope", "a pawned ring"]),
+        (("a tarnished coin", "a pawned ring"), ["a pawned ring"]),
+        (("the rope that Inés cut", "a lame gull"), []),
+    ],
+)
+def test_a_blind_plans_clues_are_the_secrets_own_things(planned, server, things, kept):
+    server.script = finding(*things)
+    plan = planned(*LED, words=3000, premise=PREMISE.replace("all blame a storm", "are there"))
+    seen = [plan.story.clues[clue].seen for spec in plan.scenes[:3] for clue in spec.plants]
+    assert seen == kept and len(plan.scenes[3].pays) == len(kept)
+
+
+def test_a_blind_planner_cannot_reword_the_authors_events(planned, server):
+    def labelled(answer, request):
+        if "labels" in answer:
+            answer["labels"]["sentence_2"] = "event"
+
+    server.script = answering(labelled)
+    first = planned(*LED, words=3000).scenes[0]
+    assert owed(first) == ["His sister Inés, Dr. Pike and the cook Li Wei all blame a storm."]
+    assert {"Inés", "Dr. Pike", "Li Wei"} <= {*first.cast}
+
+
+@pytest.mark.parametrize(("ending", "lead"), [("he", "Pim"), ("she", "Marta")])
+def test_the_lead_is_whoever_has_the_ending_and_not_the_secret(planned, server, ending, lead):
+    def told(answer, request):
+        if "synopsis" in answer:
+            answer["person_1"]["pronoun"], answer["person_2"]["pronoun"] = "she", "he"
+            answer["viewpoints"] = ["Marta"]
+
+    server.script = answering(told)
+    plan = planned(*LED, words=3000, premise=BRIDGE.replace("he crosses", f"{ending} crosses"))
+    assert {spec.viewpoint for spec in plan.scenes} == {lead}
+
+
+def test_the_twist_is_told_by_its_holder_and_given_once(cli, planned, tmp_path):
+    planned(*LED, words=3000)
+    brief = cli("brief", tmp_path / "run", "--scene", 4).out
+    assert "Inés tells Una the whole truth aloud" in brief
+    assert brief.count("because Corin had sold her mother's ring") == 1
+
+
+def test_a_first_turn_does_not_see_what_the_second_has_to_do(cli, planned, server, tmp_path):
+    planned(*LED, words=3000)
+    server.script = lambda request: (
+        scripted.answer(request) if request.schema else scripted.prose(380, request.seed)
+    )
+    cli("write", tmp_path / "run")
+    drafts = [as_request(call) for call in drafts_of(server)]
+    (telling,) = [draft for draft in drafts if "tells Una the whole truth" in draft.prompt]
+    ((opening, _),) = telling.history
+    assert "presses Inés" in opening and TWIST not in opening
+    words = sum(commit.words for _, commit in Run(tmp_path / "run").book.committed())
+    assert words == pytest.approx(3000, rel=0.1)
+
+
+@pytest.mark.parametrize(
+    ("ending", "work", "stays"),
+    [
+        ("Una knew that all would be well.", "Una asks for the rope.", False),
+        ("Una sank it in the harbour.", "Una sinks the rope, which sank in the harbour.", True),
+        ("Una walked on. " * 9, "Una asks for the rope.", True),
+    ],
+)
+def test_a_moral_is_left_off_unless_it_works_or_is_most_of_the_turn(ending, work, stays):
+    turn = f"{TALK}\n\n{ending}"
+    assert without_the_moral(turn, [work]) == (turn if stays else TALK)
+
+
+@pytest.mark.parametrize("model", ["novelist", "novelist-3b"])
+def test_only_a_led_writer_loses_its_moral(cli, example, server, model):
+    moral = "They felt that they had learnt a good deal."
+    text = f"{scripted.prose(700, 1, ('Ottilie', 'Dunstan'))}\n\n“Go home,” she said.\n\n{moral}"
+    server.script = lambda request: scripted.answer(request) if request.schema else text
+    cli("write", example, "--until", 1, "--model", f"openai:{model}")
+    assert (moral in scene_file(example, 1).read_text("utf-8")) == (model == "novelist")
