@@ -67,7 +67,11 @@ def test_the_twist_is_told_by_its_holder_and_given_once(cli, planned, tmp_path):
     planned(*LED, words=3000)
     brief = cli("brief", tmp_path / "run", "--scene", 4).out
     assert "Inés tells Una the whole truth aloud" in brief
-    assert brief.count("because Corin had sold her mother's ring") == 1
+    assert (
+        brief.count("Corin had sold her mother's ring")
+        == 1
+        == brief.count("the reason in full: Corin")
+    )
 
 
 def test_a_first_turn_does_not_see_what_the_second_has_to_do(cli, planned, server, tmp_path):
@@ -104,3 +108,13 @@ def test_only_a_led_writer_loses_its_moral(cli, example, server, model):
     server.script = lambda request: scripted.answer(request) if request.schema else text
     cli("write", example, "--until", 1, "--model", f"openai:{model}")
     assert (moral in scene_file(example, 1).read_text("utf-8")) == (model == "novelist")
+
+
+def test_a_place_is_spelt_as_the_author_spells_it(planned, server):
+    def slipping(answer, request):
+        for key in (key for key in answer if key.startswith("scene_")):
+            answer[key]["place"] = "Corrin's room at the Anchor"
+
+    server.script = answering(slipping)
+    places = {spec.setting for spec in planned(*LED, words=3000).scenes}
+    assert places == {"Corin's room at the Anchor"}

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from difflib import get_close_matches
 from typing import Any
 
 from attrs import evolve, frozen
@@ -32,6 +33,7 @@ from redthread_core import Character, Plan, SceneSpec, Story, count_words
 
 #: A long book's beats are longer sentences, and too many of them leave the writer no room.
 WORDS_A_BEAT, WORDS_A_LONG_BEAT, FEWEST_BEATS = 250, 350, 2
+CAPITALISED, NEARLY = re.compile(r"\b[A-Z]\w{3,}"), 0.83
 
 
 @frozen
@@ -119,11 +121,14 @@ def filled(plan: Plan, view: SceneView, given: dict[str, Any], wishes: Wishes) -
     standing = [spec for at, spec in later if at not in wishes.open and not spec.flashback]
     day = max(given["day"], _first_day(plan, number, given))
     latest = next((spec.day for spec in standing if spec.day), day)
+    place = _worded(given.get("place", ""))
     spec = evolve(
         view.spec,
         day=max(1, min(day, latest), _day_before(plan, number)),
         time=one_line(given["time"]),
-        setting=_worded(given.get("place", "")) or view.spec.setting or story.setting,
+        setting=(_as_spelt(place, story) if wishes.verbatim else place)
+        or view.spec.setting
+        or story.setting,
         change=_worded(given["change"]),
     )
     if spec.locked:
@@ -172,6 +177,16 @@ def _events(given: dict[str, Any]) -> tuple[str, ...]:
 
 def _worded(answer: str) -> str:
     return one_line(answer) if any(map(str.isalpha, answer)) else ""
+
+
+def _as_spelt(place: str, story: Story) -> str:
+    """With the author's spelling of a name that it nearly has. The writer would copy a slip."""
+    known = CAPITALISED.findall(" ".join((story.premise, *(c.name for c in story.cast))))
+
+    def spelt(found: re.Match[str]) -> str:
+        return next(iter(get_close_matches(found[0], known, 1, NEARLY)), found[0])
+
+    return CAPITALISED.sub(spelt, place)
 
 
 def _is_flashback(spec: SceneSpec, given: dict[str, Any]) -> bool:

@@ -189,11 +189,13 @@ class Drafting:
 
     def _stops_for(self, finding: Finding) -> bool:
         """A MINOR fault is worth a stop only while stops are cheap and are getting somewhere."""
-        if "streaming_checks" in self._tuning.without:
+        tuning = self._tuning
+        if "streaming_checks" in tuning.without:
             return False
         if finding.blocks:
             return True
-        wished = self._has_tag(finding, "repetition") and not self._tuning.trusted
+        # Made to pick up from a stop, a led writer says the same again, or garbles it.
+        wished = self._has_tag(finding, "repetition") and not (tuning.trusted or tuning.led)
         spent = sum(not earlier.blocks for earlier in self._stopped_for)
         earned = 1 + self._generated / WORDS_FOR_EACH_MINOR_STOP
         cheap = self._model.capabilities.prefill and spent < earned

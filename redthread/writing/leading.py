@@ -65,9 +65,13 @@ def _telling(scene: Scene, thread: Thread, alone: bool) -> list[str]:
     if not (teller and others):
         return [wordings["found"].format(secret=thread.secret)]
     things = listed([story.clues[clue].seen.rstrip(".") for clue in spec.pays])
-    steps = ("shown" if things else "pressed", "told", "answered") if alone else ("told",)
+    # Given both at once, it tells the deed and loses the reason.
+    deed, _, reason = thread.secret.partition(", because ") if alone else (thread.secret, "", "")
+    why = "explained" if reason else "answered"
+    steps = ("shown" if things else "pressed", "told", why) if alone else ("told",)
     people = {"teller": story.short_name(teller), "hearer": story.short_name(others[0])}
-    return [wordings[step].format(secret=thread.secret, things=things, **people) for step in steps]
+    parts = {"secret": deed, "reason": reason, "things": things}
+    return [wordings[step].format(**parts, **people) for step in steps]
 
 
 def without_the_moral(turn: str, work: Sequence[str]) -> str:
