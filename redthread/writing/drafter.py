@@ -58,6 +58,7 @@ def pieces(brief: Brief, last: bool) -> list[Piece]:
             words=asked,
             event=" ".join(map(as_sentence, own)),
             ends=ends,
+            led=bool(brief.opening),
         )
         if brief.opening and not index:
             wording = evolve(brief, task=brief.opening).prompt
@@ -126,7 +127,9 @@ class Drafting:
         if not self._turns:
             return Piece(self._brief.prompt, length.asked, length.aim, ends)
         words = round(max(CLOSING_WORDS, length.aim - self._words()), -1)
-        wording = prompt("continue", words=words, event=self._untold(), ends=ends)
+        wording = prompt(
+            "continue", words=words, event=self._untold(), ends=ends, led=self._tuning.led
+        )
         return Piece(wording, words, words, ends)
 
     def _write_turn(self, piece: Piece) -> bool:
@@ -141,8 +144,8 @@ class Drafting:
                 break
             if written and self._fruitless >= 2:
                 break  # this turn is in a rut, and a new one may not be
-        if self._tuning.led and piece.ends != "book":
-            written = without_the_moral(written, self._brief.events)
+        if self._tuning.led:
+            written = without_the_moral(written, self._brief.events, piece.ends == "book")
         if written.strip():
             self._turns.append((piece.prompt, written.strip()))
             self._asked += piece.asked

@@ -74,15 +74,15 @@ def _telling(scene: Scene, thread: Thread, alone: bool) -> list[str]:
     return [wordings[step].format(**parts, **people) for step in steps]
 
 
-def without_the_moral(turn: str, work: Sequence[str]) -> str:
+def without_the_moral(turn: str, work: Sequence[str], last: bool = False) -> str:
     """Less the narration after its last speech, which sums up and is apt to settle the story.
 
-    No paragraph that does the scene's work goes.
+    No paragraph goes that does the scene's work. In the `last`, that may have been spoken of first.
     """
     text, wanted, kept = Text(turn), stems(" ".join(work)), turn
     for paragraph in reversed(text.paragraphs[1:] if text.dialogue else ()):
         before = turn[: paragraph.start].rstrip()
-        works = len((stems(paragraph.text) & wanted) - stems(before)) > 1
+        works = len((stems(paragraph.text) & wanted) - stems("" if last else before)) > 1 + last
         too_much = len(before) < (1 - MOST_LEFT_OFF) * len(turn)
         if text.dialogue[-1].end > paragraph.start or works or too_much:
             break
