@@ -41,7 +41,7 @@ BRIEF_LEAK = Kind(
     Scope.PASSAGE,
     what="Ten or more words in a row come from the scene's beats, the premise or the instructions.",
     why="The model has pasted its outline where it should have staged it.",
-    false_alarm="A line that the author put in a beat so that it would be used.",
+    false_alarm="Narration that the author put in a beat so that it would be used.",
 )
 BANNED_PHRASE = Kind(
     "banned_phrase",
@@ -86,8 +86,9 @@ def brief_leaks(scene: Scene) -> Iterator[Finding]:
     spec = scene.spec
     owed = [line for transition in spec.transitions for line in transition.obligations]
     outline = [*(beat.intent for beat in spec.beats), spec.summary, *owed, scene.story.premise]
-    for span, _ in _borrowed(scene, [*outline, scene.instructions], BRIEF_RUN):
-        if not _is_the_secret_spoken(scene, span):
+    for span, source in _borrowed(scene, [*outline, scene.instructions], BRIEF_RUN):
+        dictated = source in outline and meant.is_dictated(scene.text, span, source)
+        if not (dictated or _is_the_secret_spoken(scene, span)):
             yield Finding("brief_leak", span, "This repeats the brief word for word.")
     for paragraph in scene.text.paragraphs:
         unpunctuated = paragraph.text[-1].isalnum() and " " in paragraph.text

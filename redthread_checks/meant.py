@@ -56,9 +56,30 @@ def is_called_for(scene: Scene, first: int, count: int) -> bool:
     text = scene.text
     if scene.planned is None or not _calls_for_repeats(scene, text.words[first : first + count]):
         return False
-    starts = text.word_starts[first : first + count]
-    quoted = sum(text.is_spoken(at) or text.paragraph_at(at).text[0] in "*_>" for at in starts)
-    return 2 * quoted > count
+    return _is_set_off(text, text.word_span(first, count))
+
+
+def is_dictated(text: Text, span: Span, line: str) -> bool:
+    """Whether a note or a speech has the very words that a line of the plan gives for it.
+
+    A plan often gives them with no quotation marks: after a colon, or in the speaker's own person.
+    """
+    words = words_in(span.text)
+    given = " ".join(words[-REFRAIN_WORDS:]) in " ".join(words_in(line.partition(":")[2]))
+    own_person = not lexicon.words("first_person").isdisjoint(words) or "you" in words
+    return (given or own_person) and _is_set_off(text, span)
+
+
+def _is_set_off(text: Text, span: Span) -> bool:
+    """Whether most of it is spoken, in italics or in a block quotation."""
+    starts = [at for at in text.word_starts if span.start <= at < span.end]
+
+    def is_read_out(at: int) -> bool:
+        paragraph = text.paragraph_at(at)
+        before = text.raw[paragraph.start : at]
+        return paragraph.text[0] in "*_>" or any(before.count(mark) % 2 for mark in "*_")
+
+    return 2 * sum(text.is_spoken(at) or is_read_out(at) for at in starts) > len(starts)
 
 
 def is_spaced(text: Text, first: int, count: int, size: int) -> bool:

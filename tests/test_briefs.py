@@ -177,7 +177,7 @@ def test_beats_are_refreshed_and_the_authors_own_are_left_alone(cli, server, exa
     server.script = script
     cli("write", run, "--until", 2)
     brief = drafts_of(server)[-1]["messages"][-1]["content"]
-    assert "number 1. Then He counts the buttons. Then He asks about the lamp." in brief
+    assert "number 1. He counts the buttons. He asks about the lamp." in brief
     assert planned not in brief and (run / "plan.toml").read_text() == plan
 
 

@@ -11,6 +11,7 @@ from redthread.memory import passages, recall
 from redthread.memory.people import confirmed_deaths, death_of, mentioned
 from redthread.memory.so_far import NEAR_SCENES, record_of, story_so_far
 from redthread.memory.spoilers import Secrets
+from redthread.memory.wording import stems
 from redthread.resources import as_sentence, data, listed
 from redthread.writing.brief import SO_FAR, Need, Part, work_of
 from redthread.writing.tuning import Tuning
@@ -243,7 +244,9 @@ class _Memory:
             tags = {kind: getattr(self.registry.kinds.get(kind), "tags", ()) for kind, _ in noted}
             faults.update({tag for own in tags.values() for tag in own})
             worn.update(about for kind, about in noted if "worn" in tags[kind] and about)
-        yield from (Part("avoid", phrase, Need.SOME) for phrase, _ in worn.most_common(AVOIDED))
+        # A writer that obeys would twist its grammar to do without "she had".
+        tics = [tic for tic, _ in worn.most_common() if stems(tic) or not self.tuning.trusted]
+        yield from (Part("avoid", tic, Need.SOME) for tic in tics[:AVOIDED])
         words = TAIL_WORDS[self.tuning.weak]
         if self.tuning.trusted:
             words = MANNER_WORDS
