@@ -89,7 +89,7 @@ def test_scene_90_has_what_it_needs_from_scene_3_and_no_early_brief_has_the_secr
 def test_a_brief_is_no_larger_at_scene_700_than_at_70(tmp_path):
     run = Run(laid_down(tmp_path / "run", long_plan(710)))
     for number, spec in enumerate(run.book.plan.scenes[:699], 1000):
-        text = run.journal.store("Berit and Ivo went home.")
+        text = run.journal.store(f"Berit and Ivo went home, at the end of scene {number}.")
         line = f"This is the one line that tells of scene {number}."
         record = Record((), " ".join([line] * 7), line, examined=True)
         run.book.commits[spec.id] = Commit(spec.id, 100, Verdict(text, records=(record,)))
@@ -169,7 +169,7 @@ def test_beats_are_refreshed_and_the_authors_own_are_left_alone(cli, server, exa
     def script(request):
         if "changes" not in (request.schema or {}).get("properties", ()):
             return recording(raising)(request)
-        assert loose in request.prompt and "It opens:" in request.prompt
+        assert loose in request.prompt and scene_file(run, 1).read_text()[-60:-1] in request.prompt
         changes = [{"beat": n, "becomes": f"He does another thing, number {n}"} for n in (1, 2)]
         added = [{"after_beat": 2, "what_happens": "He asks about the lamp"}]
         return json.dumps({"changes": changes, "added": added})

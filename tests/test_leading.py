@@ -75,9 +75,15 @@ def test_the_twist_is_told_by_its_holder_and_given_once(cli, planned, tmp_path):
 
 
 def test_a_first_turn_does_not_see_what_the_second_has_to_do(cli, planned, server, tmp_path):
-    planned(*LED, words=3000)
+    def in_company(answer, request):
+        for key in (key for key in answer if key.startswith("scene_")):
+            offered = request.schema["properties"][key]["properties"]["cast"]["items"]
+            answer[key]["cast"] = offered["enum"][:2]
+
+    server.script = answering(in_company)
+    cast = tuple(person.name for person in planned(*LED, words=3000).story.cast)
     server.script = lambda request: (
-        scripted.answer(request) if request.schema else scripted.prose(380, request.seed)
+        scripted.answer(request) if request.schema else scripted.prose(380, request.seed, cast)
     )
     cli("write", tmp_path / "run")
     drafts = [as_request(call) for call in drafts_of(server)]
@@ -85,7 +91,7 @@ def test_a_first_turn_does_not_see_what_the_second_has_to_do(cli, planned, serve
     ((opening, _),) = telling.history
     assert "presses Inés" in opening and TWIST not in opening
     words = sum(commit.words for _, commit in Run(tmp_path / "run").book.committed())
-    assert words == pytest.approx(3000, rel=0.1)
+    assert words == pytest.approx(3000, rel=0.06)
 
 
 @pytest.mark.parametrize(

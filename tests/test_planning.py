@@ -234,7 +234,8 @@ def test_a_wrong_reply_is_asked_for_again_with_its_fault_named(planned, server, 
     assert spec.day == 2 and "mooring" not in str(spec.beats)
 
 
-def test_a_model_that_insists_on_telling_the_twist_early_is_not_let(planned, server):
+@pytest.mark.parametrize("words", [6000, 12_000])
+def test_a_model_that_insists_on_telling_the_twist_early_is_not_let(planned, server, words):
     early = "Inés cut the mooring rope at night."
 
     def telling(answer, request):
@@ -245,8 +246,10 @@ def test_a_model_that_insists_on_telling_the_twist_early_is_not_let(planned, ser
         answer.get("scene_1", {}).update(summary=early, beats=["Una landed.", early])
 
     server.script = answering(telling)
-    plan = planned()
-    assert early not in str(plan) and plan.scenes[0].beats[0].intent == "Una landed."
+    plan = planned(words=words)
+    assert early not in str(plan)
+    # In a short story such a model is not asked for beats at all.
+    assert (plan.scenes[0].beats[0].intent == "Una landed.") == (words > 6000)
 
 
 def indiscreet(answer, request):

@@ -232,7 +232,8 @@ def test_an_imported_book_is_given_records_and_continued(cli, server, examined, 
     assert "Made records of 0 scenes" in cli("record", run).out
     cli("scene", "extend", run, "--words", 900)
     assert "In a line: On day 2 it rained." in json.dumps(server.calls[-1:] + server.calls)
-    assert "In a line: On day 2 it rained." in cli("brief", run, "--scene", 7).out
+    edit(run / "settings.toml", "format = 1", "format = 1\nbrief_tokens = 1200")
+    assert "In a line: On day 3 it rained." in cli("brief", run, "--scene", 7).out
     cli("write", run)
     cli("verify", run)
     assert scene_file(run, 2).read_bytes() == before

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.plans import ENDING, PREMISE, TWIST, answering, owed
+from trials.loopback import Response
 
 FERRY = (
     "Una Holt finds that the ferry's takings are short. Her brother Davit is the purser, and their "
@@ -204,7 +205,9 @@ def test_a_strong_planner_finds_fault_with_a_long_story(planned, server, model, 
             answer["draft"]["opening"] = first
         asked.extend([request.prompt] * ("synopsis" in answer))
 
+    roomy = Response({"data": [{"id": model, "context_length": 32_000}]})
     server.script = answering(drafted)
+    server.handler = lambda received: roomy if received.path == "/v1/models" else None
     plan = planned("--model", f"openai:{model}", words=words)
     assert (first in asked[0] and '"faults"' in asked[0]) == drafts
     assert first not in plan.story.synopsis

@@ -15,9 +15,13 @@ SCENES_JUDGED, HABIT = 4, (0.5, 1.6)
 RUNS_SHORT = 0.75
 SHORTEST_TURN = 50
 #: A led writer's habit, until it has shown its own. It ends a scene with each turn and then
-#: wanders, so it gets another only for a scene this many times as long as its turns; or for the
+#: wanders, so it is given another for a scene this many times as long as its turns; or for the
 #: last scene, which nothing can make up for, the second.
 LED_HABIT, LED_TURN, LED_LAST_TURN = 0.75, 2.0, 1.4
+#: Two turns that each have more than this share of a scene's length might be refused as a runaway.
+ROOM_FOR_TWO = 0.9
+#: The share of its length that a book may lack, to spare a led writer a second turn.
+TOLERATED = 0.06
 
 
 @frozen
@@ -46,8 +50,20 @@ def length_for(book: Book, scene: Scene, model: str, led: bool) -> Length:
     turns = max(1, round(aim / in_a_turn)) if habit < RUNS_SHORT else 1
     if led:
         several = aim >= (LED_LAST_TURN if scene.last else LED_TURN) * in_a_turn
+        several = several or _would_fall_short(book, scene, left, in_a_turn)
         turns = max(2, int(aim / in_a_turn)) if several else 1
     return Length(aim, _rounded(aim / _within(habit, HABIT)), turns)
+
+
+def _would_fall_short(book: Book, scene: Scene, left: int, in_a_turn: float) -> bool:
+    """Whether, if this scene has one turn, those to come cannot bring the book to its length."""
+    specs = book.plan.scenes
+    own, *later = (
+        in_a_turn * (2 if in_a_turn <= ROOM_FOR_TWO * spec.words else 1)
+        for spec in (scene.spec, *(s for s in specs[scene.number :] if s.id not in book.commits))
+    )
+    short = left - in_a_turn - sum(later)
+    return own > in_a_turn and short > TOLERATED * sum(spec.words for spec in specs)
 
 
 def _written_by(book: Book, number: int, model: str) -> list[Commit]:
