@@ -4,7 +4,7 @@ import pytest
 
 from redthread.store.run import Run
 from redthread.writing.leading import without_the_moral
-from tests.plans import PREMISE, TWIST, answering, owed
+from tests.plans import ENDING, PREMISE, TWIST, answering, owed
 from tests.support import drafts_of, scene_file
 from trials import scripted
 from trials.loopback import as_request
@@ -61,6 +61,30 @@ def test_the_lead_is_whoever_has_the_ending_and_not_the_secret(planned, server, 
     server.script = answering(told)
     plan = planned(*LED, words=3000, premise=BRIDGE.replace("he crosses", f"{ending} crosses"))
     assert {spec.viewpoint for spec in plan.scenes} == {lead}
+
+
+@pytest.mark.parametrize(
+    ("model", "lead"), [("novelist-3b", "Una O'Dowd"), ("novelist", "Dr. Pike")]
+)
+def test_only_a_strong_planner_may_give_the_lead_to_a_lesser_person(planned, server, model, lead):
+    server.script = answering(
+        lambda answer, _: "synopsis" in answer and answer.update(viewpoints=["Pike"])
+    )
+    assert planned("--model", f"openai:{model}", words=3000).scenes[0].viewpoint == lead
+
+
+def test_each_clause_of_the_ending_has_its_subject_and_no_doubt_comes_first(cli, planned, tmp_path):
+    ending = "At the end Una sinks the rope, and quietly leaves the island; gulls are overhead."
+    plan = planned(*LED, words=3000, premise=PREMISE.replace(ENDING, ending))
+    beats = ["Una sinks the rope.", "Una quietly leaves the island.", "Gulls are overhead."]
+    assert [beat.intent for beat in plan.scenes[-1].beats] == beats
+    assert "is torn" not in cli("brief", tmp_path / "run", "--scene", 5).out
+
+
+def test_a_confession_leaves_out_who_learns_it(cli, planned, tmp_path):
+    framed = PREMISE.replace("In truth", "Only late does Una learn that")
+    planned(*LED, words=3000, premise=framed)
+    assert "It is this: Inés had cut" in cli("brief", tmp_path / "run", "--scene", 4).out
 
 
 def test_the_twist_is_told_by_its_holder_and_given_once(cli, planned, tmp_path):
@@ -124,3 +148,16 @@ def test_a_place_is_spelt_as_the_author_spells_it(planned, server):
     server.script = answering(slipping)
     places = {spec.setting for spec in planned(*LED, words=3000).scenes}
     assert places == {"Corin's room at the Anchor"}
+
+
+@pytest.mark.parametrize(("share", "calls"), [(0.8, 1), (0.3, 2)])
+def test_a_turn_stopped_near_its_end_is_left_there(cli, planned, server, tmp_path, share, calls):
+    spec = planned(*LED, words=3000).scenes[0]
+    told = " ".join(beat.intent for beat in spec.beats)
+    sound = f"{scripted.prose(round(share * spec.words), 1, spec.cast)}\n\nSo {told}"
+    replies = iter([f"{sound}\n\n" + "The gate swung to and fro in the cold wind. " * 30])
+    server.script = lambda request: (
+        scripted.answer(request) if request.schema else next(replies, scripted.answer(request))
+    )
+    cli("write", tmp_path / "run", "--until", 1)
+    assert len(drafts_of(server)) == calls

@@ -36,6 +36,8 @@ def names(premise, language="en", people=(), not_people=()):
             ["Will Lund", "June", "Ana"],
         ),
         ("A ferryman finds a coat. Nobody claims it.", []),
+        ("A western, Oregon, 1870. Ana digs wells.", ["Ana"]),
+        ("Leith, Scotland, the 1920s. Ana, 34, marries Tom in 1921.", ["Ana", "Tom"]),
     ],
 )
 def test_code_finds_a_premises_people_unaided(premise, people):
@@ -96,6 +98,7 @@ def test_a_cast_list_marks_the_dead_and_the_absent():
     [
         ("Space Western.", "style"),
         ("A slow, cold ghost story.", "style"),
+        ("A western, New Mexico, 1870.", "style"),
         ("A ferryman tells a story.", ""),
         ("They begin a romance.", ""),
         ("It turns out that Bo lied.", "secret"),

@@ -138,6 +138,8 @@ def _sightings(text: str, unaided: bool) -> Iterator[_Sighting]:
             previous, following = beside[1].lower() if beside else "", after[1:].partition(" ")[0]
             doubtful |= previous in _listed("before_things")
             doubtful |= bool(re.search(data("names")["before_others"], sentence[:start]))
+            set_off = not sentence[:start].rstrip()[-1:].isalpha()
+            doubtful |= set_off and bool(re.match(data("names")["after_places"], after))
             near = (previous, *words[1:], following if after[:1] == " " else "")
             doubtful |= any(_bare(word) in _listed("things") for word in near)
             if _untitled(name := " ".join(words)):

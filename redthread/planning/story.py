@@ -116,7 +116,9 @@ def ask_for_story(planner: Planner, story: Story, scale: Scale, ground: Groundwo
         if len(told.cast) - len(story.cast) < wanted // 2:
             found = len(told.cast) - len(story.cast)
             faults.append(fault("too_few", found=found, what="new people", wanted=wanted))
-        return Reading(_with_viewpoints(told, answer["viewpoints"], scale, ground), faults)
+        asked = answer["viewpoints"]
+        asked = asked if planner.discreet else _led_as_in_the_premise(told, asked)
+        return Reading(_with_viewpoints(told, asked, scale, ground), faults)
 
     def wording(full: bool) -> str:
         return prompt(
@@ -244,6 +246,16 @@ def _in_the_dark(story: Story, lead: Sequence[str], living: Sequence[str]) -> Se
         fitting = {c.name for c in story.cast if c.pronoun == pronoun[1].lower()}
         ends_with = [name for name in (*lead, *mentioned(story.premise, story)) if name in fitting]
     return [name for name in ends_with if name in living][:1] or lead
+
+
+def _led_as_in_the_premise(story: Story, asked: Sequence[str]) -> Sequence[str]:
+    """Whoever the premise names first leads, if it names a weak planner's choice less often."""
+    present = {person.name for person in story.cast if not person.status}
+    named = [n for line in sentences(story.premise) for n in mentioned(line, story) if n in present]
+    chosen = people_called(asked, story) or mentioned(" ".join(asked), story)
+    if named and chosen and named.count(chosen[0]) < named.count(named[0]):
+        return [named[0], *chosen[1:]]
+    return asked
 
 
 def _with_viewpoints(story: Story, asked: Sequence[str], scale: Scale, ground: Groundwork) -> Told:

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import re
 
+from redthread.memory.people import mentioned
 from redthread.memory.wording import stems, unframed
 from redthread.planning.keeping import CLAUSE_BREAK
+from redthread.planning.promises import says
 from redthread.planning.pronouns import with_subject_named
 from redthread.planning.views import SceneView
 from redthread.resources import as_sentence, data
@@ -22,9 +24,24 @@ def verbatim_beats(view: SceneView, story: Story) -> tuple[str, ...]:
         return tuple(dict.fromkeys(with_subject_named(event, story) for event in due))
     names = "|".join(re.escape(name) for c in story.cast for name in (c.name, *c.aliases))
     told = (with_subject_named(event, story) for event in due)
-    clauses = (clause for event in told for clause in CLAUSE_BREAK.split(event))
+    clauses = (clause for event in told for clause in _clauses(event, story))
     beats = (_staged(clause, names) for clause in clauses if stems(unframed(clause, "secret")))
     return tuple(dict.fromkeys(beats))
+
+
+def _clauses(event: str, story: Story) -> list[str]:
+    """One that has no subject takes the name that leads the clause before, or stays with it."""
+    first, *rest = CLAUSE_BREAK.split(event)
+    clauses = [first]
+    for clause in rest:
+        opening = unframed(clauses[-1], "ending").lstrip(" ,").partition(" ")[0]
+        if not says("subjectless", clause):
+            clauses.append(clause)
+        elif subject := mentioned(opening, story):
+            clauses.append(f"{story.short_name(subject[0])} {clause}")
+        else:
+            clauses[-1] += f", and {clause}"
+    return clauses
 
 
 def _staged(clause: str, names: str) -> str:

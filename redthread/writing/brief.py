@@ -146,7 +146,7 @@ def make_brief(
 def _fields(scene: Scene, tuning: Tuning, length: Length, note: str) -> dict[str, Any]:
     spec, story = scene.spec, scene.story
     secrets, throughout = (Secrets.kept_in(scene.plan, at) for at in (scene.number, 0))
-    events, owed = staged(scene, *work_of(scene)) if tuning.led else work_of(scene)
+    events, owed = staged(scene, length.turns, *work_of(scene)) if tuning.led else work_of(scene)
     spoken_of, opening = mentioned(" ".join((*events, *owed)), story), as_it_opens(story)
     previous = scene.plan.scenes[scene.number - 2] if scene.number > 1 else None
     people = [c if tuning.tell_secrets else _as_seen(c, secrets) for c in story.cast]

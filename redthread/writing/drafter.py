@@ -23,6 +23,8 @@ TOO_LITTLE = 0.55
 ENDLESS = 2.3
 #: A turn that keeps being stopped for faults is given up at this multiple of its length.
 PATIENCE = 1.15
+#: With this share of its length, a turn has said what it had to say.
+NEARLY_DONE = 0.7
 #: Calls in a row that add nothing, before the draft is given up.
 FRUITLESS_CALLS = 4
 #: Words generated, as a multiple of the aim, before the draft is given up.
@@ -117,10 +119,10 @@ class Drafting:
         conversation = (brief.system, brief.prompt, *chain.from_iterable(self._turns))
         return Draft(text, provenance, brief.instructions, conversation=conversation)
 
-    def _untold(self) -> str:
+    def _untold(self, written: str = "") -> str:
         """The last event is the scene's point. Asked for twice, it is made to happen twice."""
         event = "".join(self._brief.events[-1:])
-        return event if share_in(event, self._so_far()) < TOLD else ""
+        return event if share_in(event, self._so_far() + written) < TOLD else ""
 
     def _continuation(self) -> Piece:
         length, ends = self._brief.length, _ending(self._scene.last)
@@ -140,6 +142,7 @@ class Drafting:
             written += added
             if endless:
                 written = _up_to(written, piece.aim)
+            ended = ended or self._is_best_left(piece, written)
             if written and (ended or endless or not self._model.capabilities.prefill):
                 break
             if written and self._fruitless >= 2:
@@ -150,6 +153,11 @@ class Drafting:
             self._turns.append((piece.prompt, written.strip()))
             self._asked += piece.asked
         return ended
+
+    def _is_best_left(self, piece: Piece, written: str) -> bool:
+        """Made to go on near the end of a turn, a led writer runs on into the rest of the plot."""
+        nearly_done = piece.ends != "book" and count_words(written) >= NEARLY_DONE * piece.aim
+        return self._tuning.led and nearly_done and not (piece.ends and self._untold(written))
 
     def _call(self, piece: Piece, written: str) -> tuple[str, bool, bool]:
         """The sound text that one call adds; whether the model ended; whether it never would."""

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
 from redthread.memory.people import holder_of
 from redthread.memory.wording import MUCH_THE_SAME, share_in, stems, unframed
-from redthread.resources import data, listed
+from redthread.resources import as_sentence, data, listed
 from redthread_core import Scene, Text, Thread
 
 #: No more than this share of a turn is taken for its summing up.
@@ -16,7 +17,9 @@ TOLD = 0.6
 ENOUGH_STEPS = 3
 
 
-def staged(scene: Scene, events: Sequence[str], owed: Sequence[str]) -> tuple[list[str], list[str]]:
+def staged(
+    scene: Scene, turns: int, events: Sequence[str], owed: Sequence[str]
+) -> tuple[list[str], list[str]]:
     """The scene's events and what else it owes, with each thing said once.
 
     Given a secret as a bare fact, such a model has people talk round it. So somebody tells it.
@@ -34,10 +37,10 @@ def staged(scene: Scene, events: Sequence[str], owed: Sequence[str]) -> tuple[li
     # Its own beats are often only pieces of what is owed, and the whole reads better.
     if all(share_in(step, " ".join(unsaid)) >= TOLD for step in steps):
         steps, unsaid = unsaid or steps, []
-    return _filled_out(scene, steps), unsaid
+    return _filled_out(scene, turns, steps), unsaid
 
 
-def _filled_out(scene: Scene, steps: list[str]) -> list[str]:
+def _filled_out(scene: Scene, turns: int, steps: list[str]) -> list[str]:
     """One or two events give half a scene, so people are given something to argue over."""
     spec, wordings = scene.spec, data("brief")["argument"]
     if spec.locked or not spec.cast[1:] or not 0 < len(steps) < ENOUGH_STEPS:
@@ -48,7 +51,10 @@ def _filled_out(scene: Scene, steps: list[str]) -> list[str]:
         "other": scene.story.short_name(others[0]),
     }
     if scene.last:
-        return [wordings["before_the_end"].format(**people), *steps]
+        # In one turn with the ending, the doubt is all that gets written.
+        return (
+            [wordings["before_the_end"].format(**people), *steps] if turns > len(steps) else steps
+        )
     if spec.keeps:
         return steps  # a quarrel might undo what the author has asked for
     return [*steps, *(line.format(**people) for line in wordings["after"])]
@@ -59,14 +65,15 @@ def _telling(scene: Scene, thread: Thread, alone: bool) -> list[str]:
     spec, story, wordings = scene.spec, scene.story, data("brief")["reveal"]
     knowing = (holder_of(thread.secret, story), *thread.known_to)
     teller = next((name for name in knowing if name in spec.cast), "")
-    others = [name for name in spec.cast if name != teller]
+    others = sorted((n for n in spec.cast if n != teller), key=lambda n: n != spec.viewpoint)
     if not teller and others[1:]:
         teller = others.pop(1)
     if not (teller and others):
         return [wordings["found"].format(secret=thread.secret)]
     things = listed([story.clues[clue].seen.rstrip(".") for clue in spec.pays])
+    truth = as_sentence(re.sub(data("planning")["learning_frame"], "", thread.secret))
     # Given both at once, it tells the deed and loses the reason.
-    deed, _, reason = thread.secret.partition(", because ") if alone else (thread.secret, "", "")
+    deed, _, reason = truth.partition(", because ") if alone else (truth, "", "")
     why = "explained" if reason else "answered"
     steps = ("shown" if things else "pressed", "told", why) if alone else ("told",)
     people = {"teller": story.short_name(teller), "hearer": story.short_name(others[0])}
