@@ -87,6 +87,24 @@ def test_a_confession_leaves_out_who_learns_it(cli, planned, tmp_path):
     assert "It is this: Inés had cut" in cli("brief", tmp_path / "run", "--scene", 4).out
 
 
+def test_a_search_that_finds_the_secret_comes_before_the_confession(cli, planned, tmp_path):
+    searched = PREMISE.replace("In truth", "It turns out when Una reads the log:")
+    planned(*LED, words=3000, premise=searched)
+    brief = cli("brief", tmp_path / "run", "--scene", 4).out
+    assert brief.index("Una reads the log.") < brief.index("It is this: Inés had cut")
+
+
+def test_whoever_the_ending_names_is_on_stage_for_it(planned, server):
+    def alone(answer, request):
+        for key in (key for key in answer if key.startswith("scene_")):
+            answer[key]["cast"] = ["Una O'Dowd"]
+
+    server.script = answering(alone)
+    ending = "It ends on the quay, with the rope in the hands of Dr. Pike."
+    plan = planned(*LED, words=3000, premise=PREMISE.replace(ENDING, ending))
+    assert "Dr. Pike" in plan.scenes[-1].cast
+
+
 def test_the_twist_is_told_by_its_holder_and_given_once(cli, planned, tmp_path):
     planned(*LED, words=3000)
     brief = cli("brief", tmp_path / "run", "--scene", 4).out

@@ -24,6 +24,7 @@ from redthread.planning.asking import (
 )
 from redthread.planning.names import people_called, person_called
 from redthread.planning.promises import says
+from redthread.planning.pronouns import with_subject_named
 from redthread.planning.scale import LONG_FROM
 from redthread.planning.staging import acting_in, beat_from, with_people
 from redthread.planning.verbatim import verbatim_beats
@@ -166,7 +167,8 @@ def filled(plan: Plan, view: SceneView, given: dict[str, Any], wishes: Wishes) -
 
 def _named_by_the_author(view: SceneView, story: Story) -> list[str]:
     """The living in those of the author's events that the scene is to stage."""
-    events = (p.text for p in story.promises if p.kind == "event" and p.id in view.spec.keeps)
+    due = (p for p in story.promises if p.kind in ("event", "ending") and p.id in view.spec.keeps)
+    events = (with_subject_named(promise.text, story) for promise in due)
     living = {person.name for person in story.cast if not person.status}
     return [name for name in mentioned(" ".join(events), story) if name in living]
 

@@ -8,13 +8,15 @@ from collections.abc import Sequence
 from redthread.memory.people import holder_of
 from redthread.memory.wording import MUCH_THE_SAME, share_in, stems, unframed
 from redthread.resources import as_sentence, data, listed
-from redthread_core import Scene, Text, Thread
+from redthread_core import Scene, Text, Thread, count_words
 
 #: No more than this share of a turn is taken for its summing up.
 MOST_LEFT_OFF = 0.4
 #: A beat with this share of its words in what the scene owes adds nothing to it.
 TOLD = 0.6
 ENOUGH_STEPS = 3
+#: Fewer words before a colon are only a label, such as "The twist is this".
+SEARCH_WORDS = 5
 
 
 def staged(
@@ -72,13 +74,17 @@ def _telling(scene: Scene, thread: Thread, alone: bool) -> list[str]:
         return [wordings["found"].format(secret=thread.secret)]
     things = listed([story.clues[clue].seen.rstrip(".") for clue in spec.pays])
     truth = as_sentence(re.sub(data("planning")["learning_frame"], "", thread.secret))
+    # "She checks the log: he lied" is something done, and then something told.
+    search, _, found = truth.partition(": ")
+    searched = [as_sentence(search)] * (bool(found) and count_words(search) >= SEARCH_WORDS)
+    truth = as_sentence(found) if searched else truth
     # Given both at once, it tells the deed and loses the reason.
     deed, _, reason = truth.partition(", because ") if alone else (truth, "", "")
     why = "explained" if reason else "answered"
     steps = ("shown" if things else "pressed", "told", why) if alone else ("told",)
     people = {"teller": story.short_name(teller), "hearer": story.short_name(others[0])}
     parts = {"secret": deed, "reason": reason, "things": things}
-    return [wordings[step].format(**parts, **people) for step in steps]
+    return [*searched, *(wordings[step].format(**parts, **people) for step in steps)]
 
 
 def without_the_moral(turn: str, work: Sequence[str], last: bool = False) -> str:
