@@ -62,6 +62,11 @@ def test_other_languages_keep_the_names_that_the_model_lists(premise, language, 
     assert names(premise, language, people) == people
 
 
+@pytest.mark.parametrize("listed", ["Ana's old nurse, Bett Orr", "Ana's nurse Bett Orr"])
+def test_a_tie_is_no_part_of_a_name(listed):
+    assert names(f"{listed} is waiting.", people=["Ana", listed]) == ["Ana", "Bett Orr"]
+
+
 def test_a_person_is_called_what_the_author_calls_them():
     cast = named_people("Li Wei meets Dame Ida Marsh and Dr. Pike. Li Wei likes Ida.", "en")
     assert [person.short_name for person in cast] == ["Li Wei", "Ida", "Dr. Pike"]
@@ -102,6 +107,10 @@ def test_a_cast_list_marks_the_dead_and_the_absent():
         ("A ferryman tells a story.", ""),
         ("They begin a romance.", ""),
         ("It turns out that Bo lied.", "secret"),
+        ("Late on, her aunt, Mrs. Orr, opens the case: it has always been empty.", "secret"),
+        ("Near the end Ana finds in the ledger that Bo paid the fine.", "secret"),
+        ("Late on Monday she finds that the shop is shut.", ""),
+        ("Near the end of the pier Ana finds a coat.", ""),
         ("He secretly feeds the cat.", ""),
         ("The reader must not learn this until the end.", "timing"),
         ("In the end she leaves.", "ending"),

@@ -228,3 +228,17 @@ def test_a_narrator_may_be_asked_for_in_any_words(planned, server, model, voice,
     )
     plan = planned("--model", f"openai:{model}", premise=f"Una runs the ferry. {voice}")
     assert plan.story.voice.person == person
+
+
+@pytest.mark.parametrize(
+    ("twist", "found"),
+    [
+        ("The inspector was dismissed in spring, and keeps menus, not reports.", True),
+        ("The harbour is haunted by an inspector.", False),
+    ],
+)
+def test_a_twist_that_the_model_rewords_is_still_found(planned, server, twist, found):
+    truth = "Davit opens his satchel and sees menus, for the inspector was dismissed in spring."
+    server.script = answering(lambda answer, _: "twist" in answer and answer.update(twist=twist))
+    plan = planned(premise=f"Una runs the ferry. An inspector calls. {truth} At the end it rains.")
+    assert [p.text for p in plan.story.promises if p.kind == "secret"] == [truth] * found

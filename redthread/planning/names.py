@@ -13,6 +13,8 @@ from redthread.resources import data
 from redthread_core import Character, Story, count_words
 
 _WORD = re.compile(r"[^\W\d_]+(?:(?:-|['’](?!s\b))[^\W\d_]+)*\.?")
+#: What stands before the name in "Ana's old nurse, Bett".
+_TIE = re.compile(r"^.+['’]s (?:[a-z-]+,? )+")
 #: A line of at most this many words, with no full stop, is a heading such as "Space Western".
 HEADING_WORDS = 7
 
@@ -49,7 +51,8 @@ def named_people(
     text: str, language: str, people: Sequence[str] = (), not_people: Sequence[str] = ()
 ) -> tuple[Character, ...]:
     """A model says which names are `people`. Code decides those that it missed, and the titled."""
-    listed = [name for name in people if _is_spelt_in(text, name, language)]
+    bare = (_TIE.sub("", name) for name in people)
+    listed = [name for name in bare if _is_spelt_in(text, name, language)]
     sighted = list(_sightings(text, unaided=not listed))
     vouched, denied = (
         {part for name in names for part in _untitled(name)} for names in (listed, not_people)

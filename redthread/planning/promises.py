@@ -20,6 +20,8 @@ UNSAID = "unsaid"
 MOST_NAMES = 30
 #: A quotation is of a sentence if either has this share of its words in the other.
 QUOTED = 0.7
+#: A twist that the model has reworded is in the sentence that has this share of its words.
+REWORDED = 0.5
 
 
 @frozen
@@ -123,6 +125,11 @@ def _borne_out(said: Sequence[str], labels: Sequence[str], quotes: dict[str, str
             kinds.append(label)
         else:
             kinds.append(quoted[0] if quoted else "event" if label in quotes else label)
+    later = range(len(said) // 2, len(said))
+    shares = [(share_in(quotes["secret"], said[at]), at) for at in later if kinds[at] != "ending"]
+    share, at = max(shares, default=(0, 0))
+    if share >= REWORDED and "secret" not in kinds:
+        kinds[at] = "secret"
     return kinds
 
 
