@@ -5,7 +5,7 @@ import pytest
 from redthread.models.size import is_small
 from redthread.store.run import Run
 from redthread.writing.briefing import preview
-from tests.support import drafts_of, scene_file
+from tests.support import drafts_of, edit, scene_file
 from trials import scripted
 
 NAMES = ("Ottilie", "Dunstan", "Barnabas", "Hesper")
@@ -103,3 +103,10 @@ def test_a_model_that_never_ends_is_stopped_and_led_to_the_books_ending(cli, exa
 )
 def test_a_models_size_is_read_from_its_name(name, small):
     assert is_small(name) == small
+
+
+def test_a_scene_is_not_stretched_until_its_brief_has_no_room(cli, example, server):
+    edit(example / "settings.toml", "format = 1", "format = 1\ncontext = 3250")
+    server.script = writing(lambda asked: 600)
+    cli("write", example)
+    assert not Run(example).book.gap()

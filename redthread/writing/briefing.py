@@ -47,7 +47,7 @@ class Briefing:
         """With a model, the beats are refreshed first."""
         book, tuning = self.book, self.tuning
         change = Amended(scene.spec, {}) if "amendments" in tuning.without else amended(book, scene)
-        length = length_for(book, scene, tuning.model, tuning.led)
+        length = length_for(book, scene, tuning)
         scene = _staged(scene, change.spec)
         if "length_make_up" in tuning.without:
             length = Length(scene.spec.words, scene.spec.words)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from attrs import frozen
 
+from redthread.writing.tuning import Tuning
 from redthread_core import Scene
 from redthread_core.book import Book, Commit
 
@@ -36,12 +37,13 @@ class Length:
         return max(SHORTEST_TURN, _rounded(self.asked / turns))
 
 
-def length_for(book: Book, scene: Scene, model: str, led: bool) -> Length:
-    planned, specs = scene.spec.words, book.plan.scenes
+def length_for(book: Book, scene: Scene, tuning: Tuning) -> Length:
+    planned, specs, led = scene.spec.words, book.plan.scenes, tuning.led
     unwritten = sum(spec.words for spec in specs if spec.id not in book.commits)
     left = sum(spec.words for spec in specs) - sum(c.words for _, c in book.committed())
     stretch = 1.0 if book.commit_at(scene.number) else _within(left / unwritten, STRETCH)
-    aim, own = round(planned * stretch), _written_by(book, scene.number, model)
+    aim = min(round(planned * stretch), max(planned, tuning.longest_scene))
+    own = _written_by(book, scene.number, tuning.model)
     if not own:
         return Length(aim, _rounded(aim / LED_HABIT if led else aim))
     written = sum(commit.words for commit in own)

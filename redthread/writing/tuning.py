@@ -21,6 +21,8 @@ BRIEF_TOKENS = {True: 1500, False: 4000}
 TRUSTED_BRIEF_TOKENS = 16_000
 #: A cautious figure, to leave room in the context for the scene itself.
 TOKENS_PER_WORD = 1.75
+#: Room is kept for a scene that runs to this multiple of its length.
+OVERRUN = 1.3
 
 
 @frozen
@@ -64,7 +66,13 @@ class Tuning:
 
     def room(self, words: int) -> int:
         """The tokens left for a brief beside a scene of this length."""
-        return self.context - round(words * TOKENS_PER_WORD * 1.3) - 100
+        return self.context - round(words * TOKENS_PER_WORD * OVERRUN) - 100
+
+    @property
+    def longest_scene(self) -> int:
+        """The most words that a scene is stretched to, so that its brief still has room."""
+        spare = self.room(0) - min(self.brief_tokens, self.context // 3)
+        return int(spare / (TOKENS_PER_WORD * OVERRUN))
 
 
 def tune(settings: Settings, capabilities: Capabilities | None = None) -> Tuning:
