@@ -173,6 +173,9 @@ class SceneSpec:
     keeps: tuple[str, ...] = ()
     plants: tuple[str, ...] = ()
     pays: tuple[str, ...] = ()
+    #: The author's own form of the heading, such as "IV. {title}", and of the part that it opens.
+    chapter_heading: str = ""
+    part: str = ""
 
 
 @frozen

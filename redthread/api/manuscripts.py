@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from redthread.checking.opening import review_paths
 from redthread.checking.report.saving import Report, save_report
 from redthread.checking.review import Review
+from redthread.manuscript.reading import Hints
 from redthread.models.options import ModelOptions, options_of
 from redthread.monitor import Monitor
 
@@ -16,20 +18,36 @@ if TYPE_CHECKING:
 
 
 def check(
-    *paths: str | Path, model: str | ModelOptions | None = None, monitor: Monitor | None = None
+    *paths: str | Path,
+    encoding: str | None = None,
+    headings: str | Sequence[str] = (),
+    model: str | ModelOptions | None = None,
+    monitor: Monitor | None = None,
 ) -> Review:
-    """Run every check over files, a folder or a run. A model is used only if one is named."""
-    return review_paths([*map(Path, paths)], options_of(model), monitor or Monitor())
+    """Run every check over files, a folder, a project or a run. A model is used only if named.
+
+    `encoding` and `headings` overrule what is guessed of the files.
+    """
+    hints = Hints(encoding, headings)
+    return review_paths([*map(Path, paths)], hints, options_of(model), monitor or Monitor())
 
 
 def report(
     *paths: str | Path,
     out: str | Path,
+    encoding: str | None = None,
+    headings: str | Sequence[str] = (),
     model: str | ModelOptions | None = None,
     monitor: Monitor | None = None,
 ) -> Report:
     """Check, and write the findings as one self-contained web page."""
-    return save_report([*map(Path, paths)], Path(out), options_of(model), monitor or Monitor())
+    return save_report(
+        [*map(Path, paths)],
+        Path(out),
+        Hints(encoding, headings),
+        options_of(model),
+        monitor or Monitor(),
+    )
 
 
 def waive(
@@ -37,6 +55,8 @@ def waive(
     finding: str = "",
     *,
     reason: str,
+    encoding: str | None = None,
+    headings: str | Sequence[str] = (),
     model: str | ModelOptions | None = None,
     use_model: bool = True,
     monitor: Monitor | None = None,
@@ -48,6 +68,7 @@ def waive(
         Path(path),
         finding,
         reason,
+        hints=Hints(encoding, headings),
         use_model=use_model,
         options=options_of(model),
         monitor=monitor or Monitor(),

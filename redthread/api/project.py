@@ -20,6 +20,7 @@ from redthread.editing.rewriting import Rewritten, rewrite_scene
 from redthread.editing.syncing import Synced, sync_run
 from redthread.editing.undoing import Act, Undone, undo_last, undoable
 from redthread.editing.waiving import Waived
+from redthread.manuscript.reading import Hints
 from redthread.memory.ledger import LedgerEntry, look_up
 from redthread.models.options import ModelOptions, options_of
 from redthread.monitor import Monitor
@@ -106,12 +107,19 @@ class Project:
         self,
         *paths: str | Path,
         premise: TextOrFile | None = None,
+        encoding: str | None = None,
+        headings: str | Sequence[str] = (),
         model: Models = None,
         monitor: Monitor | None = None,
     ) -> Imported:
         """Commit a manuscript's scenes, in a new run or in this one's unwritten scenes."""
         return import_manuscript(
-            self.path, [*map(Path, paths)], premise, options_of(model), monitor or Monitor()
+            self.path,
+            [*map(Path, paths)],
+            Hints(encoding, headings),
+            premise,
+            options_of(model),
+            monitor or Monitor(),
         )
 
     # Writing

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from redthread.checking.review import Review, review_manuscript, review_run
 from redthread.checking.waivers import read_waivers
-from redthread.manuscript.reading import read_manuscript
+from redthread.manuscript.reading import Hints, read_manuscript
 from redthread.models.options import ModelOptions
 from redthread.monitor import Monitor
 from redthread.store.plugin_sets import load_registry
@@ -35,7 +35,9 @@ def run_among(paths: Sequence[Path]) -> Run | None:
     return Run(paths[0])
 
 
-def review_paths(paths: Sequence[Path], options: ModelOptions, monitor: Monitor) -> Review:
+def review_paths(
+    paths: Sequence[Path], hints: Hints, options: ModelOptions, monitor: Monitor
+) -> Review:
     """A model is used only if `options` names one."""
     run = run_among(paths)
     registry = load_registry(run)
@@ -47,7 +49,8 @@ def review_paths(paths: Sequence[Path], options: ModelOptions, monitor: Monitor)
     if run:
         with _runner(registry, run.path, options, monitor) as runner:
             return review_run(run, runner, monitor)
-    manuscript = read_manuscript(paths)
+    manuscript = read_manuscript(paths, hints)
+    manuscript.tell(monitor)
     author = Authorship(tuple(waiver for path in paths for waiver in read_waivers(path)))
     with _runner(registry, paths[0], options, monitor) as runner:
         return review_manuscript(manuscript, runner, monitor, author)

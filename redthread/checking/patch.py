@@ -8,7 +8,7 @@ from itertools import groupby
 
 from redthread.checking.review import Review
 from redthread.decoding import read_text
-from redthread.manuscript.structure import Section
+from redthread.manuscript.structure.sections import Section
 from redthread_core.ladder import Judged, Ladder
 from redthread_core.runner import Runner
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING, Any
 
 from attrs import evolve, field, frozen
@@ -9,10 +10,13 @@ from attrs import evolve, field, frozen
 from redthread.checking.voice import infer_voice
 from redthread.checking.waivers import finding_id
 from redthread.events import SceneChecked
-from redthread.manuscript.blocks import Block, runs_of
+from redthread.manuscript.blocks import Block
+from redthread.manuscript.chapters import chapters_of
+from redthread.manuscript.inline import shown_in
 from redthread.manuscript.language import guess_language
+from redthread.manuscript.omissions import Omission
 from redthread.manuscript.reading import Manuscript
-from redthread.manuscript.structure import Section
+from redthread.manuscript.structure.sections import Section
 from redthread.memory.cast import infer_cast
 from redthread.monitor import Monitor
 from redthread_core import Character, Fact, Finding, InputError, Scene, Text
@@ -36,6 +40,7 @@ class Review:
     scenes: tuple[Scene, ...]
     registry: Registry
     author: Authorship = field(factory=Authorship)
+    left_out: tuple[Omission, ...] = ()
 
     @property
     def words(self) -> int:
@@ -73,13 +78,24 @@ class Review:
             return "story.toml"
         section, line = self.sections[scene - 1], self.line(scene, offset)
         if section.in_lines:
-            return f"{section.file}:{line}"
-        return f"{section.chapter or section.file.name}, paragraph {line}"
+            return f"{section.file}:{line}" + f" ({section.document})" * bool(section.document)
+        one_file = self.sections[0].file == self.sections[-1].file
+        name = section.document or (one_file and section.chapter) or section.file.name
+        return f"{name}, paragraph {line}"
 
     def shown(self, scene: int, quote: str) -> str:
-        """A quote as its source has it: only a text file has marks for italics."""
-        marked = not 0 < scene <= len(self.sections) or self.sections[scene - 1].in_lines
-        return quote if marked else "".join(words for words, _ in runs_of(quote)).replace("*", "")
+        """A quote as a reader sees it. Only in plain text are marks part of that."""
+        verbatim = 0 < scene <= len(self.sections) and self.sections[scene - 1].verbatim
+        return quote if verbatim else self.unmarked(scene, quote)
+
+    def unmarked(self, scene: int, quote: str) -> str:
+        if not 0 < scene <= len(self.sections):
+            return quote
+        text = self.sections[scene - 1].text
+        if not re.search(r"[*_\\]", quote) or (start := text.raw.find(quote)) < 0:
+            return quote
+        marks = text.derive(_marks)
+        return "".join(letter for at, letter in enumerate(quote, start) if at not in marks)
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -88,6 +104,9 @@ class Review:
             "checks": [{"id": s.id, "status": s.status, "reason": s.reason} for s in self.checks],
             "findings": [self._finding_json(finding) for finding in self.findings],
             "waived": [self._finding_json(w.finding) | {"reason": w.reason} for w in self.waived],
+            "left_out": [
+                {"what": one.what, "words": one.words, "files": one.places} for one in self.left_out
+            ],
             "records": [
                 {
                     "scene": number,
@@ -100,10 +119,16 @@ class Review:
             ],
         }
 
+    def _source_json(self, scene: int) -> dict[str, str]:
+        if not 0 < scene <= len(self.sections):
+            return {"file": "story.toml", "document": "", "chapter": ""}
+        section = self.sections[scene - 1]
+        return {"file": str(section.file), "document": section.document, "chapter": section.chapter}
+
     def _finding_json(self, finding: Finding) -> dict[str, Any]:
         return {
             "id": finding_id(finding),
-            "file": str(self.sections[finding.scene - 1].file),
+            **self._source_json(finding.scene),
             "kind": finding.kind,
             "severity": finding.severity,
             "message": finding.message,
@@ -112,6 +137,7 @@ class Review:
             "quote": self.shown(finding.scene, finding.quote),
             "related": [
                 {
+                    **self._source_json(other.scene),
                     "scene": other.scene,
                     "line": self.line(other.scene, other.start),
                     "quote": self.shown(other.scene, other.quote),
@@ -119,6 +145,17 @@ class Review:
                 for other in finding.related
             ],
         }
+
+
+def _marks(text: Text) -> set[int]:
+    """The offsets of the characters that only mark others."""
+    marks: set[int] = set()
+    for paragraph in text.paragraphs:
+        at = 0
+        for start, end, _ in (*shown_in(paragraph.text), (len(paragraph.text), 0, False)):
+            marks.update(range(paragraph.start + at, paragraph.start + start))
+            at = end
+    return marks
 
 
 def review_manuscript(
@@ -147,6 +184,7 @@ def review_manuscript(
         tuple(scenes),
         runner.registry,
         author,
+        manuscript.left_out,
     )
 
 
@@ -164,17 +202,18 @@ def review_run(run: Run, runner: Runner, monitor: Monitor) -> Review:
             f"{run.path} has no committed scene yet. `redthread audit` checks its plan."
         )
     sections, scenes, verdicts = [], [], []
-    for number, spec in enumerate(book.plan.scenes[: max(texts)], 1):
+    chapters = {number: one for one in chapters_of(book.plan) for number in one.scenes}
+    for number in range(1, max(texts) + 1):
         monitor.stop_if_cancelled()
         source = texts.get(number, Text(""))
         blocks = tuple(
             Block(p.text, source.raw.count("\n", 0, p.start) + 1) for p in source.paragraphs
         )
         text = Text("\n\n".join(block.text for block in blocks))
-        opens = number == 1 or book.plan.scenes[number - 2].chapter != spec.chapter
-        sections.append(
-            Section(text, blocks, run.copy.path(number), f"Chapter {spec.chapter}", opens)
-        )
+        chapter, file = chapters[number], run.copy.path(number)
+        opens = number == chapter.scenes[0]
+        part = chapter.part * opens
+        sections.append(Section(text, blocks, file, chapter.heading, opens, part=part))
         scenes.append(book.scene(number, text))
         verdicts.append(_judged_again(book, scenes[-1], runner) if blocks else Verdict())
         monitor.emit(SceneChecked(number, max(texts)))

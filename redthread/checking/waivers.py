@@ -8,6 +8,7 @@ from attrs import frozen
 
 from redthread.config import toml_files
 from redthread.decoding import read_text
+from redthread.manuscript.projects.finding import project_at
 from redthread_core import Finding, words_in
 from redthread_core.records import to_data
 from redthread_core.storage import write_atomically
@@ -31,16 +32,19 @@ def finding_id(finding: Finding) -> str:
 
 
 def waiver_path(manuscript: Path) -> Path:
-    return (
-        manuscript / "waivers.toml"
-        if manuscript.is_dir()
-        else manuscript.with_name(f"{manuscript.name}.waivers.toml")
-    )
+    """In a folder of chapters, but beside a file or a writing program's project."""
+    project = project_at(manuscript)
+    if project is None and manuscript.is_dir():
+        return manuscript / "waivers.toml"
+    home = project.root if project else manuscript
+    home = home if home.name not in ("", "..") else home.resolve()
+    return home.with_name(f"{home.name}.waivers.toml")
 
 
 def read_waivers(manuscript: Path) -> tuple[Waiver, ...]:
-    path = waiver_path(manuscript)
-    return toml_files.load(path, _WaiverFile).waiver if path.is_file() else ()
+    paths = dict.fromkeys((manuscript / "waivers.toml", waiver_path(manuscript)))
+    files = (toml_files.load(path, _WaiverFile) for path in paths if path.is_file())
+    return tuple(waiver for file in files for waiver in file.waiver)
 
 
 def add_waiver(manuscript: Path, waiver: Waiver) -> None:

@@ -11,7 +11,7 @@ from redthread.checking.ranking import Ranking, ranked
 from redthread.checking.review import Review
 from redthread.checking.waivers import finding_id
 from redthread.cli.collector import collector_paused
-from redthread.cli.options import PATH, json_option, model_options
+from redthread.cli.options import PATH, json_option, model_options, reading_options
 from redthread.cli.output import emit, printable, say, say_json, say_table
 from redthread.cli.progress import logging_monitor
 from redthread.phrasing import counted, shortened
@@ -80,14 +80,23 @@ def _show(ranking: Ranking, review: Review, everything: bool) -> None:
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=PATH)
 @click.option("--all", "everything", is_flag=True, help="List every finding.")
 @click.option("--diff", is_flag=True, help="Print the repairs that need no model, as a patch.")
+@reading_options
 @model_options
 @json_option
 def command(
-    paths: Sequence[Path], everything: bool, diff: bool, models: ModelOptions, as_json: bool
+    paths: Sequence[Path],
+    everything: bool,
+    diff: bool,
+    encoding: str | None,
+    headings: tuple[str, ...],
+    models: ModelOptions,
+    as_json: bool,
 ) -> int:
-    """Check files, a folder or a run. A model is used only if one is named here."""
+    """Check files, a folder, a project or a run. A model is used only if one is named here."""
     with collector_paused():
-        review = check(*paths, model=models, monitor=logging_monitor())
+        review = check(
+            *paths, encoding=encoding, headings=headings, model=models, monitor=logging_monitor()
+        )
     if diff:
         from redthread.checking.patch import patch
 

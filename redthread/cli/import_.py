@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from redthread.api.project import Project
-from redthread.cli.options import PATH, model_options, text_or_file
+from redthread.cli.options import PATH, model_options, reading_options, text_or_file
 from redthread.cli.output import say
 from redthread.cli.progress import logging_monitor
 from redthread.cli.showing.findings import show_refusal
@@ -17,9 +17,15 @@ from redthread.phrasing import counted
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=PATH)
 @click.option("--out", "folder", metavar="RUN", type=PATH, required=True, help="New, or planned.")
 @click.option("--premise", metavar="FILE|TEXT", help="What the book is about, for a new run.")
+@reading_options
 @model_options
 def command(
-    paths: tuple[Path, ...], folder: Path, premise: str | None, models: ModelOptions
+    paths: tuple[Path, ...],
+    folder: Path,
+    premise: str | None,
+    encoding: str | None,
+    headings: tuple[str, ...],
+    models: ModelOptions,
 ) -> int:
     """Make a manuscript into a run that can be continued. The source is only read.
 
@@ -29,6 +35,8 @@ def command(
     imported = Project(folder).import_(
         *paths,
         premise=premise and text_or_file(premise, "premise"),
+        encoding=encoding,
+        headings=headings,
         model=models,
         monitor=logging_monitor(),
     )

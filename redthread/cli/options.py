@@ -35,6 +35,20 @@ def stacked(*decorators: Callable[[Command], Command]) -> Callable[[Command], Co
     return decorate
 
 
+encoding_option = click.option(
+    "--encoding", metavar="NAME", help="The text files' encoding, such as cp1252; else guessed."
+)
+reading_options = stacked(
+    encoding_option,
+    click.option(
+        "--headings",
+        metavar="EXAMPLE",
+        multiple=True,
+        help='What chapter headings look like, with # for a number and * for any text: "Day #: *".',
+    ),
+)
+
+
 def text_or_file(argument: str, what: str) -> str | Path:
     if os.path.isfile(argument):
         return Path(argument)

@@ -23,6 +23,7 @@ _MATERIAL: dict[str, dict[str, Any]] = {
     "title": {"metavar": "TEXT"},
     "author": {"metavar": "NAME", "help": "For the title page."},
     "sequel_to": {"type": PATH, "metavar": "RUN", "help": "Start from its cast and ledger."},
+    "encoding": {"metavar": "NAME", "help": "The text files' encoding; else guessed."},
 }
 
 

@@ -7,7 +7,7 @@ import click
 
 from redthread.api.manuscripts import report
 from redthread.cli.collector import collector_paused
-from redthread.cli.options import PATH, model_options
+from redthread.cli.options import PATH, model_options, reading_options
 from redthread.cli.output import say, say_kept
 from redthread.cli.progress import logging_monitor
 
@@ -18,10 +18,24 @@ if TYPE_CHECKING:
 @click.command()
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=PATH)
 @click.option("--out", "target", metavar="FILE.html", type=PATH, required=True)
+@reading_options
 @model_options
-def command(paths: tuple[Path, ...], target: Path, models: ModelOptions) -> None:
+def command(
+    paths: tuple[Path, ...],
+    target: Path,
+    encoding: str | None,
+    headings: tuple[str, ...],
+    models: ModelOptions,
+) -> None:
     """Write one self-contained page about a manuscript or a run."""
     with collector_paused():
-        saved = report(*paths, out=target, model=models, monitor=logging_monitor())
+        saved = report(
+            *paths,
+            out=target,
+            encoding=encoding,
+            headings=headings,
+            model=models,
+            monitor=logging_monitor(),
+        )
     say_kept([saved.kept])
     say(f"The report is in {saved.path}")

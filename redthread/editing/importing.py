@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import secrets
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, groupby
 from pathlib import Path
@@ -14,11 +15,13 @@ from redthread.checking.connected import open_pipeline
 from redthread.checking.voice import infer_voice
 from redthread.editing.reimporting import new_sections
 from redthread.events import SceneChecked
+from redthread.manuscript.chapters import heading_form
 from redthread.manuscript.language import guess_language
-from redthread.manuscript.reading import Manuscript, read_manuscript
-from redthread.manuscript.structure import Section, chapter_title
+from redthread.manuscript.omissions import Omission
+from redthread.manuscript.projects.finding import home_of
+from redthread.manuscript.reading import Hints, Manuscript, read_manuscript
+from redthread.manuscript.structure.sections import Section
 from redthread.memory.cast import infer_people
-from redthread.memory.people import mentioned
 from redthread.models.options import ModelOptions
 from redthread.monitor import Monitor
 from redthread.planning.arranging import fresh_ids
@@ -45,11 +48,13 @@ class Imported:
     has_unwritten: bool
     #: The scene at which a broken check stopped the import, and its verdict.
     stopped_at: tuple[int, Verdict] | None
+    left_out: tuple[Omission, ...] = ()
 
 
 def import_manuscript(
     folder: Path,
     paths: Sequence[Path],
+    hints: Hints,
     premise: TextOrFile | None,
     options: ModelOptions,
     monitor: Monitor,
@@ -58,14 +63,15 @@ def import_manuscript(
     if not paths:
         raise InputError("name the manuscript's files, or its folder.")
     for path in paths:
-        if is_run(path) or folder.resolve().is_relative_to(path.resolve()):
+        if is_run(path) or folder.resolve().is_relative_to(home_of(path).resolve()):
             raise InputError(
                 f"{path} is a run, or would hold this one. Name the manuscript's files, and an "
                 "--out elsewhere."
             )
-    manuscript = read_manuscript(paths)
+    manuscript = read_manuscript(paths, hints)
+    manuscript.tell(monitor)
     sections = _scenes_of(manuscript)
-    about = within_limit(text_of(premise), "premise") if premise else ""
+    about = within_limit(text_of(premise, hints.encoding), "premise") if premise else ""
     if not is_run(folder):
         Run.create(folder, Settings(FORMAT, seed=secrets.randbelow(10**6)))
     with Run(folder).locked() as run:
@@ -93,6 +99,7 @@ def import_manuscript(
         tuple(character.name for character in run.book.plan.story.cast),
         run.book.gap() is not None,
         next(((number, one.verdict) for number, one in outcomes if not one.passes), None),
+        manuscript.left_out,
     )
 
 
@@ -107,9 +114,8 @@ def _scenes_of(manuscript: Manuscript) -> list[Section]:
         ends = zip(accumulate(map(count_words, paragraphs)), paragraphs, strict=True)
         for index, (_, part) in enumerate(groupby(ends, key=lambda pair: (pair[0] - 1) // size)):
             text = Text("\n\n".join(paragraph for _, paragraph in part))
-            found.append(
-                evolve(section, text=text, opens_chapter=section.opens_chapter and not index)
-            )
+            piece = evolve(section, text=text)
+            found.append(evolve(piece, opens_chapter=False, part="") if index else piece)
     return found
 
 
@@ -124,19 +130,30 @@ def _plan_of(title: str, sections: Sequence[Section], premise: str) -> Plan:
 def _specs(
     sections: Sequence[Section], story: Story, ids: Iterator[str], chapter: int
 ) -> Iterator[SceneSpec]:
-    file = None
-    for section in sections:
-        opens, file = section.opens_chapter or section.file != file, section.file
+    bearers = {name: c.name for c in reversed(story.cast) for name in (c.name, *c.aliases)}
+    names = "|".join(map(re.escape, sorted(bearers, key=len, reverse=True)))
+    named = re.compile(rf"\b(?:{names})\b" if names else "(?!)")
+    headed = any(section.chapter for section in sections)
+    for index, section in enumerate(sections):
+        opens = section.opens_chapter or not chapter
         chapter += opens
-        people = [c for c in story.cast if c.name in mentioned(section.text.raw, story)]
-        people.sort(key=lambda c: -len(re.findall(re.escape(c.short_name), section.text.raw)))
+        # Text before the first heading, or under a part's, is no chapter and gets no number.
+        preliminary = headed and (section.part or not index)
+        title, form = (
+            heading_form(section.chapter)
+            if opens and (section.chapter or preliminary)
+            else ("", "")
+        )
+        people = Counter(bearers[name] for name in named.findall(section.text.raw))
         yield SceneSpec(
             next(ids),
             min(max(section.text.word_count, SCENE_WORDS[0]), SCENE_WORDS[-1]),
             chapter,
-            chapter_title(section.chapter) if opens else "",
-            cast=tuple(character.name for character in people[:PRESENT]),
+            title,
+            cast=tuple(name for name, _ in people.most_common(PRESENT)),
             locked=True,
+            chapter_heading=form,
+            part=section.part,
         )
 
 

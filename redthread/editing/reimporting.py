@@ -6,7 +6,8 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import count
 
-from redthread.manuscript.structure import Section
+from redthread.manuscript.inline import runs_of
+from redthread.manuscript.structure.sections import Section
 from redthread.store.run import Run
 from redthread_core import InputError, Text
 from redthread_core.book import COMMIT, Book
@@ -20,10 +21,14 @@ FEWEST_TRIPLES = 8
 def new_sections(run: Run, sections: Sequence[Section]) -> list[Section]:
     """Importing only adds scenes, so a changed one is refused: it would be in the book twice."""
     versions, cut = _versions(run.book)
+    reading: dict[object, list[int]] = {}
+    for scene, commit in run.book.committed():
+        reading.setdefault(_as_read(run.book.text(commit)), []).append(scene)
     matched: dict[int, Section] = {}
     placed: list[tuple[Section, int | None]] = []
     for section in sections:
-        number = next((n for n in versions.get(section.text.hash, ()) if n not in matched), None)
+        same = versions.get(section.text.hash) or reading.get(_as_read(section.text), [])
+        number = next((n for n in same if n not in matched), None)
         placed.append((section, number))
         if number:
             matched[number] = section
@@ -39,6 +44,12 @@ def new_sections(run: Run, sections: Sequence[Section]) -> list[Section]:
         )
     _require_in_order(run, placed)
     return due
+
+
+def _as_read(text: Text) -> object:
+    """The same for two texts that differ only in how they mark italics, or in other markup."""
+    runs = (run for paragraph in text.paragraphs for run in runs_of(paragraph.text))
+    return tuple((tuple(words.split()), italic) for words, italic in runs if words.strip())
 
 
 def _require_in_order(run: Run, placed: Sequence[tuple[Section, int | None]]) -> None:

@@ -11,6 +11,7 @@ from redthread.checking.connected import open_pipeline
 from redthread.checking.opening import review_paths, run_among
 from redthread.checking.waivers import add_waiver, finding_id, waiver_for, waiver_path
 from redthread.editing.syncing import Release, release
+from redthread.manuscript.reading import Hints
 from redthread.models.options import ModelOptions
 from redthread.monitor import Monitor
 from redthread.store.run import Run
@@ -34,6 +35,7 @@ def waive_finding(
     wanted: str,
     reason: str,
     *,
+    hints: Hints,
     use_model: bool,
     options: ModelOptions,
     monitor: Monitor,
@@ -49,7 +51,7 @@ def waive_finding(
         raise InputError(
             f"no finding holds a scene of {path}. Give an ID from `redthread check {path}`."
         )
-    review = review_paths([path], ModelOptions(), monitor)
+    review = review_paths([path], hints, ModelOptions(), monitor)
     finding = next((f for f in review.findings if finding_id(f) == wanted), None)
     if finding is None:
         raise InputError(

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-from itertools import count, groupby
-
 from attrs import frozen
 
-from redthread.manuscript.structure import is_unnumbered
+from redthread.manuscript.chapters import chapters_of
 from redthread_core.book import Book
 
 SCENE_BREAK = "* * *"
@@ -14,6 +12,7 @@ SCENE_BREAK = "* * *"
 
 @frozen
 class Chapter:
+    part: str
     heading: str
     #: Each scene's paragraphs.
     scenes: tuple[tuple[str, ...], ...]
@@ -27,6 +26,11 @@ class Edition:
     words: int
     chapters: tuple[Chapter, ...]
 
+    @property
+    def chapter_level(self) -> int:
+        """The level of a chapter's heading, where a part's is 1."""
+        return 1 + any(chapter.part for chapter in self.chapters)
+
 
 def edition_of(book: Book) -> Edition:
     def paragraphs(number: int) -> tuple[str, ...]:
@@ -35,15 +39,10 @@ def edition_of(book: Book) -> Edition:
             return (f"[Scene {number} is not written yet.]",)
         return tuple(_one_line(paragraph.text) for paragraph in book.text(commit).paragraphs)
 
-    chapters: list[Chapter] = []
-    numbers = count(1)
-    for _, group in groupby(enumerate(book.plan.scenes, 1), key=lambda pair: pair[1].chapter):
-        scenes = list(group)
-        title = next((spec.chapter_title for _, spec in scenes if spec.chapter_title), "")
-        heading = _one_line(title)
-        if not is_unnumbered(heading):
-            heading = ": ".join(filter(None, (f"Chapter {next(numbers)}", heading)))
-        chapters.append(Chapter(heading, tuple(paragraphs(number) for number, _ in scenes)))
+    chapters = [
+        Chapter(_one_line(one.part), _one_line(one.heading), tuple(map(paragraphs, one.scenes)))
+        for one in chapters_of(book.plan)
+    ]
     story, words = book.plan.story, sum(commit.words for _, commit in book.committed())
     title = _one_line(story.title) or "Untitled"
     return Edition(title, _one_line(story.author), story.voice.language, words, tuple(chapters))

@@ -3,23 +3,27 @@
 from __future__ import annotations
 
 import io
+import re
 import uuid
 import zipfile
 from collections.abc import Callable, Iterator
 from datetime import UTC, datetime
 from pathlib import Path
 
-from redthread.manuscript.blocks import runs_of
 from redthread.manuscript.edition import SCENE_BREAK, Chapter, Edition, edition_of
+from redthread.manuscript.inline import marked, runs_of
 from redthread_core import InputError
 from redthread_core.book import Book
+
+#: What would make Markdown take a paragraph for something else, or hide part of it.
+_BLOCK_MARK = re.compile(r"^[#>|%:]|^\[(?=[^\]]*\]:)|(?<=%)%|(?<=\{)[%:>+-]|<(?=!--)")
 
 
 def exported(book: Book, target: Path) -> str | bytes:
     """The book in the format that `target`'s extension names."""
     writers: dict[str, Callable[[Edition], str | bytes]] = {
-        ".md": lambda edition: _plain(edition, "# ", "## "),
-        ".txt": lambda edition: _plain(edition, "", ""),
+        ".md": _markdown,
+        ".txt": _text,
         ".docx": _docx,
         ".epub": _epub,
     }
@@ -35,11 +39,26 @@ def _paragraphs(chapter: Chapter) -> Iterator[str]:
         yield from (SCENE_BREAK, *scene) if index else scene
 
 
-def _plain(edition: Edition, title_mark: str, chapter_mark: str) -> str:
-    parts = [title_mark + edition.title, *([f"by {edition.author}"] if edition.author else [])]
+def _lines(edition: Edition) -> Iterator[tuple[int, str]]:
+    """Each heading with its level from 1 for the title, and each paragraph with 0."""
+    yield from ((1, edition.title), (0, f"by {edition.author}" * bool(edition.author)))
     for chapter in edition.chapters:
-        parts += [chapter_mark + chapter.heading, *_paragraphs(chapter)]
-    return "\n\n".join(parts) + "\n"
+        yield from ((2, chapter.part), (1 + edition.chapter_level, chapter.heading))
+        yield from ((0, paragraph) for paragraph in _paragraphs(chapter))
+
+
+def _markdown(edition: Edition) -> str:
+    def line(level: int, text: str) -> str:
+        if level:
+            return f"{'#' * level} {marked([(text, False)])}"
+        return text if text == SCENE_BREAK else _BLOCK_MARK.sub(r"\\\g<0>", marked(runs_of(text)))
+
+    return "\n\n".join(line(level, text) for level, text in _lines(edition) if text) + "\n"
+
+
+def _text(edition: Edition) -> str:
+    lines = (t if level else marked(runs_of(t), escape=False) for level, t in _lines(edition) if t)
+    return "\n\n".join(lines) + "\n"
 
 
 def _docx(edition: Edition) -> bytes:
@@ -64,7 +83,7 @@ def _docx(edition: Edition) -> bytes:
     section.different_first_page_header_footer = True
     for name in ("Front Matter", "Scene Break"):
         styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
-    for name in ("Normal", "Title", "Heading 1", "Front Matter", "Scene Break"):
+    for name in ("Normal", "Title", "Heading 1", "Heading 2", "Front Matter", "Scene Break"):
         font, layout = styles[name].font, styles[name].paragraph_format
         for themed in styles[name].element.xpath(".//w:rFonts | .//w:pBdr"):
             themed.getparent().remove(themed)
@@ -76,11 +95,11 @@ def _docx(edition: Edition) -> bytes:
         )
         layout.line_spacing, layout.space_after = 2, Pt(0)
         layout.first_line_indent = Inches(0.5 if name == "Normal" else 0)
-        layout.space_before = Inches({"Title": 3, "Heading 1": 2}.get(name, 0))
+        layout.space_before = Inches({"Title": 3, "Heading 1": 2, "Heading 2": 2}.get(name, 0))
         layout.alignment = (
             WD_ALIGN_PARAGRAPH.LEFT if name == "Normal" else WD_ALIGN_PARAGRAPH.CENTER
         )
-    styles["Heading 1"].paragraph_format.page_break_before = True
+        layout.page_break_before = name.startswith("Heading") or None
     head, page = section.header.paragraphs[0], OxmlElement("w:fldSimple")
     head.text = " / ".join(filter(None, (edition.author.rpartition(" ")[2], edition.title, " ")))
     head.alignment = WD_ALIGN_PARAGRAPH.RIGHT
@@ -93,7 +112,9 @@ def _docx(edition: Edition) -> bytes:
     ):
         document.add_paragraph(line, "Front Matter")
     for chapter in edition.chapters:
-        document.add_paragraph(chapter.heading, "Heading 1")
+        for level, heading in ((1, chapter.part), (edition.chapter_level, chapter.heading)):
+            if heading:
+                document.add_paragraph(heading, f"Heading {level}")
         for text in _paragraphs(chapter):
             paragraph = document.add_paragraph(
                 *(("#", "Scene Break") if text == SCENE_BREAK else ())

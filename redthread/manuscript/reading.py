@@ -1,117 +1,144 @@
-"""Files and folders to one manuscript. The source is only ever read."""
+"""Files, folders and projects to one manuscript. The source is only ever read."""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
+from itertools import groupby, pairwise
 from pathlib import Path
 
-from attrs import frozen
+from attrs import field, frozen
 
 from redthread.decoding import decode, read_bytes
-from redthread.manuscript import plain
-from redthread.manuscript.blocks import Block
-from redthread.manuscript.structure import Section, sections
+from redthread.manuscript import folders
+from redthread.manuscript.blocks import Block, Document
+from redthread.manuscript.files import FileReader, named
+from redthread.manuscript.omissions import Omission
+from redthread.manuscript.projects.finding import project_at
+from redthread.manuscript.structure.labels import label_of
+from redthread.manuscript.structure.sections import Section, sections
+from redthread.monitor import Monitor
+from redthread.phrasing import shortened
 from redthread_core import InputError
 
-MAX_WORDS = 5_000_000
-SUFFIXES = (".docx", ".odt", ".epub", ".rtf", ".md", ".markdown", ".txt")
-_SAVE_AS = "Save it as .docx, .odt, .epub, .rtf, .md or .txt."
-_UNSUPPORTED = {
-    b"%PDF": "a PDF, which keeps lines and not paragraphs",
-    b"\xd0\xcf\x11\xe0": "an old Word file, or an encrypted one",
-}
+#: A scene longer than the first in a book of no chapters, or than the second in any, is suspect.
+LONG_SCENE, LONG_BOOK = 4000, 20_000
+
+
+def _one_or_more(shapes: str | Sequence[str]) -> tuple[str, ...]:
+    return (shapes,) if isinstance(shapes, str) else tuple(shapes)
+
+
+@frozen
+class Hints:
+    """What the author says of their files, in place of a guess."""
+
+    encoding: str | None = None
+    #: What the headings look like, with # for a number and * for any text.
+    headings: tuple[str, ...] = field(default=(), converter=_one_or_more)
+
+
+NO_HINTS = Hints()
 
 
 @frozen
 class Manuscript:
     title: str
     sections: tuple[Section, ...]
+    left_out: tuple[Omission, ...] = ()
+    #: Where the reading may be wrong, and what the author can do.
+    doubts: tuple[str, ...] = ()
+
+    def tell(self, monitor: Monitor) -> None:
+        for message in (*self.left_out, *self.doubts):
+            monitor.notice(str(message))
 
 
-def read_manuscript(paths: Sequence[Path]) -> Manuscript:
-    titles, found, words = [], list[Section](), 0
-    for file in (file for path in paths for file in _files(path)):
-        blocks, in_lines = _blocks(file)
-        words += _require_within_limit(
-            sum(block.text.count(" ") + 1 for block in blocks), words, file
-        )
-        title, scenes = sections(blocks, file, in_lines)
-        titles.append(title)
-        found += scenes
+def read_manuscript(paths: Sequence[Path], hints: Hints = NO_HINTS) -> Manuscript:
+    reader, documents, stated = FileReader(hints.encoding), list[Document](), ""
+    for path in paths:
+        title, more = _documents(path, reader, alone=len(paths) == 1)
+        stated, documents = stated or title, documents + more
+    title, found = sections(documents, hints.headings, reader.omissions)
+    left_out = tuple(reader.omissions)
     if not any(section.text.words for section in found):
-        raise InputError(f"there is no prose in {', '.join(map(str, paths))}.")
-    return Manuscript(titles[0] or paths[0].resolve().stem, tuple(found))
+        names = ", ".join(map(str, paths))
+        raise InputError("\n".join((f"there is no prose in {names}.", *map(str, left_out))))
+    doubts = (*_of_encodings(reader), *_of_structure(found), *_of_order(found))
+    return Manuscript(stated or title or paths[0].resolve().stem, tuple(found), left_out, doubts)
 
 
-def read_as_markdown(file: Path) -> str:
-    """Any readable file as text, with its headings marked and a text file's layout kept."""
-    blocks, in_lines = _blocks(file)
-    if in_lines:
-        return decode(read_bytes(file), str(file))
-    return "\n\n".join(f"{'#' * block.level} {block.text}".lstrip() for block in blocks)
+def _documents(path: Path, reader: FileReader, alone: bool) -> tuple[str, list[Document]]:
+    """The title in its metadata, and its documents."""
+    if project := project_at(path):
+        if path.is_dir():
+            others = (f for f in folders.files_under(path) if not f.is_relative_to(project.root))
+            folders.leave_out([file for file in others if file.suffix != ".msk"], reader)
+        return project.read(reader)
+    if path.is_dir():
+        return "", list(folders.documents(path, reader))
+    document = reader.document(path)
+    if alone and label_of(document.title).is_bare:
+        return document.title, [named(document, "")]
+    return "", [named(document, document.title or folders.name_of(path))]
 
 
-def natural_order(path: Path) -> list[list[int | str]]:
-    """Sorts 2.md before 10.md."""
-    return [
-        [
-            int(piece) if index % 2 else piece
-            for index, piece in enumerate(re.split(r"(\d+)", part.casefold()))
-        ]
-        for part in (*path.parts[:-1], path.stem)
-    ]
-
-
-def _files(path: Path) -> Iterator[Path]:
-    if not path.is_dir():
-        yield path
-        return
-    for file in sorted(path.rglob("*"), key=natural_order):
-        hidden = any(
-            part.startswith((".", "~$", "__MACOSX")) for part in file.relative_to(path).parts
+def _of_encodings(reader: FileReader) -> Iterator[str]:
+    for encoding, names in reader.guessed.items():
+        yield (
+            f"Not in Unicode, and read as {encoding}: {shortened(', '.join(names))}. If accents "
+            "or quotation marks come out wrong, name the encoding with --encoding."
         )
-        if file.suffix.lower() in SUFFIXES and file.is_file() and not hidden:
-            yield file
 
 
-def _require_within_limit(words: int, so_far: int, file: Path) -> int:
-    if words + so_far > MAX_WORDS:
-        raise InputError(f"{file} takes the manuscript past the limit of {MAX_WORDS:,} words.")
-    return words
+def _of_structure(found: Sequence[Section]) -> Iterator[str]:
+    longest = max(found, key=lambda section: section.text.word_count)
+    words = longest.text.word_count
+    undivided = sum(section.opens_chapter for section in found) < 2
+    total = sum(section.text.word_count for section in found)
+    if words >= LONG_BOOK or (undivided and (words >= LONG_SCENE or total >= LONG_BOOK)):
+        yield (
+            f"No chapter headings were found in {total if undivided else words:,} words of "
+            f"{longest.file}. If there are some, say what they look like, with # for a number and "
+            '* for any text: --headings "Day #: *"'
+        )
 
 
-def _blocks(file: Path) -> tuple[list[Block], bool]:
-    """A file's paragraphs, and whether they are placed by line. Content decides, not the name."""
-    content, name, suffix = read_bytes(file), str(file), file.suffix.lower()
-    for signature, what in _UNSUPPORTED.items():
-        if content.startswith(signature):
-            raise InputError(f"{name} is {what}. {_SAVE_AS}")
-    if content.lstrip(b"\xef\xbb\xbf \r\n")[:5] == b"{\\rtf":
-        from redthread.manuscript import rich_text
-
-        return list(rich_text.blocks(content, name)), False
-    if content.startswith(b"PK\x03\x04") or suffix in (".docx", ".odt", ".epub"):
-        return _archived(content, name), False
-    if suffix in (".html", ".htm", ".xml", ".fodt", ".tex", ".json", ".doc", ".pdf", ".rtf"):
-        raise InputError(f"{name} is in an unsupported format, or is corrupt. {_SAVE_AS}")
-    text = decode(content, name)
-    if len(text) > MAX_WORDS:
-        _require_within_limit(len(text.split(maxsplit=MAX_WORDS)), 0, file)
-    return list(plain.blocks(text)), True
+def _of_order(found: Sequence[Section]) -> Iterator[str]:
+    chapters = [(label_of(s.chapter), s) for s in found if s.opens_chapter]
+    numbered = [
+        (label.number, s) for label, s in chapters if label.kind == "chapter" and label.number
+    ]
+    for (before, first), (number, second) in pairwise(numbered):
+        if (
+            1 < number < before
+            and first.file != second.file
+            and not (second.document or second.part)
+        ):
+            yield (
+                f"{second.file} has {second.chapter}, but by its name is read after "
+                f"{first.chapter}. If that is wrong, name the files in their order."
+            )
+            return
 
 
-def _archived(content: bytes, name: str) -> list[Block]:
-    from redthread.manuscript import epub, opendocument, word
-    from redthread.manuscript.archive import Archive
+def read_as_markdown(file: Path, encoding: str | None = None) -> str:
+    """Any readable file as text, with its headings, lists and tables; a text file as it is."""
+    content = read_bytes(file)
+    if (document := FileReader(encoding).formatted(content, file)) is None:
+        return decode(content, str(file), encoding)
+    shown = (block for block in document.blocks if block.text and block.line and not block.aside)
+    rows = groupby(shown, key=lambda block: block.cell[0] if block.cell else -1)
+    return "\n\n".join(line for row, blocks in rows for line in _typed(list(blocks), row >= 0))
 
-    archive = Archive(content, name)
-    if any(member.startswith("word/") for member in archive.members):
-        return list(word.blocks(archive))
-    if "META-INF/container.xml" in archive.members:
-        return list(epub.blocks(archive))
-    if "encrypted-package" in archive.members:
-        raise archive.encrypted()
-    if "content.xml" in archive.members:
-        return list(opendocument.blocks(archive))
-    raise InputError(f"{name} is an archive of an unsupported kind. {_SAVE_AS}")
+
+def _typed(blocks: Sequence[Block], is_row: bool) -> Iterator[str]:
+    if is_row:
+        cells = [""] * (1 + max(block.cell[1] for block in blocks if block.cell))
+        for block in blocks:
+            column = block.cell[1] if block.cell else 0
+            cells[column] = f"{cells[column]} {block.text.replace('|', '/')}".strip()
+        yield f"| {' | '.join(cells)} |"
+        return
+    for block in blocks:
+        bullet = f"{'  ' * (block.item - 1)}- " * bool(block.item)
+        yield f"{'#' * block.level} {block.text}" if block.level else bullet + block.text

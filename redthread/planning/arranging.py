@@ -29,7 +29,8 @@ def moved(plan: Plan, number: int, to: int) -> Plan:
     scenes, chapter = list(plan.scenes), plan.scenes[to - 1].chapter
     spec = scenes[number - 1]
     if spec.chapter != chapter:
-        scenes, spec = _without(plan, number), evolve(spec, chapter=chapter, chapter_title="")
+        scenes = _without(plan, number)
+        spec = evolve(spec, chapter=chapter, chapter_title="", chapter_heading="", part="")
     else:
         del scenes[number - 1]
     scenes.insert(to - 1, spec)
@@ -46,7 +47,12 @@ def _without(plan: Plan, number: int) -> list[SceneSpec]:
     """The other scenes. A chapter's title stays with the chapter."""
     gone = plan.scenes[number - 1]
     return [
-        evolve(spec, chapter_title=spec.chapter_title or gone.chapter_title)
+        evolve(
+            spec,
+            chapter_title=spec.chapter_title or gone.chapter_title,
+            chapter_heading=spec.chapter_heading or gone.chapter_heading,
+            part=spec.part or gone.part,
+        )
         if spec.chapter == gone.chapter
         else spec
         for spec in plan.scenes

@@ -7,7 +7,7 @@ from typing import Any
 
 from attrs import evolve
 
-from redthread.manuscript.structure import chapter_title
+from redthread.manuscript.structure.labels import chapter_title
 from redthread.memory.wording import is_much_the_same
 from redthread.planning.asking import (
     NUMBER,

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from attrs import frozen
 
+from redthread.manuscript.chapters import chapters_of
 from redthread.memory.wording import share_in
 from redthread.planning.views import SceneView, views
 from redthread.resources import as_sentence, listed
@@ -31,14 +32,14 @@ class PlanOutline:
         return "\n".join(self._lines())
 
     def _lines(self) -> Iterator[str]:
-        plan, chapter = self.plan, None
+        plan = self.plan
+        opened = {chapter.scenes[0]: chapter for chapter in chapters_of(plan)}
         yield f"# {plan.story.title or 'Untitled'}"
         yield from section_lines(plan, (*story_sections(plan),))
         for view in views(plan, plan.numbers.values()):
             spec = view.spec
-            if spec.chapter != chapter:
-                chapter, title = spec.chapter, spec.chapter_title
-                yield f"\n## Chapter {chapter}" + f": {title}" * bool(title)
+            if chapter := opened.get(view.number):
+                yield from (f"\n## {line}" for line in (chapter.part, chapter.heading) if line)
             marks = ["written"] * (spec.id in self.written) + ["locked"] * spec.locked
             yield f"\n### Scene {view.number}" + f" ({', '.join(marks)})" * bool(marks) + "\n"
             yield from scene_lines(view, plan.story)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TypedDict
+from typing import Literal, TypedDict
 
 from redthread.manuscript.plain import unwrapped
 from redthread.manuscript.reading import read_as_markdown
@@ -42,14 +42,16 @@ class Material(TypedDict, total=False):
     title: str | None
     author: str | None
     sequel_to: str | Path | None
+    encoding: str | None
 
 
-def text_of(source: TextOrFile) -> str:
-    return read_as_markdown(source) if isinstance(source, Path) else source
+def text_of(source: TextOrFile, encoding: str | None = None) -> str:
+    return read_as_markdown(source, encoding) if isinstance(source, Path) else source
 
 
-def texts_of(sources: OneOrMore | None) -> list[str]:
-    return [text_of(sources)] if isinstance(sources, str | Path) else [*map(text_of, sources or ())]
+def texts_of(sources: OneOrMore | None, encoding: str | None = None) -> list[str]:
+    listed = [sources] if isinstance(sources, str | Path) else sources or ()
+    return [text_of(source, encoding) for source in listed]
 
 
 def within_limit(text: str, what: str) -> str:
@@ -121,26 +123,31 @@ def read_material(premise: TextOrFile, material: Material, monitor: Monitor) -> 
         raise TypeError(
             f"unexpected argument {name!r}; {did_you_mean(name, Material.__annotations__)}"
         )
-    outline = outline_from(material.get("outline"))
-    notes = (*_entries(material.get("notes")), *outline.notes)
+    encoding = material.get("encoding")
+
+    def texts(name: Literal["outline", "cast", "notes", "ending", "sample", "ban"]) -> list[str]:
+        return texts_of(material.get(name), encoding)
+
+    outline = outline_from(next(iter(texts("outline")), None))
+    notes = (*_entries(texts("notes")), *outline.notes)
     if notes:
         within_limit(" ".join(notes), "notes")
-    listed = [read_cast(lines_of(text)) for text in texts_of(material.get("cast"))]
+    listed = [read_cast(lines_of(text)) for text in texts("cast")]
     cast = {c.name.casefold(): c for people in (read_cast(outline.cast), *listed) for c in people}
     persons = {"first": "first", "third": "third", "1st": "first", "3rd": "third"}
     read = AuthorInput(
-        within_limit(text_of(premise), "premise"),
+        within_limit(text_of(premise, encoding), "premise"),
         title=material.get("title") or outline.title,
         author=material.get("author") or "",
         notes=notes,
-        ending=" ".join(_entries(material.get("ending"))),
+        ending=" ".join(_entries(texts("ending"))),
         cast=tuple(cast.values()),
         outline=outline.scenes,
         person=_one_of(material.get("pov"), "--pov", persons),
         tense=_one_of(material.get("tense"), "--tense", {"past": "past", "present": "present"}),
         language=_language(material.get("language")),
-        banned=_banned(material.get("ban")),
-        samples=tuple(_sample(text, monitor) for text in texts_of(material.get("sample"))),
+        banned=_banned(texts("ban")),
+        samples=tuple(_sample(text, monitor) for text in texts("sample")),
     )
     earlier = material.get("sequel_to")
     return as_sequel(read, Run(Path(earlier)).book) if earlier else read

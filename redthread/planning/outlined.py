@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Iterator, Sequence
 
 from attrs import evolve
@@ -15,7 +16,7 @@ from redthread.planning.names import with_short_names
 from redthread.planning.scale import SCENE_WORDS
 from redthread.planning.schedule import DORMANT, chapter_numbers, new_state
 from redthread.planning.staging import beat_from, with_people
-from redthread.planning.typed import pattern
+from redthread.planning.typed_patterns import pattern
 from redthread.resources import as_sentence, gist
 from redthread.store import plan_files
 from redthread_core import (
@@ -38,7 +39,9 @@ def with_named_people(story: Story, outline: Sequence[SceneSpec]) -> Story:
     """Add the people whom the outline names and the cast lacks."""
     lines = [line for spec in outline for line in (spec.summary, *(b.intent for b in spec.beats))]
     stated = [Character(name) for spec in outline for name in (spec.viewpoint, *spec.cast) if name]
-    inferred = infer_people([Text(line) for line in (*map(as_sentence, lines), story.premise)])
+    texts = [Text(line) for line in (*map(as_sentence, lines), story.premise)]
+    whole = "\n".join(text.raw for text in texts)
+    inferred = [person for person in infer_people(texts) if _is_somebody(person, whole)]
     cast = with_short_names(story.cast)
     for person in (*inferred, *stated):
         known = {
@@ -50,6 +53,26 @@ def with_named_people(story: Story, outline: Sequence[SceneSpec]) -> Story:
         if known.isdisjoint(name.casefold() for name in (person.name, *person.aliases)):
             cast = (*cast, person)
     return evolve(story, cast=with_short_names(cast))
+
+
+def _is_somebody(person: Character, outline: str) -> bool:
+    """An outline has too few words to tell by numbers, so one sighting as a person is needed."""
+    season = pattern("seasons").fullmatch(person.name)
+    names = "|".join(map(re.escape, (person.name, *person.aliases)))
+    for found in re.finditer(rf"\b(?:{names})\b", outline):
+        before = re.sub(
+            r"(?:[A-Z]\w+\.? )+$", "", outline[max(0, found.start() - 40) : found.start()]
+        )
+        after = outline[found.end() : found.end() + 30]
+        placed = pattern("before_things").search(before) and not pattern("before_people").search(
+            before
+        )
+        acts = pattern("after_people").match(after)
+        if season:  # Summer may be a woman
+            acts = None if placed or pattern("weather").match(after) else acts
+        if acts or not (placed or season):
+            return True
+    return False
 
 
 def authored_scene(spec: SceneSpec, story: Story, before: Sequence[str]) -> SceneSpec:

@@ -3,12 +3,17 @@
 from __future__ import annotations
 
 import re
-from functools import cache
 from typing import Literal
 
 from attrs import evolve, frozen
 
-from redthread.manuscript.structure import is_chapter_heading
+from redthread.manuscript.comments import HTML, without_comments
+from redthread.manuscript.inline import unmarked
+from redthread.manuscript.omissions import Aside
+from redthread.manuscript.plain import asides
+from redthread.manuscript.structure.labels import is_chapter_heading, label_of
+from redthread.planning.tables import as_lists
+from redthread.planning.typed_patterns import pattern
 from redthread.resources import data
 
 #: The depth given to a line that is a heading only by its wording, or by being bold.
@@ -25,19 +30,11 @@ class Line:
     depth: int = 0
 
 
-@cache
-def pattern(*path: str) -> re.Pattern[str]:
-    table = data("outlines")
-    for key in path[:-1]:
-        table = table[key]
-    return re.compile(table[path[-1]], re.IGNORECASE)
-
-
 def lines_of(source: str) -> list[Line]:
-    """Wrapped lines are joined, and emphasis and comments are dropped."""
+    """Wrapped lines are joined, tables become lists, and emphasis and comments are dropped."""
     lines: list[Line] = []
     after_blank = True
-    for raw in re.sub(r"(?s)<!--.*?-->", "", source).expandtabs(4).split("\n"):
+    for raw in (line.expandtabs(4) for line in as_lists(_without_asides(source))):
         if (
             re.fullmatch(r"\s*(?:={3,}|-{3,})\s*", raw)
             and not after_blank
@@ -60,7 +57,10 @@ def _classified(raw: str) -> Line:
     if heading := pattern("heading").fullmatch(raw):
         return Line("heading", _plain(heading[2]), len(heading[1]))
     if item := pattern("item").fullmatch(raw):
-        return Line("item", _plain(item[2]), len(item[1]))
+        text = _plain(item[2])
+        if is_chapter_heading(text) and label_of(text).numerals:
+            return Line("heading", text, UNMARKED)
+        return Line("item", text, len(item[1]))
     text = _plain(raw.strip().lstrip("> "))
     bold = re.fullmatch(r"(\*\*|__)[^*_]{1,80}\1:?", raw.strip())
     labelled = pattern("part").fullmatch(text) or (is_chapter_heading(text) and " " in text)
@@ -82,12 +82,16 @@ def _continues(previous: Line, line: Line) -> bool:
     wrapped = len(previous.text) >= WRAPPED_FROM and previous.text[-1].isalnum()
     unfinished = pattern("dangling").search(previous.text) or (wrapped and line.text[-1] in ".!?")
     new_scene = pattern("scene").match(line.text)
-    return (
-        line.text[:1].islower() or line.depth > previous.depth or bool(unfinished and not new_scene)
-    )
+    # Some people type no capitals at all.
+    lower = line.text[:1].islower() and (wrapped or not previous.text[:1].islower())
+    return lower or line.depth > previous.depth or bool(unfinished and not new_scene)
 
 
 def _plain(text: str) -> str:
-    return " ".join(
-        re.sub(r"\*\*|__|`|(?<!\w)[*_](?=\w)|(?<=[\w.:!?])[*_](?!\w)", "", text).split()
-    )
+    return " ".join(unmarked(text).replace("**", "").split())
+
+
+def _without_asides(source: str) -> str:
+    front = asides(source)[:1] if source.startswith("---") else []
+    source = source[front[0][1] :] if front and not front[0][0] else source
+    return without_comments(source, {**HTML, "%%": ("%%", Aside.COMMENTS)})[0]

@@ -9,8 +9,10 @@ from pathlib import Path
 
 from attrs import evolve, frozen
 
+from redthread.manuscript.folders import natural_order
 from redthread.manuscript.language import guess_language
-from redthread.manuscript.reading import natural_order, read_manuscript
+from redthread.manuscript.reading import NO_HINTS, Hints, read_manuscript
+from redthread.monitor import Monitor
 from redthread.store.run import Run, is_run
 from redthread.studies.replicates import condition_of, origin_of
 from redthread_core import InputError, Text
@@ -33,11 +35,13 @@ class Specimen:
         return sum(scene.word_count for scene in self.scenes)
 
 
-def read_group(paths: Sequence[Path]) -> list[Specimen]:
+def read_group(
+    paths: Sequence[Path], hints: Hints = NO_HINTS, monitor: Monitor | None = None
+) -> list[Specimen]:
     members = [member for path in paths for member in _members(path)]
     if len({member.resolve() for member in members}) < len(members):
         raise InputError("the same book is named twice, and would count as two.")
-    return [read_specimen(member) for member in members]
+    return [read_specimen(member, hints, monitor) for member in members]
 
 
 def _members(path: Path) -> list[Path]:
@@ -45,11 +49,13 @@ def _members(path: Path) -> list[Path]:
     return sorted(inside, key=natural_order) or [path]
 
 
-def read_specimen(path: Path) -> Specimen:
+def read_specimen(path: Path, hints: Hints = NO_HINTS, monitor: Monitor | None = None) -> Specimen:
     if not is_run(path):
         if len(_members(path)) > 1:
             raise InputError(f"{path} holds several runs. Name one of them.")
-        scenes = tuple(s.text for s in read_manuscript([path]).sections if s.text.words)
+        manuscript = read_manuscript([path], hints)
+        manuscript.tell(monitor or Monitor())
+        scenes = tuple(s.text for s in manuscript.sections if s.text.words)
         return Specimen(
             path,
             scenes,

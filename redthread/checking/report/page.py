@@ -13,7 +13,7 @@ from jinja2 import Environment, FileSystemLoader
 from redthread.checking.ranking import ranked
 from redthread.checking.report.threads import scene_costs, thread_paths
 from redthread.checking.review import Review
-from redthread.manuscript.blocks import runs_of
+from redthread.manuscript.inline import shown_in
 from redthread.store.run import Run
 from redthread_core import Fact, FactKind, Finding, Source, Span
 from redthread_core.book import cast_sheet
@@ -60,7 +60,6 @@ def render(review: Review, run: Run | None) -> str:
         sheets=list(_character_sheets(review, run)),
         threads=thread_paths(run) if run else None,
         costs=scene_costs(run) if run else None,
-        runs_of=runs_of,
     )
 
 
@@ -78,12 +77,15 @@ def _paragraphs(paragraphs: Sequence[Span], findings: list[Numbered]) -> Iterato
             for span, _ in marked
             for edge in (span.start, span.end)
         }
+        cuts = sorted(edge - paragraph.start for edge in edges)
         pieces = [
             (
-                paragraph.text[start - paragraph.start : end - paragraph.start],
-                [finding for span, finding in marked if span.start <= start and end <= span.end],
+                paragraph.text[start:end],
+                italic,
+                [f for span, f in marked if span.start <= paragraph.start + start < span.end],
             )
-            for start, end in pairwise(sorted({paragraph.start, paragraph.end, *edges}))
+            for first, last, italic in shown_in(paragraph.text)
+            for start, end in pairwise((first, *(cut for cut in cuts if first < cut < last), last))
         ]
         yield {
             "pieces": pieces,

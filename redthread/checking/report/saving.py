@@ -9,6 +9,7 @@ from attrs import frozen
 
 from redthread.checking.opening import review_paths, run_among
 from redthread.checking.review import Review
+from redthread.manuscript.reading import Hints
 from redthread.models.options import ModelOptions
 from redthread.monitor import Monitor
 from redthread.store.outputs import write_output
@@ -24,7 +25,7 @@ class Report:
 
 
 def save_report(
-    paths: Sequence[Path], target: Path, options: ModelOptions, monitor: Monitor
+    paths: Sequence[Path], target: Path, hints: Hints, options: ModelOptions, monitor: Monitor
 ) -> Report:
     from redthread.checking.report.page import render
 
@@ -32,7 +33,7 @@ def save_report(
         raise InputError(f"the report is a web page, so end {target.name} with .html.")
     if run := run_among(paths):
         run.require_outside(target)
-    review = review_paths(paths, options, monitor)
+    review = review_paths(paths, hints, options, monitor)
     return Report(
         target, review, write_output(target, render(review, run), run.path if run else None)
     )

@@ -5,10 +5,11 @@ from pathlib import Path
 import click
 from attrs import asdict
 
-from redthread.cli.options import PATH, model_options
+from redthread.cli.options import PATH, model_options, reading_options
 from redthread.cli.output import log, table
 from redthread.cli.progress import logging_monitor
 from redthread.cli.studies.results import Result, study
+from redthread.manuscript.reading import Hints
 from redthread.models.choosing import choose_writer
 from redthread.models.options import ModelOptions
 from redthread.models.standalone import open_model
@@ -27,16 +28,26 @@ from redthread_core import InputError, ProviderError, words_in
 )
 @click.option("--scenes", "most", type=click.IntRange(1), default=35, help="At most this many; 35.")
 @click.option("--embedder", metavar="SCHEME:NAME", help="Score by its embeddings too.")
+@reading_options
 @model_options
 @study("forecast")
 def command(
-    path: Path, target: Path, most: int, embedder: str | None, models: ModelOptions
+    path: Path,
+    target: Path,
+    most: int,
+    embedder: str | None,
+    models: ModelOptions,
+    encoding: str | None,
+    headings: tuple[str, ...],
 ) -> Result:
     """Have a model predict each next scene of PATH, blind, and score it against a decoy.
 
     The forecasts are saved before any is scored. Run it again to resume, or to score them anew.
     """
-    scenes, registry = read_specimen(path).scenes, load_registry()
+    scenes, registry = (
+        read_specimen(path, Hints(encoding, headings), logging_monitor()).scenes,
+        load_registry(),
+    )
     embed = Embedder(embedder, registry, logging_monitor()) if embedder else None
     numbers, saved = forecasts.scored_scenes(scenes, most), forecasts.load(target, scenes)
     if (

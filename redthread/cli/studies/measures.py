@@ -8,9 +8,11 @@ from typing import Any
 import click
 from attrs import asdict
 
-from redthread.cli.options import PATH
+from redthread.cli.options import PATH, reading_options
 from redthread.cli.output import kept_lines, table
+from redthread.cli.progress import logging_monitor
 from redthread.cli.studies.results import Result, study
+from redthread.manuscript.reading import Hints
 from redthread.phrasing import counted, did_you_mean
 from redthread.studies import plots
 from redthread.studies.intervals import figure
@@ -103,16 +105,22 @@ def _matches(group: Sequence[Specimen], name: str) -> Result:
 @click.option("--against", metavar="PATH", multiple=True, type=PATH, help="Another group.")
 @click.option("--matches", metavar="MEASURE", help="List what this measure matched.")
 @click.option("--plot", metavar="FILE", type=PATH, help="Draw the panel, as .png, .svg or .pdf.")
+@reading_options
 @study("measures")
 def command(
     paths: Sequence[Path],
     against: Sequence[Path],
     matches: str | None,
     plot: Path | None,
+    encoding: str | None,
+    headings: tuple[str, ...],
 ) -> Result:
     """Measure manuscripts, runs or a folder of replicates, beside published novels."""
     plots.require_picture(plot)
-    whole = [read_group(given) for given in (paths, against)]
+    whole = [
+        read_group(given, Hints(encoding, headings), logging_monitor())
+        for given in (paths, against)
+    ]
     if matches:
         return _matches(whole[0], matches)
     if {s.path.resolve() for s in whole[0]} & {s.path.resolve() for s in whole[1]}:

@@ -7,11 +7,10 @@ import zipfile
 import zlib
 from xml.etree.ElementTree import Element, ParseError
 
+from redthread.manuscript.limits import MAX_FILES, require_shallow
 from redthread_core import InputError
 
 MAX_EXPANDED_BYTES = 500_000_000
-MAX_MEMBERS = 20_000
-MAX_NESTING = 100
 
 
 class Archive:
@@ -23,11 +22,11 @@ class Archive:
             raise self.corrupt(str(error)) from None
         self.members = set(self._zip.namelist())
         self._allowance = MAX_EXPANDED_BYTES
-        if len(self.members) > MAX_MEMBERS:
-            raise InputError(f"{name} holds more than {MAX_MEMBERS:,} files, which is the limit.")
+        if len(self.members) > MAX_FILES:
+            raise InputError(f"{name} holds more than {MAX_FILES:,} files, which is the limit.")
 
     def corrupt(self, cause: str) -> InputError:
-        return InputError(f"{self.name} is corrupt ({cause}). Save or download it again.")
+        return corrupt(self.name, cause)
 
     def encrypted(self) -> InputError:
         return InputError(f"{self.name} is encrypted. Save a copy without a password or DRM.")
@@ -52,25 +51,30 @@ class Archive:
             raise self.corrupt(str(error)) from None
 
     def xml(self, member: str) -> Element:
-        from defusedxml import DefusedXmlException
-        from defusedxml.ElementTree import fromstring
+        return parse_xml(self.read(member), f"{self.name}: {member}")
 
-        try:
-            root: Element = fromstring(self.read(member))
-        except DefusedXmlException:
-            raise InputError(
-                f"{self.name} declares XML entities, which no word processor does."
-            ) from None
-        except (ParseError, ValueError, LookupError) as error:
-            raise self.corrupt(f"{member}: {error}") from None
-        level = [root]
-        for _ in range(MAX_NESTING):
-            level = [child for element in level for child in element]
-        if level:
-            raise InputError(
-                f"{self.name} is nested more than {MAX_NESTING} deep, which is the limit."
-            )
-        return root
+    def xml_if_present(self, member: str) -> Element:
+        return self.xml(member) if member in self.members else Element("none")
+
+
+def corrupt(name: object, cause: str) -> InputError:
+    return InputError(f"{name} is corrupt ({cause}). Save or download it again.")
+
+
+def parse_xml(content: bytes, name: object) -> Element:
+    from defusedxml import DefusedXmlException
+    from defusedxml.ElementTree import fromstring
+
+    try:
+        root: Element = fromstring(content)
+    except DefusedXmlException:
+        raise InputError(f"{name} declares XML entities, which no word processor does.") from None
+    except (ParseError, ValueError, LookupError) as error:
+        raise corrupt(name, str(error)) from None
+    level, depth = [root], 0
+    while level := [child for element in level for child in element]:
+        require_shallow(depth := depth + 1, name)
+    return root
 
 
 def tag(element: Element) -> str:

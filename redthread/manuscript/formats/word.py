@@ -1,0 +1,178 @@
+"""DOCX, with styles resolved and tracked changes accepted."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from xml.etree.ElementTree import Element
+
+from redthread.manuscript.blocks import Block, Role, Style, TextRun, styled_as
+from redthread.manuscript.formats.archive import Archive, attribute, tag
+from redthread.manuscript.formats.pages import ORNAMENT_HEIGHT, Pages
+from redthread.manuscript.limits import MAX_NESTING
+from redthread.manuscript.omissions import Aside
+
+_ASIDES = {"del": Aside.DELETED, "moveFrom": Aside.DELETED, "rt": Aside.NOTES}
+_CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+_DRAWINGS = ("drawing", "pict", "object")
+#: Parts that lie outside the body, by the start of their names.
+_PARTS = {
+    "footnotes": Aside.NOTES,
+    "endnotes": Aside.NOTES,
+    "comments": Aside.COMMENTS,
+    "header": Aside.MARGINS,
+    "footer": Aside.MARGINS,
+}
+EMUS_TO_THE_INCH = 914_400
+
+
+def blocks(archive: Archive) -> list[Block]:
+    members = sorted(archive.members)
+    main = next((m for m in members if re.fullmatch(r"word/document\d*\.xml", m)), None)
+    reader = _Reader(_Styles(archive.xml_if_present("word/styles.xml")))
+    reader.read(archive.xml(main or "word/document.xml"), None)
+    reader.finish()
+    for member in members:
+        if (part := re.fullmatch(r"word/([a-z]+)\d*\.xml", member)) and part[1] in _PARTS:
+            reader.read(archive.xml(member), _PARTS[part[1]])
+    return reader.pages.blocks
+
+
+def _value(element: Element | None, path: str) -> str | None:
+    """None if the property is absent."""
+    found = element.find(f"{{*}}{path}") if element is not None else None
+    return None if found is None else attribute(found, "val") or ""
+
+
+def _is_on(font: Element, name: str, inherited: bool) -> bool:
+    value = _value(font, name)
+    return inherited if value is None else value not in ("0", "false", "off")
+
+
+def _formatted(style: Style, layout: Element | None, font: Element | None) -> Style:
+    if font is not None and len(font):
+        hidden = _is_on(font, "vanish", style.aside is Aside.HIDDEN)
+        other = style.aside if style.aside is not Aside.HIDDEN else None
+        style = style._replace(
+            italic=_is_on(font, "i", style.italic),
+            bold=_is_on(font, "b", style.bold),
+            aside=other or (Aside.HIDDEN if hidden else None),
+        )
+    if (alignment := _value(layout, "jc")) is not None:
+        style = style._replace(centred=alignment == "center")
+    # Level 9 is body text.
+    if (level := _value(layout, "outlineLvl")) and style.role is not Role.TITLE:
+        style = style._replace(level=int(level) + 1 if level in list("012345") else 0)
+    return style
+
+
+class _Styles:
+    def __init__(self, root: Element) -> None:
+        self._elements = {attribute(s, "styleId"): s for s in root.iterfind("{*}style")}
+        self._resolved: dict[str | None, tuple[Style, bool]] = {None: (Style(), False)}
+
+    def __getitem__(self, key: str | None) -> tuple[Style, bool]:
+        """A style, and whether it numbers its paragraphs."""
+        if key not in self._resolved:
+            lineage, parent = list[str](), key
+            while parent and len(lineage) < MAX_NESTING:
+                lineage.append(parent)
+                parent = _value(self._elements.get(parent), "basedOn")
+            style, numbered = Style(), False
+            for ancestor in reversed(lineage):
+                element = self._elements.get(ancestor, Element("none"))
+                name, layout = _value(element, "name") or ancestor, element.find("{*}pPr")
+                style = _formatted(styled_as(name, style), layout, element.find("{*}rPr"))
+                numbered = _is_numbered(layout, numbered)
+            self._resolved[key] = style, numbered
+        return self._resolved[key]
+
+
+def _is_numbered(layout: Element | None, inherited: bool) -> bool:
+    numbering = _value(layout, "numPr/{*}numId")
+    return inherited if numbering is None else numbering != "0"
+
+
+class _Reader:
+    def __init__(self, styles: _Styles) -> None:
+        self._styles = styles
+        self.pages = Pages()
+        #: The text of paragraphs that belong to the next: a drop cap, or one whose end is deleted.
+        self._carried: list[TextRun] = []
+
+    def finish(self) -> None:
+        self.pages.add(self._carried, Style(), None)
+        self._carried = []
+
+    def read(self, element: Element, aside: Aside | None) -> None:
+        row_deleted = tag(element) == "tr" and _value(element, "trPr/{*}del") is not None
+        gallery = _value(element, "sdtPr/{*}docPartObj/{*}docPartGallery")
+        aside = aside or (Aside.DELETED if row_deleted else _ASIDES.get(tag(element)))
+        aside = aside or (Aside.CONTENTS if gallery == "Table of Contents" else None)
+        for child in self.pages.cells(element) if tag(element) == "tr" else element:
+            if tag(child) == "p":
+                self._paragraph(child, aside)
+            elif tag(child) == "altChunk":
+                self.pages.blocks.append(Block("an embedded document", 0, aside=Aside.UNKNOWN))
+            elif tag(child) != "Fallback":
+                self.read(child, aside)
+
+    def _paragraph(self, paragraph: Element, aside: Aside | None) -> None:
+        layout = paragraph.find("{*}pPr")
+        named, numbered = self._styles[_value(layout, "pStyle")]
+        style, numbered = _formatted(named, layout, None), _is_numbered(layout, numbered)
+        others: list[Element] = []
+        runs, self._carried = [*self._carried, *self._runs(paragraph, style, others)], []
+        frame = paragraph.find("{*}pPr/{*}framePr")
+        drop_cap = attribute(frame, "dropCap") in ("drop", "margin")
+        if not aside and not others and (drop_cap or _value(layout, "rPr/{*}del") is not None):
+            self._carried = runs
+            return
+        depth = _value(layout, "numPr/{*}ilvl") or "0"
+        item = (int(depth) + 1 if depth.isdecimal() else 1) * (numbered and not style.level)
+        # A run may show what its paragraph's style hides.
+        whole = aside or (style.aside if style.aside is not Aside.HIDDEN else None)
+        empty = (
+            Role.TEXT if style.level and (numbered or others) else _stands_for(paragraph, others)
+        )
+        self.pages.add(runs, style._replace(aside=whole), empty, item)
+        # Word turns a typed *** into a border under the paragraph above.
+        borders = [tag(side) for side in paragraph.iterfind("{*}pPr/{*}pBdr/*") if _is_drawn(side)]
+        if borders == ["bottom"] and not whole and not style.level:
+            self.pages.mark(Role.BREAK)
+        for drawing in others:
+            self.read(drawing, aside)
+
+    def _runs(self, element: Element, style: Style, others: list[Element]) -> Iterator[TextRun]:
+        """Its text. Its drawings and symbols, which may hold text boxes, go into `others`."""
+        if tag(element) == "r":
+            font = element.find("{*}rPr")
+            own, _ = self._styles[_value(font, "rStyle")]
+            # Emphasis in an italic paragraph is upright.
+            mixed = style._replace(italic=style.italic != own.italic, bold=style.bold or own.bold)
+            style = _formatted(mixed._replace(aside=style.aside or own.aside), None, font)
+        for child in element:
+            name = tag(child)
+            if name in ("t", "delText"):
+                yield child.text or "", style
+            elif name in _CHARACTERS:
+                yield _CHARACTERS[name], style
+            elif name in (*_DRAWINGS, "sym"):
+                others += [] if style.aside is Aside.DELETED else [child]
+            elif name not in ("pPr", "rPr", "Fallback"):
+                inner = style._replace(aside=_ASIDES[name]) if name in _ASIDES else style
+                yield from self._runs(child, inner, others)
+
+
+def _is_drawn(border: Element) -> bool:
+    return attribute(border, "val") not in ("nil", "none")
+
+
+def _stands_for(paragraph: Element, others: list[Element]) -> Role | None:
+    """What a paragraph is for if it has no text."""
+    if not others:
+        marks = ("br", "sectPr", "fldChar")
+        return None if any(tag(part) in marks for part in paragraph.iter()) else Role.GAP
+    heights = (attribute(extent, "cy") or "" for extent in paragraph.iterfind(".//{*}extent"))
+    tall = any(h.isdecimal() and int(h) > ORNAMENT_HEIGHT * EMUS_TO_THE_INCH for h in heights)
+    return None if tall or paragraph.find(".//{*}t") is not None else Role.BREAK

@@ -1,0 +1,1 @@
+"""Parts, chapters and scenes, found from the whole book."""
