@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from sys import intern
 from typing import NamedTuple
 
 from redthread_checks import lexicon
@@ -26,7 +27,7 @@ def narrated(text: Text) -> list[Narrated]:
     masked, found = text.folded_narration, []
     for span in text.sentences:
         own = masked[span.start : span.end]
-        words = _WORD.findall(own)
+        words = [*map(intern, _WORD.findall(own))]
         found.append(Narrated(span, own, words, frozenset(words), "░" in own))
     return found
 

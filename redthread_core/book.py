@@ -81,6 +81,7 @@ class Book:
     def replan(self, plan: Plan) -> None:
         written = [spec.id for spec in self.plan.scenes[: len(self._history)]]
         same_past = written == [spec.id for spec in plan.scenes[: len(written)]]
+        self._unbroken = 0
         same_story, self.plan = plan.story == self.plan.story, plan
         if not (same_past and same_story):
             self._restart_history()
@@ -97,8 +98,9 @@ class Book:
 
     def gap(self) -> int | None:
         """The number of the first scene that is not committed."""
-        numbers = self.plan.numbers.items()
-        return next((number for name, number in numbers if name not in self.commits), None)
+        while self.commit_at(self._unbroken + 1):
+            self._unbroken += 1
+        return self._unbroken + 1 if self._unbroken < len(self.plan.scenes) else None
 
     def text(self, commit: Commit) -> Text:
         name = commit.verdict.text_hash
@@ -110,7 +112,7 @@ class Book:
         """The furthest state to which the committed scenes have brought each thread."""
         threads = {thread.id: thread for thread in self.plan.story.threads}
         states = {name: thread.states[0] for name, thread in threads.items()}
-        for spec in self.plan.scenes[: before and before - 1]:
+        for spec in self.plan.scenes[: before and before - 1] if threads else ():
             for name, state in self.turns_made(spec).items():
                 states[name] = max(states[name], state, key=threads[name].rank)
         return states
@@ -185,6 +187,8 @@ class Book:
 
     def _derive(self) -> None:
         self.commits: dict[str, Commit] = {}
+        #: The scenes up to this one are known to be committed.
+        self._unbroken = 0
         self._waivers: dict[str, tuple[Waiver, ...]] = {}
         self._pinned: dict[str, list[Fact]] = {}
         self._retracted: set[str] = set()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from datetime import UTC, datetime
@@ -46,6 +47,7 @@ class Journal:
         self.folder = folder
         self.entries: list[Entry] = []
         self._act = ("", 0)
+        self._lists: dict[str, Any] = {}
         for path in sorted(folder.glob("*.json")):
             if ENTRY_NAME.fullmatch(path.name):
                 self.entries.append(self._read(path))
@@ -74,12 +76,12 @@ class Journal:
 
     def append(self, entry_type: str, data: Mapping[str, Any]) -> Entry:
         now = datetime.now(UTC).isoformat(timespec="seconds")
-        plain = json.loads(json.dumps(data))
+        plain = json.loads(json.dumps(data), object_hook=self._shared)
         entry = Entry(len(self.entries) + 1, entry_type, now, self.head, plain, *self._act).sealed()
         path = self.folder / f"{entry.number:06}.json"
         if path.exists():
             raise StorageError(f"{path} was written by another process; run the command again.")
-        write_atomically(path, json.dumps(asdict(entry), indent=1) + "\n")
+        write_atomically(path, json.dumps(asdict(entry, recurse=False), indent=1) + "\n")
         self.entries.append(entry)
         return entry
 
@@ -105,6 +107,12 @@ class Journal:
                 return stored
         raise StorageError(f"{path} does not match its hash; restore it from a backup.")
 
+    def _shared(self, table: dict[str, Any]) -> Any:
+        """Commits have the same keys, and mostly the same list of checks, so keep one copy."""
+        if checks := table.get("checks"):
+            table["checks"] = self._lists.setdefault(repr(checks), checks)
+        return table if "status" in table else {sys.intern(key): table[key] for key in table}
+
     def _text_path(self, name: str) -> Path:
         if not re.fullmatch(r"[0-9a-f]{64}", name):
             raise StorageError(
@@ -115,7 +123,7 @@ class Journal:
     def _read(self, path: Path) -> Entry:
         remedy = "Restore it from a backup, or move it and every later entry out of the folder."
         try:
-            entry = Entry(**json.loads(path.read_bytes()))
+            entry = Entry(**json.loads(path.read_bytes(), object_hook=self._shared))
         except (OSError, ValueError, TypeError) as error:
             raise StorageError(f"{path} is torn or unreadable ({error}). {remedy}") from error
         if entry.hash != entry.sealed().hash:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from functools import cached_property
 from typing import Any
 
 from attrs import field, frozen
@@ -14,6 +13,9 @@ from redthread_core.model import Model
 from redthread_core.scene_record import Record
 from redthread_core.story import Character, Plan, SceneSpec, Story, Voice
 from redthread_core.text import Text, words_in
+
+#: The last cast and its names. A book has one cast, which is too large to hash for every scene.
+_named: list[tuple[tuple[Character, ...], frozenset[str]]] = [((), frozenset())]
 
 
 @frozen
@@ -51,12 +53,15 @@ class Scene:
     def number(self) -> int:
         return len(self.past.texts) + 1
 
-    @cached_property
+    @property
     def names(self) -> frozenset[str]:
         """Every folded word of the cast's names and aliases, with its possessive."""
-        called = " ".join(name for c in self.cast for name in (c.name, *c.aliases))
-        proper = words_in(" ".join(word for word in called.split() if not word.islower()))
-        return frozenset(word + ending for word in proper if word != "the" for ending in ("", "'s"))
+        if (known := _named[0])[0] is not self.cast:
+            called = " ".join(name for c in self.cast for name in (c.name, *c.aliases))
+            proper = words_in(" ".join(word for word in called.split() if not word.islower()))
+            names = frozenset(word + end for word in proper if word != "the" for end in ("", "'s"))
+            known = _named[0] = self.cast, names
+        return known[1]
 
     @property
     def previous(self) -> Text | None:

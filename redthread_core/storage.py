@@ -2,9 +2,25 @@
 
 import contextlib
 import os
+from collections.abc import Iterator
+from contextvars import ContextVar
 from pathlib import Path
 
 from redthread_core.errors import StorageError
+
+_deferred = ContextVar("deferred", default=False)
+
+
+@contextlib.contextmanager
+def synced_once() -> Iterator[None]:
+    """For files that can be made again. They survive a kill, but a power cut only after the end."""
+    token = _deferred.set(hasattr(os, "sync"))
+    try:
+        yield
+    finally:
+        if _deferred.get():
+            os.sync()
+        _deferred.reset(token)
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:
@@ -15,8 +31,9 @@ def write_atomically(path: Path, content: str | bytes) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
         with partial.open("wb") as file:
             file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
+            if not _deferred.get():
+                file.flush()
+                os.fsync(file.fileno())
         os.replace(partial, path)
         _sync_folder(path.parent)
     except OSError as error:
@@ -33,7 +50,7 @@ def cannot_write(path: Path, error: OSError) -> StorageError:
 
 
 def _sync_folder(folder: Path) -> None:
-    if os.name == "nt":  # Windows cannot open a folder
+    if os.name == "nt" or _deferred.get():  # Windows cannot open a folder
         return
     descriptor = os.open(folder, os.O_RDONLY)
     try:

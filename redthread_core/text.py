@@ -7,6 +7,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from functools import cached_property
+from sys import intern
 from typing import Any, TypeVar
 
 from attrs import field, frozen
@@ -65,7 +66,7 @@ class Text:
     @cached_property
     def words(self) -> tuple[str, ...]:
         """The folded words, without punctuation."""
-        return tuple(_WORD.findall(self.folded))
+        return tuple(map(intern, _WORD.findall(self.folded)))
 
     @cached_property
     def vocabulary(self) -> frozenset[str]:

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import Literal
 
-from attrs import frozen
+from attrs import field, frozen
 
 from redthread_core.facts import Fact
 from redthread_core.findings import Finding
@@ -24,6 +25,14 @@ class Status:
     id: str
     status: Literal["ran", "skipped", "failed"]
     reason: str | None = None
+
+
+_first_of = lru_cache(maxsize=256)(lambda statuses: statuses)
+
+
+def _shared(statuses: Iterable[Status]) -> tuple[Status, ...]:
+    """Most scenes of a book have the same statuses, and need only one copy."""
+    return tuple(_first_of(tuple(statuses)))
 
 
 def overall(statuses: Sequence[Status]) -> Status:
@@ -83,7 +92,7 @@ NO_AUTHOR = Authorship()
 @frozen
 class Verdict:
     text_hash: str = ""
-    checks: tuple[Status, ...] = ()
+    checks: tuple[Status, ...] = field(default=(), converter=_shared)
     findings: tuple[Finding, ...] = ()
     waived: tuple[Waived, ...] = ()
     facts: tuple[Fact, ...] = ()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from attrs import evolve, field, frozen
@@ -37,7 +38,7 @@ class Review:
     cast: tuple[Character, ...]
     #: One for each section.
     verdicts: tuple[Verdict, ...]
-    scenes: tuple[Scene, ...]
+    scenes: Sequence[Scene]
     registry: Registry
     author: Authorship = field(factory=Authorship)
     left_out: tuple[Omission, ...] = ()
@@ -65,8 +66,10 @@ class Review:
     @property
     def checks(self) -> list[Status]:
         by_id: dict[str, list[Status]] = {}
-        for verdict in self.verdicts:
-            for status in verdict.checks:
+        # Most verdicts share one tuple. The last of each keeps its place, which decides ties.
+        distinct = {id(verdict.checks): verdict.checks for verdict in reversed(self.verdicts)}
+        for statuses in reversed(distinct.values()):
+            for status in statuses:
                 by_id.setdefault(status.id, []).append(status)
         return list(map(overall, by_id.values()))
 
@@ -147,6 +150,28 @@ class Review:
         }
 
 
+class _Scenes(Sequence[Scene]):
+    """Each scene lists every earlier text, so those lists are made only when asked for."""
+
+    def __init__(self) -> None:
+        self._scenes: list[Scene] = []
+        self._texts: tuple[Text, ...] = ()
+
+    def append(self, scene: Scene) -> None:
+        self._texts = scene.past.texts
+        self._scenes.append(evolve(scene, past=evolve(scene.past, texts=())))
+
+    def __len__(self) -> int:
+        return len(self._scenes)
+
+    def __getitem__(self, index: Any) -> Any:
+        at = range(len(self))[index]
+        if isinstance(at, range):
+            return tuple(self[one] for one in at)
+        scene = self._scenes[at]
+        return evolve(scene, past=evolve(scene.past, texts=self._texts[:at]))
+
+
 def _marks(text: Text) -> set[int]:
     """The offsets of the characters that only mark others."""
     marks: set[int] = set()
@@ -165,15 +190,13 @@ def review_manuscript(
     language = guess_language(" ".join(text.raw[:2000] for text in texts[:10]))
     cast, voice = infer_cast(texts), infer_voice(texts)
     history = History(aliases={alias: c.name for c in cast for alias in c.aliases})
-    scenes, verdicts = [], []
+    scenes, verdicts = _Scenes(), []
     for number, text in enumerate(texts, 1):
         monitor.stop_if_cancelled()
-        scenes.append(
-            Scene(
-                text, history.view(), cast, language=language, voice=voice, last=text is texts[-1]
-            )
-        )
-        verdicts.append(runner.judge(scenes[-1], deep=True, author=author))
+        last = number == len(texts)
+        scene = Scene(text, history.view(), cast, language=language, voice=voice, last=last)
+        scenes.append(scene)
+        verdicts.append(runner.judge(scene, deep=True, author=author))
         history.append(text, verdicts[-1].facts)
         monitor.emit(SceneChecked(number, len(texts)))
     return Review(
@@ -181,7 +204,7 @@ def review_manuscript(
         manuscript.sections,
         cast,
         tuple(verdicts),
-        tuple(scenes),
+        scenes,
         runner.registry,
         author,
         manuscript.left_out,
@@ -201,7 +224,7 @@ def review_run(run: Run, runner: Runner, monitor: Monitor) -> Review:
         raise InputError(
             f"{run.path} has no committed scene yet. `redthread audit` checks its plan."
         )
-    sections, scenes, verdicts = [], [], []
+    sections, scenes, verdicts = [], _Scenes(), []
     chapters = {number: one for one in chapters_of(book.plan) for number in one.scenes}
     for number in range(1, max(texts) + 1):
         monitor.stop_if_cancelled()
@@ -214,15 +237,15 @@ def review_run(run: Run, runner: Runner, monitor: Monitor) -> Review:
         opens = number == chapter.scenes[0]
         part = chapter.part * opens
         sections.append(Section(text, blocks, file, chapter.heading, opens, part=part))
-        scenes.append(book.scene(number, text))
-        verdicts.append(_judged_again(book, scenes[-1], runner) if blocks else Verdict())
+        scenes.append(scene := book.scene(number, text))
+        verdicts.append(_judged_again(book, scene, runner) if blocks else Verdict())
         monitor.emit(SceneChecked(number, max(texts)))
     return Review(
         story.title or run.path.name,
         tuple(sections),
         story.cast,
         tuple(verdicts),
-        tuple(scenes),
+        scenes,
         runner.registry,
     )
 

@@ -10,7 +10,7 @@ from redthread.api.manuscripts import check
 from redthread.checking.ranking import Ranking, ranked
 from redthread.checking.review import Review
 from redthread.checking.waivers import finding_id
-from redthread.cli.collector import collector_paused
+from redthread.cli.collector import collector_eased
 from redthread.cli.options import PATH, json_option, model_options, reading_options
 from redthread.cli.output import emit, printable, say, say_json, say_table
 from redthread.cli.progress import logging_monitor
@@ -93,7 +93,7 @@ def command(
     as_json: bool,
 ) -> int:
     """Check files, a folder, a project or a run. A model is used only if one is named here."""
-    with collector_paused():
+    with collector_eased():
         review = check(
             *paths, encoding=encoding, headings=headings, model=models, monitor=logging_monitor()
         )

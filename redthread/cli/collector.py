@@ -6,11 +6,12 @@ from contextlib import contextmanager
 
 
 @contextmanager
-def collector_paused() -> Iterator[None]:
-    """A review makes millions of small objects and frees none, so collecting only takes time."""
-    gc.disable()
+def collector_eased() -> Iterator[None]:
+    """A review keeps millions of small objects, so look for garbage only among the newest."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(20_000, 2**30)
     try:
         yield
     finally:
         gc.freeze()
-        gc.enable()
+        gc.set_threshold(*thresholds)

@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from redthread.api.project import Project
+from redthread.cli.collector import collector_eased
 from redthread.cli.options import PATH, model_options, reading_options, text_or_file
 from redthread.cli.output import say
 from redthread.cli.progress import logging_monitor
@@ -32,14 +33,15 @@ def command(
     In a run that is already planned, it fills the unwritten scenes in order.
     A model reads it only if one is named here.
     """
-    imported = Project(folder).import_(
-        *paths,
-        premise=premise and text_or_file(premise, "premise"),
-        encoding=encoding,
-        headings=headings,
-        model=models,
-        monitor=logging_monitor(),
-    )
+    with collector_eased():
+        imported = Project(folder).import_(
+            *paths,
+            premise=premise and text_or_file(premise, "premise"),
+            encoding=encoding,
+            headings=headings,
+            model=models,
+            monitor=logging_monitor(),
+        )
     taken = f"{counted(imported.scenes, 'scene')} and {counted(imported.facts, 'fact')}"
     say(f"Imported {taken} into {folder}.")
     if imported.stopped_at:

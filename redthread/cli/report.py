@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from redthread.api.manuscripts import report
-from redthread.cli.collector import collector_paused
+from redthread.cli.collector import collector_eased
 from redthread.cli.options import PATH, model_options, reading_options
 from redthread.cli.output import say, say_kept
 from redthread.cli.progress import logging_monitor
@@ -28,7 +28,7 @@ def command(
     models: ModelOptions,
 ) -> None:
     """Write one self-contained page about a manuscript or a run."""
-    with collector_paused():
+    with collector_eased():
         saved = report(
             *paths,
             out=target,

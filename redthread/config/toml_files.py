@@ -97,7 +97,9 @@ def _line_of(place: Place, source: list[str]) -> int:
     return at + 1
 
 
-def dumps(data: dict[str, Any], header: str) -> str:
+def dumps(data: dict[str, Any] | list[dict[str, Any]], header: str) -> str:
+    """One table, or several one after another."""
     import tomlkit
 
-    return f"# {header}\n\n{tomlkit.dumps(data)}"
+    tables = data if isinstance(data, list) else [data]
+    return f"# {header}\n\n" + "\n".join(map(tomlkit.dumps, tables))

@@ -6,6 +6,7 @@ import re
 import secrets
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
 from itertools import accumulate, groupby
 from pathlib import Path
 
@@ -33,6 +34,7 @@ from redthread.store.run import Run, is_run
 from redthread.store.settings import FORMAT, Settings
 from redthread_core import InputError, Plan, SceneSpec, Story, Text, Voice, count_words
 from redthread_core.attempt import Candidate, Draft, Pipeline
+from redthread_core.storage import synced_once
 from redthread_core.verdict import Verdict
 
 #: A scene's cast is the people that it names most, up to this many.
@@ -72,9 +74,12 @@ def import_manuscript(
     manuscript.tell(monitor)
     sections = _scenes_of(manuscript)
     about = within_limit(text_of(premise, hints.encoding), "premise") if premise else ""
+    use_model = bool(options.model or options.critic)
+    # A new run holds nothing but the manuscript, unless a model has been paid to read it.
+    syncing = nullcontext() if is_run(folder) or use_model else synced_once()
     if not is_run(folder):
         Run.create(folder, Settings(FORMAT, seed=secrets.randbelow(10**6)))
-    with Run(folder).locked() as run:
+    with Run(folder).locked() as run, syncing:
         if not run.planned:
             run.lay_down(_plan_of(manuscript.title, sections, about))
         run.copy.require_synced()
@@ -84,21 +89,24 @@ def import_manuscript(
                 f"{folder / 'story.toml'}."
             )
         due = new_sections(run, sections)
-        use_model = bool(options.model or options.critic)
         with (
             open_pipeline(run, options, monitor, use_model=use_model) as pipeline,
             run.journal.acting("import"),
         ):
             _plan_room_for(run, due)
-            outcomes = list(_commit_each(run, pipeline, due, monitor))
+            scenes, facts, stopped_at = 0, 0, None
+            for number, candidate in _commit_each(run, pipeline, due, monitor):
+                if candidate.passes:
+                    scenes, facts = scenes + 1, facts + len(candidate.verdict.facts)
+                else:
+                    stopped_at = number, candidate.verdict
         run.copy.refresh()
-    taken = [candidate.verdict for _, candidate in outcomes if candidate.passes]
     return Imported(
-        len(taken),
-        sum(len(verdict.facts) for verdict in taken),
+        scenes,
+        facts,
         tuple(character.name for character in run.book.plan.story.cast),
         run.book.gap() is not None,
-        next(((number, one.verdict) for number, one in outcomes if not one.passes), None),
+        stopped_at,
         manuscript.left_out,
     )
 

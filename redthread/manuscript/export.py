@@ -6,7 +6,7 @@ import io
 import re
 import uuid
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -111,16 +111,25 @@ def _docx(edition: Edition) -> bytes:
         f"about {round(edition.words, -2):,} words",
     ):
         document.add_paragraph(line, "Front Matter")
+    # Adding at the end, or by a style's name, searches the whole document every time.
+    end, ids = document.add_paragraph(), {style.name: style.style_id for style in styles}
+
+    def add(runs: Sequence[tuple[str, bool]], style: str = "") -> None:
+        paragraph = end.insert_paragraph_before()
+        paragraph._p.style = ids.get(style)
+        for words, italic in runs:
+            paragraph.add_run(words).italic = italic or None
+
     for chapter in edition.chapters:
         for level, heading in ((1, chapter.part), (edition.chapter_level, chapter.heading)):
             if heading:
-                document.add_paragraph(heading, f"Heading {level}")
+                add([(heading, False)], f"Heading {level}")
         for text in _paragraphs(chapter):
-            paragraph = document.add_paragraph(
-                *(("#", "Scene Break") if text == SCENE_BREAK else ())
-            )
-            for words, italic in runs_of(text) if text != SCENE_BREAK else ():
-                paragraph.add_run(words).italic = italic or None
+            if text == SCENE_BREAK:
+                add([("#", False)], "Scene Break")
+            else:
+                add(runs_of(text))
+    document.element.body.remove(end._p)
     document.save(buffer := io.BytesIO())
     return buffer.getvalue()
 

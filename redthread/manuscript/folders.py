@@ -11,7 +11,7 @@ from redthread.manuscript.blocks import Document
 from redthread.manuscript.files import SUFFIXES, FileReader, folder_named, named
 from redthread.manuscript.limits import MAX_FILES, require_shallow
 from redthread.manuscript.omissions import Aside
-from redthread.manuscript.structure.labels import label_of
+from redthread.manuscript.structure.labels import label_of, unless_unnamed
 from redthread.resources import data
 from redthread_core import InputError
 
@@ -44,10 +44,6 @@ def name_of(path: Path) -> str:
         name = name[prefix.end() :]
     name = name if " " in name else re.sub("[-_]+", " ", name)
     return unless_unnamed(name[:1].upper() + name[1:])
-
-
-def unless_unnamed(name: str) -> str:
-    return "" if re.fullmatch(data("manuscripts")["unnamed"], name.strip(), re.I) else name.strip()
 
 
 def entries(folder: Path) -> list[Path]:

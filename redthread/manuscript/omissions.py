@@ -45,6 +45,8 @@ class Omission:
     def __str__(self) -> str:
         more = len(self.places) - PLACES_SHOWN
         where = ", ".join(self.places[:PLACES_SHOWN]) + f" and {more:,} more" * (more > 0)
+        if self.places[2:] and self.texts and self.what not in (Aside.OUTSIDE, Aside.UNKNOWN):
+            where = counted(len(self.places), "document")
         if not self.texts:
             return f"Left out {self.what}: {counted(len(self.places), 'file')}, {where}"
         opening = shortened(" / ".join(text[:100] for text in self.texts[:10]), 60)

@@ -66,9 +66,9 @@ def infer_people(texts: Sequence[Text]) -> tuple[Character, ...]:
 
     def is_person(character: Character) -> bool:
         names = "|".join(map(re.escape, (character.name, *character.aliases)))
-        before = [
-            raw[max(0, m.start() - 12) : m.start()] for m in re.finditer(rf"\b(?:{names})\b", raw)
-        ]
+        # With \b in front, the search could not skip to each first letter.
+        starts = (found.start() for found in re.finditer(rf"(?:{names})\b", raw))
+        before = [raw[max(0, at - 12) : at] for at in starts if not raw[at - 1 : at].isalnum()]
         placed = sum(
             "".join(words.lower().split()[-1:]) in _listed("before_places") for words in before
         )

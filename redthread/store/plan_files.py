@@ -45,7 +45,8 @@ def plan_toml(scenes: Sequence[SceneSpec]) -> str:
         "The scenes, in order. Edit, then run `audit`. A written scene must keep its id.\n"
         "# Add `locked = true` to a scene that you change, and no planner will change it back."
     )
-    return toml_files.dumps({"scene": [to_data(spec) for spec in scenes]}, header)
+    # One at a time, since tomlkit's document of a long plan takes many times its text's memory.
+    return toml_files.dumps([{"scene": [to_data(spec)]} for spec in scenes], header)
 
 
 def _with_full_names(spec: SceneSpec, story: Story) -> SceneSpec:

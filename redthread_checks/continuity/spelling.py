@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from difflib import SequenceMatcher
+from functools import cache
 
 from redthread_checks import lexicon
 from redthread_core import Finding, Kind, Need, Scene, Scope, Severity, check
@@ -22,10 +23,17 @@ MISSPELT_NAME = Kind(
 )
 
 
+@cache
+def _ordinary() -> frozenset[str]:
+    return lexicon.common_words() - lexicon.words("given_names")
+
+
 def _one_letter_off(one: str, other: str) -> bool:
+    if one[0] != other[0] or abs(len(one) - len(other)) > 1:
+        return False
     edits = [op for op in SequenceMatcher(None, one, other).get_opcodes() if op[0] != "equal"]
     changed = sum(max(end - start, to - at) for _, start, end, at, to in edits)
-    return changed == 1 and one[0] == other[0] and one.rstrip("s") != other.rstrip("s")
+    return changed == 1 and one.rstrip("s") != other.rstrip("s")
 
 
 @check(
@@ -35,10 +43,9 @@ def _one_letter_off(one: str, other: str) -> bool:
     cases=lexicon.cases("continuity.misspelt_names"),
 )
 def misspelt_names(scene: Scene) -> Iterator[Finding]:
-    story, text, ordinary = scene.story, scene.text, lexicon.common_words()
+    story, text, ordinary = scene.story, scene.text, _ordinary()
     word = re.compile(rf"\b[A-Z][^\W\dA-Z]{{{NAME_LETTERS - 1},}}\b")
     names = {name for person in story.cast for name in word.findall(person.name)}
-    ordinary -= lexicon.words("given_names")
     planned = " ".join((story.premise, story.setting, *story.places, *story.notes)).lower()
     for found in word.finditer(text.raw):
         said = found[0].lower()

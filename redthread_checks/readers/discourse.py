@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_right
 from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from redthread_core import Character, Scene, Source, Span, Text
 
 NAME, NUMBER = "§", "№"
 NARRATOR = "the narrator"
+LONGEST_PARAGRAPH, PASSAGE_SENTENCES = 20_000, 12
 _CAPITALISED = re.compile(r"[A-ZÀ-ÖØ-ÞĀ-Ž](?<!\w.)(?:['’](?=[A-Z])|[\w-])*\.?")
 _TOKEN = re.compile(r"[a-z]+|\d[\d,]*\d(?:st|nd|rd|th)?|\d(?:st|nd|rd|th)?")
 _GENDERED = re.compile(r"\b(?:(she|her|herself)|he|his|him|himself)\b")
@@ -54,16 +56,28 @@ def _words(folded: str) -> list[str]:
     return re.findall(r"[a-zé]+", folded)
 
 
-_directories: list[tuple[tuple[Character, ...], dict[str, Character]]] = []
+class Directory(NamedTuple):
+    cast: tuple[Character, ...]
+    by_name: dict[str, Character]
+    #: The full names of those who may be meant by a folded word.
+    by_word: dict[str, set[str]]
+
+
+_directories: list[Directory] = []
 _latest: list[Discourse] = []
 
 
-def directory(cast: tuple[Character, ...]) -> dict[str, Character]:
+def directory(cast: tuple[Character, ...]) -> Directory:
     """Kept by identity: a novel's inferred cast is too large to hash for every scene."""
-    if not _directories or _directories[0][0] is not cast:
+    if not _directories or _directories[0].cast is not cast:
         names = {name.replace(".", ""): c for c in reversed(cast) for name in (*c.aliases, c.name)}
-        _directories[:] = [(cast, names)]
-    return _directories[0][1]
+        words: dict[str, set[str]] = {}
+        for name, character in names.items():
+            word = name.rpartition(" ")[2].lower().replace("’", "'").split("-")[0]
+            for form in (word, f"{word}'s"):
+                words.setdefault(form, set()).add(character.name)
+        _directories[:] = [Directory(cast, names, words)]
+    return _directories[0]
 
 
 def discourse(scene: Scene) -> Discourse:
@@ -76,35 +90,43 @@ class Discourse:
     def __init__(self, scene: Scene) -> None:
         self.text: Text = scene.text
         self.cast = scene.cast
-        self.directory = directory(scene.cast)
+        _, self.directory, self._by_word = directory(scene.cast)
         first_person = scene.planned and scene.story.voice.person == "first"
         self.narrator = (scene.spec.viewpoint if first_person else "") or NARRATOR
-        self._mentions: dict[int, list[Mention]] = {}
+        self._mentions: dict[tuple[int, int], list[Mention]] = {}
         self._masked: dict[tuple[int, int], str] = {}
 
     @cached_property
     def people(self) -> list[str]:
         """Everyone whom the text may name. It errs towards too many."""
-        words = self.text.vocabulary
-        last_words = (
-            (name.rpartition(" ")[2].lower().replace("’", "'").split("-")[0], c.name)
-            for name, c in self.directory.items()
-        )
-        return sorted({name for word, name in last_words if word in words or f"{word}'s" in words})
+        words = self._by_word.keys() & self.text.vocabulary
+        return sorted({name for word in words for name in self._by_word[word]})
+
+    def passage_at(self, offset: int) -> Span:
+        """The paragraph or, in one too long to be about one thing, some sentences of it."""
+        paragraph = self.text.paragraph_at(offset)
+        if len(paragraph.text) <= LONGEST_PARAGRAPH:
+            return paragraph
+        sentences = self.text.sentences
+        at = max(0, bisect_right(sentences, offset, key=lambda sentence: sentence.start) - 1)
+        first = at - at % PASSAGE_SENTENCES
+        some = sentences[first : first + PASSAGE_SENTENCES]
+        start, end = max(some[0].start, paragraph.start), min(some[-1].end, paragraph.end)
+        return self.text.span(start, end)
 
     def folded(self, span: Span) -> str:
         return self.text.folded[span.start : span.end]
 
     def mentions(self, paragraph: Span) -> list[Mention]:
-        if paragraph.start not in self._mentions:
-            self._mentions[paragraph.start] = self._find_mentions(paragraph)
-        return self._mentions[paragraph.start]
+        if (key := (paragraph.start, paragraph.end)) not in self._mentions:
+            self._mentions[key] = self._find_mentions(paragraph)
+        return self._mentions[key]
 
     def masked(self, span: Span) -> str:
         """The folded words, with names and classed words replaced letter for letter by symbols."""
         if (span.start, span.end) not in self._masked:
             classes, masked = word_classes(), self.folded(span)
-            for mention in self.mentions(self.text.paragraph_at(span.start)):
+            for mention in self.mentions(self.passage_at(span.start)):
                 if span.start <= mention.start and mention.end <= span.end:
                     start, end = mention.start - span.start, mention.end - span.start
                     masked = masked[:start] + NAME * (end - start) + masked[end:]
@@ -118,7 +140,7 @@ class Discourse:
 
     def explains(self, offset: int, cues: str) -> bool:
         """Whether the text around `offset` accounts for a change."""
-        sentence, paragraph = self.text.sentence_at(offset), self.text.paragraph_at(offset)
+        sentence, paragraph = self.text.sentence_at(offset), self.passage_at(offset)
         near = self.folded(sentence)
         if lexicon.pattern("reading.going_on").match(self.text.folded, sentence.end):
             near += " " + self.folded(self.text.sentence_at(sentence.end + 1))
@@ -126,7 +148,7 @@ class Discourse:
 
     def topic(self, offset: int) -> Referent | None:
         """The first person whom the paragraph's narration names. This is always a guess."""
-        mentions = self.mentions(self.text.paragraph_at(offset))
+        mentions = self.mentions(self.passage_at(offset))
         named = [m for m in mentions if not self.text.is_spoken(m.start) and not self._is_thing(m)]
         return Referent(named[0].character.name, False) if named else None
 
@@ -141,7 +163,7 @@ class Discourse:
 
     def referent(self, offset: int) -> Referent | None:
         """Whom the name or pronoun at `offset` means."""
-        paragraph, spoken = self.text.paragraph_at(offset), self.text.is_spoken(offset)
+        paragraph, spoken = self.passage_at(offset), self.text.is_spoken(offset)
         for mention in self.mentions(paragraph):
             if mention.start <= offset < mention.end:
                 return Referent(mention.character.name)
@@ -153,7 +175,7 @@ class Discourse:
     def source(self, offset: int) -> Source | None:
         """Who asserts what stands at `offset`; None if it is supposed, denied or a lie."""
         text = self.text
-        sentence, paragraph = text.sentence_at(offset), text.paragraph_at(offset)
+        sentence, paragraph = text.sentence_at(offset), self.passage_at(offset)
         if lexicon.pattern("reading.unasserted").search(text.folded, sentence.start, offset + 1):
             return None
         if text.is_spoken(offset):
@@ -161,7 +183,7 @@ class Discourse:
             return None if doubted else Source.SPEAKER
         if text.narration[sentence.end - 1] == "?":
             return None
-        before = text.paragraph_at(max(0, paragraph.start - 3))
+        before = self.passage_at(max(0, paragraph.start - 3))
         dreaming = lexicon.pattern("reading.dreaming")
         if has_cue(self.folded(paragraph), "dream") or dreaming.search(self.folded(before)):
             return Source.DREAM
@@ -186,7 +208,7 @@ class Discourse:
             m for m in fitting if m.start < sentence.end
         ]
         if not earlier and paragraph.start and not self.mentions(paragraph):
-            before = text.paragraph_at(max(0, paragraph.start - 3))
+            before = self.passage_at(max(0, paragraph.start - 3))
             known = [m for m in self.mentions(before) if self._could_be(m, gender, before)]
             earlier = [m for m in known if m.character.pronoun == gender]
         if len({mention.character.name for mention in earlier}) != 1:

@@ -16,6 +16,7 @@ from redthread.manuscript.formats.pages import Pages
 from redthread.manuscript.formats.web_page import WebPage
 from redthread.manuscript.limits import Allowance
 from redthread.manuscript.omissions import Aside
+from redthread.manuscript.structure.labels import unless_unnamed
 
 _LINK = re.compile(r"""<a\b[^<>]*\bhref=["']([^"'#]+)[^<>]*>(.{0,400}?)</a>""", re.DOTALL)
 
@@ -64,7 +65,9 @@ class Epub:
                 # A page that the contents do not list is the rest of a long chapter.
                 listed = member in names or not names or not pages.blocks
                 role = Role.NAME if listed else Role.BREAK
-                pages.blocks.append(Block(names.get(member, ""), 0, int(listed), role=role))
+                pages.blocks.append(
+                    Block(unless_unnamed(names.get(member, "")), 0, int(listed), role=role)
+                )
             name = f"{self._archive.name}: {member}"
             WebPage(source, name, partial(self._sheet, member)).add_to(pages, aside)
         return pages.blocks

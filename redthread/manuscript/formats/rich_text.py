@@ -9,7 +9,7 @@ from striprtf.striprtf import destinations, font_table_group, rtf_to_text
 
 from redthread.manuscript.blocks import Block, Role, Style, TextRun, styled_as
 from redthread.manuscript.formats.archive import corrupt
-from redthread.manuscript.formats.pages import Pages
+from redthread.manuscript.formats.pages import ORNAMENT_HEIGHT, Pages
 from redthread.manuscript.limits import Allowance, require_shallow
 from redthread.manuscript.omissions import Aside
 
@@ -24,6 +24,7 @@ _ASIDES = {
 _READ = {"field", "fldrslt", "shp", "shpinst", "shptxt", "do", "dptxbxtext", "result", *_ASIDES}
 _UNREAD = {"fonttbl", "colortbl", "stylesheet", "shprslt", "listtext", "pntext", *destinations}
 _PARAGRAPH_ENDS = {"par", "cell", "nestcell", "sect"}
+TWIPS_TO_THE_INCH = 1440
 #: Noncharacters, which no text holds: a change of style, and the end of a paragraph.
 _STYLED, _ENDED = "\ufdd0", "\ufdd1"
 
@@ -87,9 +88,12 @@ class _Marker:
                     self._kept.append(text)
                     groups.pop()
                     last = style
-            elif word in ("pict", "shp") and self._empty is Role.GAP:
-                self._empty = None
+            elif word in ("pict", "shp"):
+                self._empty = self._empty and Role.BREAK
                 groups[-1] = style, unread or word == "pict"
+            elif word in ("pichgoal", "shpbottom"):
+                tall = int(token[2] or 0) > ORNAMENT_HEIGHT * TWIPS_TO_THE_INCH
+                self._empty = None if tall else self._empty
             elif unread or text == "\\*":
                 pass
             elif word not in _READ and (optional or word in _UNREAD):

@@ -11,9 +11,10 @@ from attrs import evolve
 from redthread.decoding import normalised, read_bytes
 from redthread.manuscript.blocks import Document
 from redthread.manuscript.files import FileReader, folder_named, named
-from redthread.manuscript.folders import files_under, leave_out, unless_unnamed
+from redthread.manuscript.folders import files_under, leave_out
 from redthread.manuscript.formats.markdown import metadata
 from redthread.manuscript.limits import MAX_SCENES, require_few_scenes, require_shallow
+from redthread.manuscript.structure.labels import unless_unnamed
 from redthread_core import InputError
 
 

@@ -10,9 +10,10 @@ from attrs import evolve
 from redthread.decoding import read_bytes
 from redthread.manuscript.blocks import Block, Document
 from redthread.manuscript.files import FileReader, folder_named, named
-from redthread.manuscript.folders import files_under, natural_order, unless_unnamed
+from redthread.manuscript.folders import files_under, natural_order
 from redthread.manuscript.formats.archive import Archive
 from redthread.manuscript.omissions import Aside
+from redthread.manuscript.structure.labels import unless_unnamed
 from redthread_core import InputError
 
 # Each file opens with `key: value` lines, whose values may go on in indented lines.

@@ -11,11 +11,11 @@ from xml.etree.ElementTree import Element
 from redthread.decoding import read_bytes
 from redthread.manuscript.blocks import Block, Document, Style, TextRun
 from redthread.manuscript.files import FileReader, folder_named, named
-from redthread.manuscript.folders import unless_unnamed
 from redthread.manuscript.formats import rich_text
 from redthread.manuscript.formats.archive import corrupt, parse_xml
 from redthread.manuscript.formats.pages import Pages
 from redthread.manuscript.omissions import Aside
+from redthread.manuscript.structure.labels import unless_unnamed
 
 # Scrivener keeps its own marks in the RTF, as text.
 _MARK = re.compile(

@@ -156,6 +156,11 @@ def is_sure(label: Label) -> bool:
     return in_title_case(label.title) and not spelt_in_passing and label.line[-1] not in ",;—"
 
 
+def unless_unnamed(name: str) -> str:
+    """Nothing, for what a program calls a document that its author has not named."""
+    return "" if pattern("unnamed").fullmatch(name.strip()) else name.strip()
+
+
 def is_chapter_heading(line: str) -> bool:
     """In an outline, where a heading may be a whole sentence."""
     label = label_of(line)

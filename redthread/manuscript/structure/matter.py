@@ -135,6 +135,7 @@ class Matter:
             later.subtract(_keys(stretch))
             texts, contents = stretch.texts, pattern("contents").fullmatch(stretch.label.line)
             unnamed = stretch.is_implied or not stretch.label.line
+            numbered = stretch.label.kind or not (unnamed or stretch.label.is_bare)
             one_of_many = (
                 not unnamed and peers[stretch.tier] > 2 and not any(map(_is_imprint, texts))
             )
@@ -142,12 +143,7 @@ class Matter:
                 self._omit_whole(Aside.CONTENTS if contents else Aside.FRONT_MATTER, stretch)
             elif any(later[key] > 0 for key in _keys(stretch)) and (listing or not texts[1:]):
                 self._omit_whole(Aside.CONTENTS, stretch)
-            elif (
-                not texts
-                or not stretch.label.is_bare
-                or one_of_many
-                or _words(texts) > TITLE_PAGE_WORDS
-            ):
+            elif not texts or numbered or one_of_many or _words(texts) > TITLE_PAGE_WORDS:
                 kept.append(stretch)
             else:
                 if unnamed:

@@ -78,7 +78,22 @@ def stretches_of(
             found.append(Stretch(document, block, tiers[index][1], tiers[index][0]))
         else:
             found[-1].blocks.append(block)
-    return _with_subtitles(found)
+    return _with_subtitles(
+        [
+            stretch
+            for stretch, following in zip_longest(found, found[1:])
+            if stretch.texts
+            or stretch.label.title
+            or stretch.is_implied
+            or not following
+            or not _repeats(following.label, stretch.label)
+        ]
+    )
+
+
+def _repeats(label: Label, above: Label) -> bool:
+    """As "Chapter 2: Bread" does under "Chapter 2", in a file that was joined from others."""
+    return bool(label.kind) and (label.word, label.number) == (above.word, above.number)
 
 
 def _with_subtitles(stretches: list[Stretch]) -> list[Stretch]:
@@ -93,7 +108,11 @@ def _with_subtitles(stretches: list[Stretch]) -> list[Stretch]:
         habit = "chapter" if label.is_named else label.kind or "chapter"
         numbers[habit] += not label.is_named
         if first := next(iter(stretch.texts), None):
-            if _is_subtitle(first) and (stretch.texts[1:] or label.kind == "part"):
+            if (
+                first is stretch.blocks[0]
+                and _is_subtitle(first)
+                and (stretch.texts[1:] or label.kind == "part")
+            ):
                 titled.append((habit, stretch, None))
         elif following and following.label.is_bare and following.heading.role is Role.TEXT:
             titled.append((habit, stretch, following))
@@ -115,7 +134,8 @@ def _with_subtitles(stretches: list[Stretch]) -> list[Stretch]:
         else:
             continue
         line = ": ".join(filter(None, (stretch.label.line.rstrip(".:"), title)))
-        stretch.label = evolve(stretch.label, line=line, title=title, mark=":")
+        joint = evolve(stretch.label, line=line, title=title, mark=":")
+        stretch.label = own if _repeats(own := label_of(title), stretch.label) else joint
     return [stretch for stretch in stretches if stretch not in joined]
 
 
