@@ -1,10 +1,10 @@
 """Repetition that is meant: what the plan calls for, and what is plainly a figure of speech."""
 
-import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 
 from redthread_checks import lexicon, work
-from redthread_checks.grams import content_words, grams
+from redthread_checks.grams import content_words
 from redthread_core import Scene, Span, Text, words_in
 
 #: Words that come more often than this in one scene are a loop, whatever the plan says.
@@ -15,6 +15,8 @@ REFRAIN_WORDS = 3
 IN_COMMON = 2
 #: A figure repeats its words in at most this many neighbouring sentences.
 FIGURE_SENTENCES = 3
+#: In characters.
+LONGEST_FIGURE = 5000
 
 
 def _authors_lines(scene: Scene) -> list[str]:
@@ -27,8 +29,19 @@ def _planned_lines(scene: Scene) -> list[str]:
     return [scene.spec.summary, *work.work(scene)]
 
 
-def _starts(words: Sequence[str], wanted: Sequence[str]) -> list[int]:
-    return [at for at, gram in enumerate(grams(words, len(wanted))) if gram == tuple(wanted)]
+def _word_places(text: Text) -> dict[str, list[int]]:
+    places: dict[str, list[int]] = {}
+    for at, word in enumerate(text.words):
+        places.setdefault(word, []).append(at)
+    return places
+
+
+def _starts(text: Text, wanted: tuple[str, ...]) -> list[int]:
+    """Where some words occur, found by the rarest of them."""
+    places = text.derive(_word_places)
+    rarest = min(range(len(wanted)), key=lambda n: len(places.get(wanted[n], ())))
+    starts = (at - rarest for at in places.get(wanted[rarest], ()) if at >= rarest)
+    return [at for at in starts if text.words[at : at + len(wanted)] == wanted]
 
 
 def refrain_words(scene: Scene) -> set[int]:
@@ -36,7 +49,7 @@ def refrain_words(scene: Scene) -> set[int]:
     lines = (*_authors_lines(scene), *_planned_lines(scene)) if scene.planned else ()
     covered: set[int] = set()
     for refrain in {(*words_in(said.text),) for line in lines for said in Text(line).dialogue}:
-        places = _starts(scene.text.words, refrain) if len(refrain) >= REFRAIN_WORDS else []
+        places = _starts(scene.text, refrain) if len(refrain) >= REFRAIN_WORDS else []
         if len(places) <= MOST_TIMES:
             covered.update(at + offset for at in places for offset in range(len(refrain)))
     return covered
@@ -84,7 +97,7 @@ def _is_set_off(text: Text, span: Span) -> bool:
 
 def is_spaced(text: Text, first: int, count: int, size: int) -> bool:
     """Whether a run's opening comes only a few times, and never straight after itself."""
-    places = _starts(text.words, text.words[first : first + size])
+    places = _starts(text, text.words[first : first + size])
     return len(places) <= MOST_TIMES and all(at + count < first for at in places if at < first)
 
 
@@ -100,17 +113,20 @@ def is_said_again(scene: Scene, first: int, count: int) -> bool:
 
 def is_quoted_back(scene: Scene, span: Span, use: int) -> bool:
     """Whether some words stand alone in italics, as a note or a remembered line does."""
-    paragraph = scene.text.paragraph_at(span.start).text
-    italic = re.search(rf"([*_]){re.escape(span.text)}[.,!?]?\1", paragraph)
+    around = scene.text.raw[max(0, span.start - 1) : span.end + 2]
+    italic = around[0] in "*_" and around[len(span.text) + 1 :].lstrip(".,!?")[:1] == around[0]
     return bool(scene.planned and italic) and use <= MOST_TIMES
 
 
 def is_figure(text: Text, first: int, count: int, size: int) -> bool:
     """Whether neighbouring sentences open or close alike, and otherwise differ."""
-    places = _starts(text.words, text.words[first : first + size])
+    places = _starts(text, text.words[first : first + size])
     sentences = [text.sentence_at(text.word_starts[at]) for at in places]
     stretch = text.span(sentences[0].start, sentences[-1].end)
-    neighbours = [sentence for sentence in text.sentences if stretch.contains(sentence)]
+    if len(sentences) > FIGURE_SENTENCES or len(stretch.text) > LONGEST_FIGURE:
+        return False
+    at = bisect_left(text.sentences, stretch.start, key=lambda sentence: sentence.start)
+    neighbours = [s for s in text.sentences[at : at + len(sentences) + 1] if stretch.contains(s)]
     rests = list(_rests([words_in(s.text) for s in sentences], text.words[first : first + count]))
     return (
         sentences == neighbours

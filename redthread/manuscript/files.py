@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -18,6 +19,7 @@ from redthread_core import InputError
 
 MARKDOWN = (".md", ".markdown", ".mdown", ".mkd")
 SUFFIXES = (".docx", ".odt", ".epub", ".rtf", ".txt", ".text", *MARKDOWN)
+_PLAIN_HEADING = re.compile(r"#+ |(?i:chapter) \d+\b")
 _SAVE_AS = "Save it as .docx, .odt, .epub, .rtf, .md or .txt."
 _UNSUPPORTED = {
     b"%PDF": "a PDF, which keeps lines and not paragraphs",
@@ -70,8 +72,9 @@ class FileReader:
 
     def typed(self, text: str, file: Path) -> Document:
         # Parsing is the slow part, so a file that is plainly past the limit is refused first.
-        marks = (line for line in text.split("\n") if line[:2] in ("# ", "##") or is_ornament(line))
-        require_few_scenes(sum(1 for _ in marks) // 2)
+        lines = (line for line in text.split("\n") if 0 < len(line) < 200)
+        marks = sum(bool(_PLAIN_HEADING.match(line) or is_ornament(line)) for line in lines)
+        require_few_scenes(marks // 2)
         document = Document(file, (), in_lines=True, encoding=self.encoding)
         if text.startswith("%%~") or file.suffix.lower() == ".nwd":
             from redthread.manuscript.formats import novelwriter

@@ -1,5 +1,6 @@
 """What every continuity check does: set a new fact beside the one that stands."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from functools import cache
 from itertools import chain, islice
@@ -7,6 +8,7 @@ from typing import NamedTuple
 
 from redthread_checks import lexicon
 from redthread_checks.grams import content_words
+from redthread_checks.readers.discourse import passage_at
 from redthread_core import Fact, Kind, Related, Scene, Scope, Severity, Source, Span, Text, words_in
 
 #: How many earlier statements of one thing are weighed.
@@ -76,15 +78,27 @@ def stated(
     )
 
 
+_Grouped = dict[tuple[str, str], list[Fact]]
+_latest: list[tuple[tuple[Fact, ...], _Grouped]] = [((), {})]
+
+
+def _in_scene(facts: tuple[Fact, ...]) -> _Grouped:
+    """By subject and predicate, in order. Kept by identity, since a scene may state thousands."""
+    if (known := _latest[0])[0] is not facts:
+        grouped: _Grouped = {}
+        for fact in sorted(facts, key=lambda fact: fact.start):
+            grouped.setdefault((fact.subject, fact.predicate), []).append(fact)
+        known = _latest[0] = facts, grouped
+    return known[1]
+
+
 def earlier(
     scene: Scene, subject: str, predicate: str, before: int, sources: tuple[Source, ...] = EVER
 ) -> list[Fact]:
     """What was said before offset `before`, newest first, back to the last explained change."""
-    here = (
-        f
-        for f in reversed(scene.facts)
-        if f.start < before and (f.subject, f.predicate) == (subject, predicate)
-    )
+    own = _in_scene(scene.facts).get((subject, predicate), [])
+    end = bisect_left(own, before, key=lambda fact: fact.start)
+    here = reversed(own[max(0, end - LOOK_BACK) : end])
     found = []
     for fact in islice(chain(here, scene.past.ledger.history(subject, predicate)), LOOK_BACK):
         if fact.source in (*sources, Source.SPEAKER, Source.AUTHOR):
@@ -124,7 +138,7 @@ def paragraph_of(scene: Scene, fact: Fact) -> str:
     if not fact.quote:
         return ""
     text = text_of(scene, fact)
-    paragraph = text.paragraph_at(fact.start)
+    paragraph = passage_at(text, fact.start)
     return text.folded[paragraph.start : paragraph.end]
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from redthread_checks import lexicon
 from redthread_checks.continuity.comparing import EVER, between, contradiction, standing, stated
-from redthread_checks.readers.discourse import discourse, has_cue
+from redthread_checks.readers.discourse import discourse, has_cue, passage_at
 from redthread_core import Finding, Need, Related, Scene, Span, Text, check, words_in
 
 #: Names this alike are more likely one name misremembered than two people.
@@ -115,7 +115,7 @@ def names(scene: Scene) -> Iterator[Finding]:
 
 def _earlier_form(scene: Scene, new: FullName) -> tuple[int, FullName] | None:
     memory, text = scene.past.memory(name_keys), scene.text
-    paragraph = text.paragraph_at(new.start)
+    paragraph = passage_at(text, new.start)
     here = text.folded[paragraph.start : paragraph.end]
     if discourse(scene).explains(new.start, "name_changed") or has_cue(here, "another_bearer"):
         return None
@@ -192,5 +192,5 @@ def _same_role(scene: Scene, new: FullName, old: FullName, source: Text) -> bool
 
 
 def _same_owner(scene: Scene, here: str, old: FullName, source: Text) -> bool:
-    there = set(words_in(source.paragraph_at(old.start).text)) - {old.first.lower()}
+    there = set(words_in(passage_at(source, old.start).text)) - {old.first.lower()}
     return bool(there & set(words_in(here)) & scene.names - lexicon.common_words())

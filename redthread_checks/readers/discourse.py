@@ -86,6 +86,17 @@ def discourse(scene: Scene) -> Discourse:
     return _latest[0]
 
 
+def passage_at(text: Text, offset: int) -> Span:
+    """The paragraph or, in one too long to be about one thing, some sentences of it."""
+    paragraph = text.paragraph_at(offset)
+    if len(paragraph.text) <= LONGEST_PARAGRAPH:
+        return paragraph
+    at = max(0, bisect_right(text.sentences, offset, key=lambda sentence: sentence.start) - 1)
+    first = at - at % PASSAGE_SENTENCES
+    some = text.sentences[first : first + PASSAGE_SENTENCES]
+    return text.span(max(some[0].start, paragraph.start), min(some[-1].end, paragraph.end))
+
+
 class Discourse:
     def __init__(self, scene: Scene) -> None:
         self.text: Text = scene.text
@@ -102,18 +113,6 @@ class Discourse:
         words = self._by_word.keys() & self.text.vocabulary
         return sorted({name for word in words for name in self._by_word[word]})
 
-    def passage_at(self, offset: int) -> Span:
-        """The paragraph or, in one too long to be about one thing, some sentences of it."""
-        paragraph = self.text.paragraph_at(offset)
-        if len(paragraph.text) <= LONGEST_PARAGRAPH:
-            return paragraph
-        sentences = self.text.sentences
-        at = max(0, bisect_right(sentences, offset, key=lambda sentence: sentence.start) - 1)
-        first = at - at % PASSAGE_SENTENCES
-        some = sentences[first : first + PASSAGE_SENTENCES]
-        start, end = max(some[0].start, paragraph.start), min(some[-1].end, paragraph.end)
-        return self.text.span(start, end)
-
     def folded(self, span: Span) -> str:
         return self.text.folded[span.start : span.end]
 
@@ -126,7 +125,7 @@ class Discourse:
         """The folded words, with names and classed words replaced letter for letter by symbols."""
         if (span.start, span.end) not in self._masked:
             classes, masked = word_classes(), self.folded(span)
-            for mention in self.mentions(self.passage_at(span.start)):
+            for mention in self.mentions(passage_at(self.text, span.start)):
                 if span.start <= mention.start and mention.end <= span.end:
                     start, end = mention.start - span.start, mention.end - span.start
                     masked = masked[:start] + NAME * (end - start) + masked[end:]
@@ -140,7 +139,7 @@ class Discourse:
 
     def explains(self, offset: int, cues: str) -> bool:
         """Whether the text around `offset` accounts for a change."""
-        sentence, paragraph = self.text.sentence_at(offset), self.passage_at(offset)
+        sentence, paragraph = self.text.sentence_at(offset), passage_at(self.text, offset)
         near = self.folded(sentence)
         if lexicon.pattern("reading.going_on").match(self.text.folded, sentence.end):
             near += " " + self.folded(self.text.sentence_at(sentence.end + 1))
@@ -148,7 +147,7 @@ class Discourse:
 
     def topic(self, offset: int) -> Referent | None:
         """The first person whom the paragraph's narration names. This is always a guess."""
-        mentions = self.mentions(self.passage_at(offset))
+        mentions = self.mentions(passage_at(self.text, offset))
         named = [m for m in mentions if not self.text.is_spoken(m.start) and not self._is_thing(m)]
         return Referent(named[0].character.name, False) if named else None
 
@@ -163,7 +162,7 @@ class Discourse:
 
     def referent(self, offset: int) -> Referent | None:
         """Whom the name or pronoun at `offset` means."""
-        paragraph, spoken = self.passage_at(offset), self.text.is_spoken(offset)
+        paragraph, spoken = passage_at(self.text, offset), self.text.is_spoken(offset)
         for mention in self.mentions(paragraph):
             if mention.start <= offset < mention.end:
                 return Referent(mention.character.name)
@@ -175,7 +174,7 @@ class Discourse:
     def source(self, offset: int) -> Source | None:
         """Who asserts what stands at `offset`; None if it is supposed, denied or a lie."""
         text = self.text
-        sentence, paragraph = text.sentence_at(offset), self.passage_at(offset)
+        sentence, paragraph = text.sentence_at(offset), passage_at(self.text, offset)
         if lexicon.pattern("reading.unasserted").search(text.folded, sentence.start, offset + 1):
             return None
         if text.is_spoken(offset):
@@ -183,7 +182,7 @@ class Discourse:
             return None if doubted else Source.SPEAKER
         if text.narration[sentence.end - 1] == "?":
             return None
-        before = self.passage_at(max(0, paragraph.start - 3))
+        before = passage_at(self.text, max(0, paragraph.start - 3))
         dreaming = lexicon.pattern("reading.dreaming")
         if has_cue(self.folded(paragraph), "dream") or dreaming.search(self.folded(before)):
             return Source.DREAM
@@ -208,7 +207,7 @@ class Discourse:
             m for m in fitting if m.start < sentence.end
         ]
         if not earlier and paragraph.start and not self.mentions(paragraph):
-            before = self.passage_at(max(0, paragraph.start - 3))
+            before = passage_at(self.text, max(0, paragraph.start - 3))
             known = [m for m in self.mentions(before) if self._could_be(m, gender, before)]
             earlier = [m for m in known if m.character.pronoun == gender]
         if len({mention.character.name for mention in earlier}) != 1:

@@ -73,7 +73,7 @@ def _shapes() -> list[re.Pattern[str]]:
     spelt = "|".join(sorted(_spelt(), key=len, reverse=True))
     tens = words["numbers"]["tens"].replace(" ", "|")
     number = (
-        r"(?P<number>\d{1,4}(?:st|nd|rd|th|er|e)?"
+        r"(?P<number>\d{1,6}(?:st|nd|rd|th|er|e)?"
         r"|(?=[ivxlc])c{0,3}(?:xc|xl|l?x{0,3})(?:ix|iv|v?i{0,3})(?<=\w)"
         rf"|(?:(?:one|two|a) hundred(?: and)? )?(?:(?:{tens})[- ])?(?:{spelt})|(?:one |a )hundred)"
         r"(?![\w'’])"
