@@ -15,8 +15,6 @@ REFRAIN_WORDS = 3
 IN_COMMON = 2
 #: A figure repeats its words in at most this many neighbouring sentences.
 FIGURE_SENTENCES = 3
-#: In characters.
-LONGEST_FIGURE = 5000
 
 
 def _authors_lines(scene: Scene) -> list[str]:
@@ -123,7 +121,7 @@ def is_figure(text: Text, first: int, count: int, size: int) -> bool:
     places = _starts(text, text.words[first : first + size])
     sentences = [text.sentence_at(text.word_starts[at]) for at in places]
     stretch = text.span(sentences[0].start, sentences[-1].end)
-    if len(sentences) > FIGURE_SENTENCES or len(stretch.text) > LONGEST_FIGURE:
+    if len(sentences) > FIGURE_SENTENCES:
         return False
     at = bisect_left(text.sentences, stretch.start, key=lambda sentence: sentence.start)
     neighbours = [s for s in text.sentences[at : at + len(sentences) + 1] if stretch.contains(s)]

@@ -11,18 +11,11 @@ import pytest
 
 from redthread.manuscript.reading import read_manuscript
 from redthread.store.run import Run
+from tests.documents import W, zipped
 from tests.support import drafts, edit, pipeline_for, snapshot
 
 FIRST = "Łucja Brandt had green eyes. She was *very* late, & said “so”."
 SECOND, THIRD = "The ferry had gone TODO.", "Łucja Brandt had brown eyes."
-W = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
-
-
-def zipped(path, **members):
-    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in members.items():
-            archive.writestr(name, content)
-    return path
 
 
 def tagged(opening, closing, text=FIRST):

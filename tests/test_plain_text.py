@@ -5,7 +5,7 @@ import textwrap
 import pytest
 
 from redthread.manuscript.language import guess_language
-from redthread.manuscript.reading import read_manuscript
+from redthread.manuscript.reading import Hints, read_manuscript
 from redthread_core import InputError
 from trials.scripted import prose
 
@@ -95,12 +95,18 @@ def test_a_finding_is_on_its_own_line_of_a_wrapped_paragraph(cli, tmp_path):
     [
         (b"\x89PNG\0\0\0\r" * 9, "is not text"),
         (b"\n \n", "no prose"),
-        (BOOK.encode() + b"caf\xe9 ", "mixes encodings"),
     ],
 )
 def test_what_cannot_be_read_is_named(tmp_path, content, said):
     with pytest.raises(InputError, match=said):
         scenes_of(tmp_path, content)
+
+
+def test_mixed_encodings_are_doubted_and_then_found(tmp_path):
+    (path := tmp_path / "book.txt").write_bytes(BOOK.encode() + b"caf\xe9 ")
+    assert "--encoding" in read_manuscript([path]).doubts[0]
+    with pytest.raises(InputError, match=f":{BOOK.count(chr(10)) + 1}: .* mixes encodings"):
+        read_manuscript([path], Hints("utf-8"))
 
 
 def test_languages_are_told_apart():

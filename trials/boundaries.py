@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from attrs import evolve
 
 from redthread.checking.cases import scene_to_check, staged_plan, staged_scene
-from redthread_core import Case, Claim, Record, Reply, Request
+from redthread_core import Case, Character, Claim, Record, Reply, Request, Scene, Text
 from redthread_core.runner import Runner
 from trials.scripted import ScriptedModel
 
@@ -57,6 +57,14 @@ def _judge(odds: float) -> ScriptedModel:
         return Reply("Yes", logprobs=(("Yes", -log1p(exp(-lean))), ("No", -log1p(exp(lean)))))
 
     return ScriptedModel(answer, logprobs=True)
+
+
+def _reaches_back(between: int, after: int) -> Callable[[Runner], bool]:
+    """Whether "her" is read as Ana across some sentences, in a paragraph that goes on after."""
+    wait = "The long rain came down on the roofs of the town. "
+    text = Text(f"Ana stood up. {wait * between}Her eyes were blue. {wait * after}")
+    scene = Scene(text, cast=(Character("Ana", pronoun="she"),))
+    return lambda runner: bool(runner.judge(scene).facts)
 
 
 def _read(
@@ -402,6 +410,9 @@ BOUNDARIES = [
         ),
         False,
     ),
+    Boundary("a pronoun late in a long paragraph", _reaches_back(11, 210), True),
+    Boundary("in one too long to be about one thing", _reaches_back(11, 400), False),
+    Boundary("and nearer to its name there", _reaches_back(10, 400), True),
     Boundary("a figure of three sentences", _drawn("loop", f"{_filler(400)} {_figure(3)}"), []),
     Boundary("and of four", _drawn("loop", f"{_filler(400)} {_figure(4)}"), MINOR * 3),
     Boundary(

@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from difflib import SequenceMatcher, unified_diff
-from itertools import groupby
+from itertools import groupby, zip_longest
 
 from redthread.checking.review import Review
 from redthread.decoding import read_text
+from redthread.manuscript.blocks import Block
 from redthread.manuscript.structure.sections import Section
 from redthread_core.ladder import Judged, Ladder
 from redthread_core.runner import Runner
 
 #: Dearer rungs delete what rewording could not save. That choice is the author's.
 DEAREST_RUNG = 9
+_TOKEN = re.compile(r"[^\W_]+|\S")
 
 
 def patch(review: Review) -> Iterator[str]:
@@ -32,7 +35,7 @@ def patch(review: Review) -> Iterator[str]:
     ):
         pairs = [pair for pair in group if pair[0].blocks]
         if pairs and pairs[0][0].in_lines:
-            old = read_text(file).splitlines(keepends=True)
+            old = re.findall(r".*\n|.+", read_text(file, pairs[0][0].encoding))
             new = list(old)
             for section, paragraphs in reversed(pairs):
                 _apply(section, paragraphs, new)
@@ -52,7 +55,39 @@ def _apply(section: Section, paragraphs: list[str], lines: list[str]) -> None:
                 blocks[first].line - 1,
                 blocks[last - 1].line + len(blocks[last - 1].wraps),
             )
+            if not section.verbatim:
+                for block, paragraph in reversed(
+                    [*zip_longest(blocks[first:last], paragraphs[start:end])]
+                ):
+                    if block and (start == end or last - first == end - start):
+                        _apply_within_markup(block, paragraph or "", lines)
+                continue
             bottom += start == end and lines[bottom : bottom + 1] == ["\n"]
             lines[top:bottom] = [
                 f"{line}\n" for line in "\n\n".join(paragraphs[start:end]).splitlines()
             ]
+
+
+def _apply_within_markup(block: Block, paragraph: str, lines: list[str]) -> None:
+    """Change only words that stand together in the source, so that no link or comment is lost."""
+    top, bottom = block.line - 1, block.line + len(block.wraps)
+    source = "".join(lines[top:bottom])
+    typed, old, new = (list(_TOKEN.finditer(text)) for text in (source, block.text, paragraph))
+    typed_words, old_words, new_words = ([t[0] for t in one] for one in (typed, old, new))
+    same = SequenceMatcher(None, old_words, typed_words, autojunk=False).get_matching_blocks()
+    places = {at + n: to + n for at, to, size in same for n in range(size)}
+    changes = SequenceMatcher(None, old_words, new_words, autojunk=False).get_opcodes()
+    for change, first, last, start, end in reversed(changes):
+        found = [places.get(index, -2) for index in range(first, last)]
+        if (
+            change == "equal"
+            or not found
+            or found != list(range(found[0], found[0] + len(found)))
+            or found[0] < 0
+        ):
+            continue
+        words = paragraph[new[start].start() : new[end - 1].end()] if start < end else ""
+        before, after = source[: typed[found[0]].start()], source[typed[found[-1]].end() :]
+        source = before + words + (after if words or before[-1:].strip() else after.lstrip(" "))
+    bottom += not source.strip() and lines[bottom : bottom + 1] == ["\n"]
+    lines[top:bottom] = source.splitlines(keepends=True) if source.strip() else []

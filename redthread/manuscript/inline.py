@@ -29,7 +29,7 @@ _TAG = re.compile(
     re.IGNORECASE,
 )
 _WIKI_LINK = re.compile(r"(!?)\[\[([^\[\]|\n]{1,300})(?:\|([^\[\]\n]{0,300}))?\]\]")
-_HIGHLIGHT = re.compile(r"(?<![=\w])==(?![\s=])([^=]{1,2000})(?<!\s)==(?![=\w])")
+_HIGHLIGHT = re.compile(r"(?<![=\w\\])==(?![\s=])([^=]{1,2000})(?<![\s\\])==(?![=\w])")
 
 
 class Piece(NamedTuple):

@@ -177,7 +177,11 @@ class _Reader:
 
     def _paragraphs(self, content: str, first: int) -> Iterator[Block]:
         """Markdown's paragraph is several of the author's if they put no blank lines between."""
-        lines = [_without_layout(line) for line in content.split("\n")]
+        if callout := _pattern("callout").match(content):
+            yield Block(callout[0], first + 1, aside=Aside.MARKUP)
+        lines = [
+            _without_layout(line) for line in content[callout.end() if callout else 0 :].split("\n")
+        ]
         typed = self._lines[first : first + len(lines)]
         opens = [
             not (n and lines[n] and lines[n - 1] and self._wrapping.continues(typed[n - 1], line))
@@ -196,7 +200,7 @@ def _without_layout(line: str) -> str:
     if line.startswith("|"):
         cells = (cell.strip() for cell in re.split(r"(?<!\\)\|(?![^\[]{0,300}\]\])", line))
         return "" if _pattern("table_rule").fullmatch(line) else "<br>".join(filter(None, cells))
-    return _pattern("bullet").sub("• ", _pattern("callout").sub("", line))
+    return _pattern("bullet").sub("• ", line)
 
 
 def _asides(pieces: list[Piece], line: int) -> Iterator[Block]:

@@ -24,6 +24,8 @@ _PARTS = {
     "footer": Aside.MARGINS,
 }
 EMUS_TO_THE_INCH = 914_400
+#: Each with why it is left out, if it is.
+_Drawings = list[tuple[Element, Aside | None]]
 
 
 def blocks(archive: Archive) -> list[Block]:
@@ -121,7 +123,7 @@ class _Reader:
         layout = paragraph.find("{*}pPr")
         named, numbered = self._styles[_value(layout, "pStyle")]
         style, numbered = _formatted(named, layout, None), _is_numbered(layout, numbered)
-        others: list[Element] = []
+        others: _Drawings = []
         runs, self._carried = [*self._carried, *self._runs(paragraph, style, others)], []
         frame = paragraph.find("{*}pPr/{*}framePr")
         drop_cap = attribute(frame, "dropCap") in ("drop", "margin")
@@ -140,10 +142,10 @@ class _Reader:
         borders = [tag(side) for side in paragraph.iterfind("{*}pPr/{*}pBdr/*") if _is_drawn(side)]
         if borders == ["bottom"] and not whole and not style.level:
             self.pages.mark(Role.BREAK)
-        for drawing in others:
-            self.read(drawing, aside)
+        for drawing, why in others:
+            self.read(drawing, aside or why)
 
-    def _runs(self, element: Element, style: Style, others: list[Element]) -> Iterator[TextRun]:
+    def _runs(self, element: Element, style: Style, others: _Drawings) -> Iterator[TextRun]:
         """Its text. Its drawings and symbols, which may hold text boxes, go into `others`."""
         if tag(element) == "r":
             font = element.find("{*}rPr")
@@ -158,7 +160,7 @@ class _Reader:
             elif name in _CHARACTERS:
                 yield _CHARACTERS[name], style
             elif name in (*_DRAWINGS, "sym"):
-                others += [] if style.aside is Aside.DELETED else [child]
+                others.append((child, style.aside))
             elif name not in ("pPr", "rPr", "Fallback"):
                 inner = style._replace(aside=_ASIDES[name]) if name in _ASIDES else style
                 yield from self._runs(child, inner, others)
@@ -168,9 +170,9 @@ def _is_drawn(border: Element) -> bool:
     return attribute(border, "val") not in ("nil", "none")
 
 
-def _stands_for(paragraph: Element, others: list[Element]) -> Role | None:
+def _stands_for(paragraph: Element, others: _Drawings) -> Role | None:
     """What a paragraph is for if it has no text."""
-    if not others:
+    if all(aside for _, aside in others):
         marks = ("br", "sectPr", "fldChar")
         return None if any(tag(part) in marks for part in paragraph.iter()) else Role.GAP
     heights = (attribute(extent, "cy") or "" for extent in paragraph.iterfind(".//{*}extent"))

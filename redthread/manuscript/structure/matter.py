@@ -17,6 +17,8 @@ from redthread_core import count_words
 
 #: Anything longer than these is taken for part of the story.
 TITLE_PAGE_WORDS, APPARATUS_WORDS, IMPRINT_WORDS, LINE_WORDS = 300, 2500, 120, 20
+#: Acknowledgements and the like are back matter if no more than this share of the text follows.
+BACK_SHARE = 0.1
 _SENTENCE_END = re.compile(r"""[.!?:…—。！？]["'”’»」)*_\s]*$""")
 
 
@@ -78,6 +80,12 @@ def _is_apparatus(stretch: Stretch) -> bool:
     )
 
 
+def _is_preliminary(stretch: Stretch) -> bool:
+    unnamed = stretch.is_implied or not stretch.label.line or stretch.heading.line <= 1
+    brief = stretch.label.is_bare and _words(stretch.blocks) <= TITLE_PAGE_WORDS
+    return stretch.label.kind == "opening" or (unnamed and brief)
+
+
 class Matter:
     """Takes the front and back matter out of a book, and finds its title there."""
 
@@ -99,20 +107,21 @@ class Matter:
             for stretch in stretches[: first + 1]:
                 if stretch.heading.role is Role.TITLE and stretch.label.is_bare:
                     self._take_title(stretch)
-        kept = self._after_front(stretches, first)
+        # A dedication or the contents may come after an epigraph or a preface.
+        body = next((n for n in told if not _is_preliminary(stretches[n])), first)
+        kept = self._after_front(stretches, body)
         self._trim_opening(stretches[first])
-        for stretch, following in zip(
-            stretches[first : last + 1], [*stretches[first + 1 :], None], strict=False
-        ):
-            if following and stretch.is_implied and _is_title_page(stretch, following):
+        left = total = sum(_words(stretches[n].blocks) for n in told)
+        for n, stretch in enumerate(stretches[body:], body):
+            ends = n > last and pattern("the_end").fullmatch(stretch.label.line)
+            if ends or (left <= BACK_SHARE * total and _is_apparatus(stretch)):
+                self._omit_whole(Aside.BACK_MATTER, stretch)
+                continue
+            if n < last and stretch.is_implied and _is_title_page(stretch, stretches[n + 1]):
                 self._omit(Aside.FRONT_MATTER, stretch, stretch.blocks)
                 stretch.blocks = []
+            left = 0 if n >= last else left - _words(stretch.blocks)
             kept.append(stretch)
-        for stretch in stretches[last + 1 :]:
-            if _is_apparatus(stretch) or pattern("the_end").fullmatch(stretch.label.line):
-                self._omit_whole(Aside.BACK_MATTER, stretch)
-            else:
-                kept.append(stretch)
         final = next(stretch for stretch in reversed(kept) if stretch.texts)
         if pattern("the_end").fullmatch((ending := final.texts[-1]).text.strip("*_ ")):
             self._omit(Aside.BACK_MATTER, final, [ending])
@@ -141,6 +150,8 @@ class Matter:
             )
             if _is_apparatus(stretch):
                 self._omit_whole(Aside.CONTENTS if contents else Aside.FRONT_MATTER, stretch)
+            elif any(map(is_prose, texts)):
+                kept.append(stretch)
             elif any(later[key] > 0 for key in _keys(stretch)) and (listing or not texts[1:]):
                 self._omit_whole(Aside.CONTENTS, stretch)
             elif not texts or numbered or one_of_many or _words(texts) > TITLE_PAGE_WORDS:

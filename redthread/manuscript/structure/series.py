@@ -179,6 +179,8 @@ class _Book:
                 from_one = (labels[0].number or 0) <= 2 or not chaptered
                 if run[1:] and from_one and (apart or (opens and spacing > 0 and not spoken)):
                     series += run
+                elif series and labels[0].number == 1 and not run[1:] and self._opens(run[0]):
+                    series += run  # the only one of its part
             found.append(sorted(series))
         return found
 
@@ -221,11 +223,12 @@ class _Book:
         short = [n for n in self._free if _could_be_title(self.labels[n], self.blocks[n])]
         short = [n for n in short if not self._is_announced(n)]
         counted = (n for n in short if self.labels[n].word and self.labels[n].number is not None)
-        for group in sorted(self._groups(counted, "number"), key=len, reverse=True):
+        worded: Series = []
+        for group in sorted(self._groups(counted, "number"), key=len):
             spacing = self._spacing(group)
             opens = self._opens(group[0]) and spacing > 0
             if group[1:] and (opens or (group[2:] and spacing >= NUMBERED_GAP)):
-                return [group]
+                worded = group
         found = []
         for group in self._groups(iter(short), "look"):
             series = self._firsts(group)
@@ -237,7 +240,10 @@ class _Book:
                     found.append((not set_off, not loud, series))
             elif loud and series[2:] and spacing >= LATE_GAP:
                 found.append((True, True, series))
-        return [min(found)[2]] if found else []
+        alike = min(found)[2] if found else []
+        # "March 3" and "March 9" may be only some of a series of dates.
+        dated = set(worded) < set(alike) and all(self.labels[n].number for n in alike)
+        return list(filter(None, [alike if dated else worded or alike]))
 
     def _firsts(self, group: Series) -> Series:
         """One line of each cluster: the first, except under a title page, where it is the last."""

@@ -115,7 +115,10 @@ def _with_subtitles(stretches: list[Stretch]) -> list[Stretch]:
             ):
                 titled.append((habit, stretch, None))
         elif following and following.label.is_bare and following.heading.role is Role.TEXT:
-            titled.append((habit, stretch, following))
+            # Under a part's number, a heading with text is its first chapter's.
+            titled += (
+                [] if label.kind == "part" and following.texts else [(habit, stretch, following)]
+            )
     under = Counter(following.tier for _, _, following in titled if following)
     usual = Counter(habit for habit, _, _ in titled)
     joined: set[Stretch] = set()
