@@ -173,9 +173,10 @@ class SceneSpec:
     keeps: tuple[str, ...] = ()
     plants: tuple[str, ...] = ()
     pays: tuple[str, ...] = ()
-    #: The author's own form of the heading, such as "IV. {title}", and of the part that it opens.
+    #: The author's headings: its chapter's, as in "IV. {title}"; the part's it opens; and its own.
     chapter_heading: str = ""
     part: str = ""
+    title: str = ""
 
 
 @frozen

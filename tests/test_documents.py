@@ -101,6 +101,25 @@ def test_bold_lines_are_headings_in_a_book_that_has_no_others(tmp_path):
     assert chapters(of(docx(tmp_path, *body))) == names
 
 
+def test_words_own_chapter_numbers_and_emoji_are_read(tmp_path):
+    level = (
+        '<w:lvl w:ilvl="0"><w:numFmt w:val="upperRoman"/><w:lvlText w:val="Chapter %1"/></w:lvl>'
+    )
+    numbering = f'<w:abstractNum w:abstractNumId="0">{level}</w:abstractNum>'
+    numbering += '<w:num w:numId="1"><w:abstractNumId w:val="0"/></w:num>'
+    heading = para("", '<w:numPr><w:numId w:val="1"/></w:numPr>')
+    smiling = para(run(B) + '<w:r><w:symEx w:char="1F60A"/></w:r>')
+    book = of(docx(tmp_path, heading, para(A), heading, smiling, numbering=numbering))
+    assert (chapters(book), texts(book)) == (["Chapter I", "Chapter II"], [A, f"{B}😊"])
+
+
+def test_an_epub_keeps_a_pictured_initial_and_a_letter_but_no_page_number(tmp_path):
+    page = f'<p><img alt="N"/>{A[1:]}<span class="pagenum">[5]</span></p>'
+    page += f'<aside class="letter">{B}</aside>'
+    book = of(epub(tmp_path, page + f'<p class="scene-break">{C}</p>'))
+    assert texts(book) == [f"{A}\n\n{B}", C]
+
+
 def test_an_odt_style_is_inherited_from_the_named_styles(tmp_path):
     styles = (
         '<style name="Thought" family="text"><text-properties font-style="italic"/></style>'

@@ -18,6 +18,8 @@ from tests.documents import A, B, chapters, left_out, put, read, texts
         ("It rained %% check this %% again.", "It rained again."),
         ("> Come home.\n>\n> Bo", "Come home.\n\nBo"),
         ("*The tide is out,\nThe lamp is lit.*", "*The tide is out,*\n\n*The lamp is lit.*"),
+        ("*Wait, *she said on the 1^st^, \\emph{twice}.", "*Wait,* she said on the 1st, *twice*."),
+        ("It was late,\nand the road was long.", "It was late, and the road was long."),
         ("One line<br>And another", "One line\n\nAnd another"),
         ("::: letter\nCome home.\n:::", "Come home."),
         ("```\nACCESS DENIED\n```", "ACCESS DENIED"),
@@ -96,16 +98,16 @@ def test_the_title_comes_from_the_metadata(tmp_path, top):
 
 def test_a_quote_has_no_marks_and_is_on_its_own_line(cli, tmp_path):
     first, second = (
-        "Then Corin Vale had *blue* eyes.",
-        "Then Corin\u00a0Vale had _brown_ [eyes](x.md).",
+        "*Still*, Corin Vale had blue eyes.",
+        "_Still_, Corin\u00a0Vale had brown [eyes](x.md).",
     )
     source = f"<!-- one\ntwo -->\n{first}\n\n---\n\n{second}\n"
     (found,) = cli("check", put(tmp_path, {"b.md": source}) / "b.md", "--json", expect=None).json[
         "findings"
     ]
     assert [(one["line"], one["quote"]) for one in (found, *found["related"])] == [
-        (7, "Then Corin Vale had brown eyes."),
-        (3, "Then Corin Vale had blue eyes."),
+        (7, "Still, Corin Vale had brown eyes."),
+        (3, "Still, Corin Vale had blue eyes."),
     ]
 
 

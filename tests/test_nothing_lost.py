@@ -82,7 +82,7 @@ def test_every_word_is_read_or_accounted_for(suffix, data):
         except InputError as refusal:
             assert "there is no prose" in str(refusal)
             return
-    seen = [text for s in book.sections for text in (s.part, s.chapter, s.text.raw)]
+    seen = [text for s in book.sections for text in (s.part, s.chapter, s.title, s.text.raw)]
     seen += [text for omission in book.left_out for text in omission.texts]
     word = re.compile(r"Word\d+x")
     assert set(word.findall(" ".join(seen))) == set(word.findall(body))
@@ -107,7 +107,7 @@ BOOK = [
     ("I. The Lamp", f"{A} She was *very* late."),
     ("II. Bread & <Salt>", "# of crates: 5 * 3, said the [sign](sic), 100%% f***ed."),
     ("Part Two", None),
-    ("Nessa", B),
+    ("Nessa", f"{B}</p><h3>Later</h3><p>{C}"),
 ]
 
 
@@ -123,7 +123,8 @@ def test_an_imported_book_is_exported_with_its_words_italics_and_chapters(cli, t
     cli("manuscript", tmp_path / "run", "--out", tmp_path / f"out{suffix}")
     before, after = (read_manuscript([path]) for path in (source, tmp_path / f"out{suffix}"))
     assert chapters(after) == [name for name, text in BOOK if text]
-    assert [section.part for section in after.sections] == ["", "Part One: Ebb", "", "Part Two"]
+    assert [section.part for section in after.sections] == ["", "Part One: Ebb", "", "Part Two", ""]
+    assert after.sections[-1].title == "Later"
     assert texts(after) == texts(before)
     assert "## I. The Lamp" in cli("outline", tmp_path / "run").out
 

@@ -1,10 +1,15 @@
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from redthread.planning.cast_list import read_cast
+from redthread.planning.material import text_of
 from redthread.planning.outline import read_outline
+from redthread.planning.outlined import with_named_people
 from redthread.planning.typed import lines_of
 from redthread.store.run import Run
-from redthread_core import InputError
+from redthread_core import InputError, Story
+from tests.documents import docx, para
 
 ONE, TWO, THREE = "Ana finds a coat in her boat.", "Bo lies about it.", "Ana burns the coat."
 TYPED = {
@@ -21,6 +26,14 @@ TYPED = {
     "acts": f"# Act I\n## 1. The coat\n{ONE}\n## 2. The lie\n{TWO}\n# Act II\n## 3\n{THREE}",
     "underlined": f"Coat\n====\n\nDay\n---\n- {ONE}\n- {TWO}\n\nNight\n-----\n- {THREE}",
     "asides": f"THE COAT\n\n1. {ONE} ~250 words\n2. {TWO} (Bo's POV)\n3. {THREE} (POV Ana)",
+    "table": f"|#|Scene|POV|\n|--|--|--|\n| 1 | {ONE} | Ana |\n| 2 | {TWO} | Bo |\n|3|{THREE}||",
+    "csv": f'Coat,,\nBeat,Summary,Words\nHook,"{ONE}",\nLie,{TWO},\n\nEnd,{THREE},\nTotal,,9',
+    "tabs": f"Chapter\tWhat happens\n1\t{ONE}\n\t{TWO}\n2\t{THREE}",
+    "short labels": f"Ch 1 - {ONE}\nCh. 2-3: {TWO}\nCh 4. {THREE}",
+    "lettered": f"I. Setup\nA. {ONE}\nB. {TWO}\nII. Payoff\nA. {THREE}",
+    "nested chapters": f"- Chapter 1\n  - {ONE}\n  - {TWO}\n- Chapter 2\n  - {THREE}",
+    "remarks": f"Draft two\nGenre: mystery\n\n1. {ONE}\nTODO: tides\n2. {TWO}\n3. {THREE}",
+    "dividers": f"Beginning:\n- {ONE}\nMiddle:\n- {TWO}\nEnd:\n- {THREE}",
     "commented": f"<!-- draft two -->\n1. {ONE} (400 words)\n2. {TWO} [POV: Bo]\n3. {THREE}",
 }
 
@@ -61,6 +74,77 @@ def test_a_cast_is_read_however_it_is_typed(typed):
     assert (ana.name, ana.pronoun, dict(ana.traits)) == ("Ana Reyes", "she", {"eyes": "blue"})
     assert ana.role.lower().startswith("a ferry pilot") and "she" not in ana.role
     assert (bo.name, bo.role, bo.pronoun) == ("Bo", "her brother", "he")
+
+
+CASTS = [
+    "# Coat\n## Main characters\n### Ana Reyes\nAge: 30\n### Bo\n## Others\n### Ida Lund",
+    "Family:\n- Ana Reyes: a pilot\n- Bo: her cousin\nTown:\n- Ida Lund: a clerk",
+    "## Leith\n- Ana Reyes - pilot\n- Bo - clerk\n## Bergen\n- Ida Lund - cook\n## Places\n- The Quay",
+    "THE REYES FAMILY\nAna Reyes, a pilot\nBo, her cousin\n\n1940s\nIda Lund - cook",
+    "Ana Reyes\nPilot, 34.\nFatal flaw: pride\n\nBo\nHates boats.\n\nIda Lund:\nCook.",
+    "Ana Reyes\nBo\nIda Lund",
+    "- Ana Reyes - a pilot\n  - Ship: Tern\n- Bo - a clerk\n  - Ida Lund - his mother",
+    "Protagonist: Ana Reyes, a pilot\nLove interest: Bo\nHis mother, Ida Lund",
+    "Main: Ana Reyes (34), Bo\nMinor: Ida Lund",
+    'Name,Role,Age\nAna Reyes,"a pilot, tired",34\nBo,a clerk,\n\nIda Lund,,',
+    "First name;Surname;Sex\nAna;Reyes;F\nBo;;M\nIda;Lund;F",
+    "Ana Reyes\ta pilot\nBo\ta clerk\nIda Lund\ta cook",
+    "Ana Reyes- a pilot\nBo = a clerk\nIda Lund -> a cook",
+]
+
+
+@pytest.mark.parametrize("typed", CASTS)
+def test_a_cast_gives_its_people_and_none_of_its_labels(typed):
+    assert [person.name for person in read_cast(lines_of(typed))] == ["Ana Reyes", "Bo", "Ida Lund"]
+
+
+def test_a_word_files_table_and_nested_list_are_read_as_such(tmp_path):
+    def row(*cells):
+        return f"<w:tr>{''.join(f'<w:tc>{para(cell)}</w:tc>' for cell in cells)}</w:tr>"
+
+    def item(text, level):
+        return para(text, f'<w:numPr><w:ilvl w:val="{level}"/><w:numId w:val="1"/></w:numPr>')
+
+    table = f"<w:tbl>{row('Name', 'Role', 'Eyes')}{row('Ana Reyes', '', 'blue')}</w:tbl>"
+    ana, bo = read_cast(lines_of(text_of(docx(tmp_path, table, item("Bo", 0), item("Clerk", 1)))))
+    assert (ana.name, ana.traits, bo.name, bo.role) == (
+        "Ana Reyes",
+        {"eyes": "blue"},
+        "Bo",
+        "Clerk",
+    )
+
+
+@settings(max_examples=300)
+@given(st.lists(st.sampled_from("\n".join((*CASTS, *TYPED.values())).split("\n")), max_size=8))
+def test_any_mixture_of_lines_is_read_or_refused_in_words(lines):
+    typed = "\n".join(lines)
+    assert all(spec.chapter > 0 for spec in read_outline(typed).scenes)
+    try:
+        assert all(person.name for person in read_cast(lines_of(typed)))
+    except InputError as refusal:
+        assert "cast" in str(refusal)
+
+
+def test_an_outline_in_lower_case_has_a_scene_for_each_line():
+    lines = ["ana finds a coat", "ana asks bo", "ana gives it back"]
+    assert [spec.summary for spec in read_outline("\n".join(lines)).scenes] == lines
+
+
+@pytest.mark.parametrize("said", ["- Bo POV", "(Bo's POV)", "- POV Bo"])
+def test_a_chapters_heading_may_give_its_viewpoint(said):
+    (spec,) = read_outline(f"Chapter 1 {said}\n{TWO}").scenes
+    assert (spec.viewpoint, spec.summary, spec.chapter_title) == ("Bo", TWO, "")
+
+
+def test_seasons_labels_and_things_in_an_outline_are_not_people():
+    outline = read_outline(
+        "- Late in the year, Fall/Winter. Ana waits for Summer to end.\n"
+        "- Bo knows nothing about Morse. Ana teaches Bo.\n"
+        "- Ana learns that Bo owes money to Very Bad Men. Ana meets Ida."
+    )
+    cast = with_named_people(Story("A coat."), outline.scenes).cast
+    assert {person.name for person in cast} == {"Ana", "Bo", "Ida"}
 
 
 def test_what_a_description_says_of_looks_moves_to_the_cast_sheet():

@@ -15,6 +15,7 @@ One: The Lamp|Two: Bread|Three: After Dark
 01 The Lamp|02 Bread|03 After Dark
 1|2|3
 Ch 1|Ch. 2|ch 3
+Chapter 1|Chapter 2a|Chapter 2b
 Chapter #1|Chapter #2|Chapter #3
 Chapter 1, The Lamp|Chapter 2, Bread|Chapter 3, After Dark
 Chapter 1 (Nessa)|Chapter 2 (Corin)|Chapter 3 (Nessa)
@@ -67,6 +68,8 @@ def test_an_ornament_round_a_heading_is_no_part_of_its_name(tmp_path, shape):
         "#MeToo was painted on the wall.",
         "Yours ever,|Corin",
         "Day 4",
+        "Book Club",
+        "Prelude to War",
         "42",
     ],
 )
@@ -82,6 +85,7 @@ def test_lines_that_only_look_like_headings_stay_prose(tmp_path, heading, lines)
         "PART ONE|Chapter 1|*|Chapter 2|PART TWO|Chapter 3",
         "Book I|1|* * *|2|Book II|1",
         "# Ebb|## The Lamp|### Dawn|## Bread|# Flood|## After Dark",
+        "# Ebb|## The Lamp|***|## Bread|# Flood|## After Dark",
         "# Part One: Ebb|# The Lamp|---|# Bread|# Part Two: Flood|# After Dark",
     ],
 )
@@ -101,7 +105,7 @@ def test_parts_chapters_and_scenes_are_told_apart(tmp_path, headings):
 def test_numbered_sections_inside_chapters_are_scenes(tmp_path):
     book = read(tmp_path, "b.txt", "Chapter 1", *headed("12"), "Chapter 2", *headed("12", LONG[2:]))
     assert (chapters(book), texts(book)) == (["Chapter 1", "Chapter 2"], LONG[:4])
-    assert left_out(book) == {"scene titles": "1 2 1 2"}
+    assert [section.title for section in book.sections] == ["1", "2", "1", "2"]
 
 
 def test_a_title_under_a_number_joins_it_only_where_that_is_the_habit(tmp_path):
@@ -150,6 +154,9 @@ def test_a_long_text_with_no_structure_gets_a_warning_and_a_remedy(cli, tmp_path
     "names",
     [
         "Prologue|Chapter Four|Chapter Five|Epilogue",
+        "Slip - Prologue|Slip - Chapter 1|Slip - Chapter 1.5|Slip - Chapter 2",
+        "Kapitel eins|Kapitel zwei|Kapitel drei|Kapitel vier",
+        "第一章|第二章|第三章|第十章",
         "Chapter V|Chapter IX|Chapter X|Chapter XL",
         "chapter 2|chapter-3|Chapter_10|chapter11",
         "Part One/9|Part One/10|Part Two/1|Part Three/1",
@@ -185,6 +192,32 @@ def test_whatever_else_a_folder_holds_is_named(cli, tmp_path):
     assert "2-storm.doc" in found.err
 
 
-def test_files_whose_chapters_are_out_of_order_are_doubted(tmp_path):
-    put(tmp_path, {"dark.md": f"# Chapter 3\n{C}", "lunch.md": f"# Chapter 2\n{B}"})
-    assert "read after Chapter 3" in read_manuscript([tmp_path]).doubts[0]
+def test_files_without_numbers_are_ordered_by_what_they_say(tmp_path):
+    put(tmp_path / "a", {"dark.md": f"# Chapter 3\n{C}", "lunch.md": f"# Chapter 2\n{B}"})
+    put(
+        tmp_path / "b",
+        {"dark.md": f"---\norder: 10\n---\n{C}", "lunch.md": f"---\norder: 9\n---\n{B}"},
+    )
+    assert [texts(read_manuscript([tmp_path / name])) for name in "ab"] == [[B, C], [B, C]]
+
+
+@pytest.mark.parametrize("number", [2, 3])
+def test_a_chapter_that_is_out_of_order_or_comes_twice_is_doubted(tmp_path, number):
+    put(tmp_path, {"1.md": f"# Chapter 3\n{C}", "2.md": f"# Chapter {number}\n{B}"})
+    assert "which has Chapter 3" in read_manuscript([tmp_path]).doubts[0]
+
+
+def test_a_prologue_does_not_hide_a_series_of_names(tmp_path):
+    names = ["PROLOGUE", "NESSA", "CORIN", "NESSA", "EPILOGUE"]
+    assert chapters(read(tmp_path, "b.txt", *headed(names))) == names
+
+
+def test_a_submissions_title_page_is_front_matter(tmp_path):
+    page = ["Ann Lee        about 80,000 words", "1 Quay Lane", "THE SLIP", "by Ann Lee"]
+    book = read(tmp_path, "b.txt", *page, "Chapter 1", A)
+    assert (book.title, texts(book)) == ("THE SLIP", [A])
+
+
+def test_an_opening_line_that_speaks_of_copyright_is_prose(tmp_path):
+    line = "She had never cared about copyright, or about anything else he owned."
+    assert texts(read(tmp_path, "b.txt", line, "Chapter 1", A)) == [line, A]

@@ -410,9 +410,9 @@ BOUNDARIES = [
         ),
         False,
     ),
-    Boundary("a pronoun late in a long paragraph", _reaches_back(11, 210), True),
-    Boundary("in one too long to be about one thing", _reaches_back(11, 400), False),
-    Boundary("and nearer to its name there", _reaches_back(10, 400), True),
+    Boundary("a pronoun late in a long paragraph", _reaches_back(23, 200), True),
+    Boundary("in one too long to be about one thing", _reaches_back(23, 400), False),
+    Boundary("and nearer to its name there", _reaches_back(22, 400), True),
     Boundary("a figure of three sentences", _drawn("loop", f"{_filler(400)} {_figure(3)}"), []),
     Boundary("and of four", _drawn("loop", f"{_filler(400)} {_figure(4)}"), MINOR * 3),
     Boundary(

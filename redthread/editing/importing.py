@@ -123,7 +123,7 @@ def _scenes_of(manuscript: Manuscript) -> list[Section]:
         for index, (_, part) in enumerate(groupby(ends, key=lambda pair: (pair[0] - 1) // size)):
             text = Text("\n\n".join(paragraph for _, paragraph in part))
             piece = evolve(section, text=text)
-            found.append(evolve(piece, opens_chapter=False, part="") if index else piece)
+            found.append(evolve(piece, opens_chapter=False, part="", title="") if index else piece)
     return found
 
 
@@ -162,6 +162,7 @@ def _specs(
             locked=True,
             chapter_heading=form,
             part=section.part,
+            title=section.title,
         )
 
 

@@ -87,6 +87,8 @@ class Document:
     name: str = ""
     #: The title in its metadata.
     title: str = ""
+    #: Its place among its folder's files, if its metadata gives one.
+    order: float | None = None
     encoding: str | None = None
 
 
@@ -103,6 +105,7 @@ def blocks_from(runs: Iterable[TextRun], number: int, style: Style) -> list[Bloc
             found.append(Block(_tidied("".join(text for text, _ in group)), number, aside=aside))
             continue
         for text, look in group:
+            text = text.replace("\u2028", "\n")
             first, *others = [text] if style.level else text.split("\n")
             lines[-1].append((first, look))
             lines += [[(other, look)] for other in others]

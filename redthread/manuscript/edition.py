@@ -14,8 +14,8 @@ SCENE_BREAK = "* * *"
 class Chapter:
     part: str
     heading: str
-    #: Each scene's paragraphs.
-    scenes: tuple[tuple[str, ...], ...]
+    #: Each scene's title, which few have, and its paragraphs.
+    scenes: tuple[tuple[str, tuple[str, ...]], ...]
 
 
 @frozen
@@ -39,8 +39,11 @@ def edition_of(book: Book) -> Edition:
             return (f"[Scene {number} is not written yet.]",)
         return tuple(_one_line(paragraph.text) for paragraph in book.text(commit).paragraphs)
 
+    def scene(number: int) -> tuple[str, tuple[str, ...]]:
+        return _one_line(book.plan.scenes[number - 1].title), paragraphs(number)
+
     chapters = [
-        Chapter(_one_line(one.part), _one_line(one.heading), tuple(map(paragraphs, one.scenes)))
+        Chapter(_one_line(one.part), _one_line(one.heading), tuple(map(scene, one.scenes)))
         for one in chapters_of(book.plan)
     ]
     story, words = book.plan.story, sum(commit.words for _, commit in book.committed())

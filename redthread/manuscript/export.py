@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 
-from redthread.manuscript.edition import SCENE_BREAK, Chapter, Edition, edition_of
+from redthread.manuscript.edition import SCENE_BREAK, Edition, edition_of
 from redthread.manuscript.inline import marked, runs_of
 from redthread_core import InputError
 from redthread_core.book import Book
@@ -34,17 +34,22 @@ def exported(book: Book, target: Path) -> str | bytes:
     return writers[target.suffix.lower()](edition_of(book))
 
 
-def _paragraphs(chapter: Chapter) -> Iterator[str]:
-    for index, scene in enumerate(chapter.scenes):
-        yield from (SCENE_BREAK, *scene) if index else scene
+def _body(edition: Edition) -> Iterator[tuple[int, str]]:
+    """Each heading with its level from 1, and each paragraph with 0."""
+    for chapter in edition.chapters:
+        lines = [(1, chapter.part), (edition.chapter_level, chapter.heading)]
+        for index, (title, paragraphs) in enumerate(chapter.scenes):
+            lines.append(
+                (edition.chapter_level + 1, title) if title else (0, SCENE_BREAK * bool(index))
+            )
+            lines += ((0, paragraph) for paragraph in paragraphs)
+        yield from (line for line in lines if line[1])
 
 
 def _lines(edition: Edition) -> Iterator[tuple[int, str]]:
-    """Each heading with its level from 1 for the title, and each paragraph with 0."""
+    """The same, one level down, under the title."""
     yield from ((1, edition.title), (0, f"by {edition.author}" * bool(edition.author)))
-    for chapter in edition.chapters:
-        yield from ((2, chapter.part), (1 + edition.chapter_level, chapter.heading))
-        yield from ((0, paragraph) for paragraph in _paragraphs(chapter))
+    yield from ((level and level + 1, text) for level, text in _body(edition))
 
 
 def _markdown(edition: Edition) -> str:
@@ -81,9 +86,10 @@ def _docx(edition: Edition) -> bytes:
         Inches(1)
     )
     section.different_first_page_header_footer = True
+    headings = [f"Heading {level}" for level in range(1, edition.chapter_level + 2)]
     for name in ("Front Matter", "Scene Break"):
         styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
-    for name in ("Normal", "Title", "Heading 1", "Heading 2", "Front Matter", "Scene Break"):
+    for name in ("Normal", "Title", *headings, "Front Matter", "Scene Break"):
         font, layout = styles[name].font, styles[name].paragraph_format
         for themed in styles[name].element.xpath(".//w:rFonts | .//w:pBdr"):
             themed.getparent().remove(themed)
@@ -95,11 +101,11 @@ def _docx(edition: Edition) -> bytes:
         )
         layout.line_spacing, layout.space_after = 2, Pt(0)
         layout.first_line_indent = Inches(0.5 if name == "Normal" else 0)
-        layout.space_before = Inches({"Title": 3, "Heading 1": 2, "Heading 2": 2}.get(name, 0))
+        layout.space_before = Inches(3 if name == "Title" else 2 * (name in headings[:-1]))
         layout.alignment = (
             WD_ALIGN_PARAGRAPH.LEFT if name == "Normal" else WD_ALIGN_PARAGRAPH.CENTER
         )
-        layout.page_break_before = name.startswith("Heading") or None
+        layout.page_break_before = name in headings[:-1] or None
     head, page = section.header.paragraphs[0], OxmlElement("w:fldSimple")
     head.text = " / ".join(filter(None, (edition.author.rpartition(" ")[2], edition.title, " ")))
     head.alignment = WD_ALIGN_PARAGRAPH.RIGHT
@@ -120,15 +126,13 @@ def _docx(edition: Edition) -> bytes:
         for words, italic in runs:
             paragraph.add_run(words).italic = italic or None
 
-    for chapter in edition.chapters:
-        for level, heading in ((1, chapter.part), (edition.chapter_level, chapter.heading)):
-            if heading:
-                add([(heading, False)], f"Heading {level}")
-        for text in _paragraphs(chapter):
-            if text == SCENE_BREAK:
-                add([("#", False)], "Scene Break")
-            else:
-                add(runs_of(text))
+    for level, text in _body(edition):
+        if level:
+            add([(text, False)], f"Heading {level}")
+        elif text == SCENE_BREAK:
+            add([("#", False)], "Scene Break")
+        else:
+            add(runs_of(text))
     document.element.body.remove(end._p)
     document.save(buffer := io.BytesIO())
     return buffer.getvalue()

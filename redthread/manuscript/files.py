@@ -83,7 +83,8 @@ class FileReader:
         if file.suffix.lower() in MARKDOWN:
             from redthread.manuscript.formats import markdown
 
-            return evolve(document, blocks=markdown.blocks(text), title=markdown.title_of(text))
+            title, order = markdown.title_of(text), markdown.order_of(text)
+            return evolve(document, blocks=markdown.blocks(text), title=title, order=order)
         return evolve(document, blocks=list(plain.blocks(with_plain_spaces(text))), verbatim=True)
 
     def _archived(self, content: bytes, file: Path) -> Document:

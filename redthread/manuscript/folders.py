@@ -5,13 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
+from math import inf
 from pathlib import Path
 
 from redthread.manuscript.blocks import Document
 from redthread.manuscript.files import SUFFIXES, FileReader, folder_named, named
 from redthread.manuscript.limits import MAX_FILES, require_shallow
 from redthread.manuscript.omissions import Aside
-from redthread.manuscript.structure.labels import label_of, unless_unnamed
+from redthread.manuscript.structure.labels import LONGEST_HEADING, is_sure, label_of, unless_unnamed
 from redthread.resources import data
 from redthread_core import InputError
 
@@ -24,22 +25,71 @@ def natural_order(path: Path) -> list[list[int | str]]:
 
 
 def _pieces(name: str) -> list[int | str]:
-    pieces = re.split(r"(\d+)", re.sub(r"[-_ .]+(?=\d)", "", name.casefold()))
+    pieces = re.split(r"(\d+)", re.sub(r"(?<=[^\W\d])[-_ .]+(?=\d)", "", name.casefold()))
     return [int(piece) if index % 2 else piece for index, piece in enumerate(pieces)]
 
 
-def _story_order(path: Path) -> tuple[int, list[int | str]]:
+def _in_story_order(paths: Sequence[Path]) -> list[Path]:
     """Also Prologue before Chapter One, Chapter Four before Five, and V before IX."""
-    name = path.name if path.is_dir() else path.stem
-    label = label_of(re.sub("[-_]", " ", name))
-    if label.numerals in ("roman", "words") and (label.kind or not label.title):
-        name = f"{label.word} {label.number} {label.title}"
-    return {"opening": -1, "closing": 1}.get(label.kind, 0), _pieces(name)
+    names = {path: re.sub("_|(?<=[^ ])-(?=[^ ])", " ", _stem(path)) for path in paths}
+    # Every name may begin with the book's title.
+    titles = {name.partition(" - ")[0] for name in names.values()}
+    labels = {
+        path: label_of(name.partition(" - ")[2] if len(titles) == 1 else name)
+        for path, name in names.items()
+    }
+    counted = [label for label in labels.values() if not label.is_named]
+    # "Ch 4" and "Chapter 3" sort together, but "Dream 1" and "Letter 1" are two series.
+    by_number = all(
+        label.number is not None and (label.kind or not label.word) for label in counted
+    )
+
+    def key(path: Path) -> tuple[int, float, list[int | str]]:
+        label, name = labels[path], _stem(path)
+        if label.kind and label.number is not None:
+            name = f"{label.word} {label.number} {name}" if label.numerals != "digits" else name
+        edge = {"opening": -1, "closing": 1}.get(label.kind, 0)
+        return (
+            edge,
+            (inf if label.number is None else label.number) if by_number else 0,
+            _pieces(name),
+        )
+
+    return sorted(sorted(paths), key=key)
+
+
+def _in_stated_order(found: list[Document]) -> list[Document]:
+    """Files with no numbers in their names may have them in their metadata or first headings."""
+    if any(re.search(r"\d", document.file.stem) for document in found):
+        return found
+    places: list[float | None] = [document.order for document in found]
+    if None in places:
+        firsts = ([b.text for b in d.blocks if b.text and not b.aside][:2] for d in found)
+        labels = ([label_of(text[:LONGEST_HEADING]) for text in texts] for texts in firsts)
+        edges = {"opening": -inf, "closing": inf}
+        places = [
+            next(
+                (
+                    edges.get(one.kind, one.number)
+                    for one in some
+                    if is_sure(one) and one.kind != "part"
+                ),
+                None,
+            )
+            for some in labels
+        ]
+    if None in places or len(set(places)) < len(places):
+        return found
+    return [document for _, document in sorted(zip(places, found, strict=True))]
+
+
+def _stem(path: Path) -> str:
+    return path.name if path.is_dir() else path.stem
 
 
 def name_of(path: Path) -> str:
     """What a file's name says as a heading: 02-the-storm.md gives "The storm"."""
-    name = path.name if path.is_dir() else path.stem
+    name = _stem(path)
     if prefix := _SORTING_PREFIX.match(name):
         name = name[prefix.end() :]
     name = name if " " in name else re.sub("[-_]+", " ", name)
@@ -83,8 +133,8 @@ def leave_out(files: Sequence[Path], reader: FileReader) -> None:
         reader.leave_out(Aside.OUTSIDE if suffix in SUFFIXES else unreadable, file)
 
 
-def documents(folder: Path, reader: FileReader, depth: int = 1) -> Iterator[Document]:
-    paths = sorted(entries(folder), key=lambda path: (_story_order(path), path.name))
+def documents(folder: Path, reader: FileReader, depth: int = 1) -> list[Document]:
+    paths = sorted(entries(folder))
     others = {p for p in paths if re.fullmatch(data("manuscripts")["not_the_book"], p.stem, re.I)}
     readable = {
         path
@@ -94,15 +144,19 @@ def documents(folder: Path, reader: FileReader, depth: int = 1) -> Iterator[Docu
         )
     }
     chapters = readable - others or readable
+    for path in (path for path in paths if path not in chapters):
+        leave_out(files_under(path) if path.is_dir() else [path], reader)
+    found: list[Document] = []
     folders = sum(path.is_dir() for path in chapters)
-    for path in paths:
-        if path not in chapters or not (path.is_dir() or path.is_file()):
-            leave_out(files_under(path) if path.is_dir() else [path], reader)
-        elif not path.is_dir():
+    for path in _in_story_order([*chapters]):
+        if path.is_file():
             document = reader.document(path)
-            yield named(document, document.title or name_of(path), depth)
-        elif folders > 1 or not label_of(name_of(path)).is_bare:
-            yield folder_named(path, name_of(path), depth)
-            yield from documents(path, reader, depth + 1)
-        else:  # a lone folder, such as chapters/, divides nothing
-            yield from documents(path, reader, depth)
+            found.append(named(document, document.title or name_of(path), depth))
+        elif not path.is_dir():
+            leave_out([path], reader)
+        # A lone folder, or one called Manuscript or the like, divides nothing.
+        elif unless_unnamed(path.name) and (folders > 1 or not label_of(name_of(path)).is_bare):
+            found += [folder_named(path, name_of(path), depth), *documents(path, reader, depth + 1)]
+        else:
+            found += documents(path, reader, depth)
+    return found if folders else _in_stated_order(found)

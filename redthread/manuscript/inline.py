@@ -100,7 +100,9 @@ def _pieces(tokens: Iterable[Token], notes: dict[str, Any]) -> Iterator[Piece]:
             yield Piece(
                 "" if shown else f"{address} {token.attrs.get('title', '')} ", aside=Aside.MARKUP
             )
-        if token.tag in depth:
+        if token.type == "span_open":
+            yield Piece(" ".join(map(str, token.attrs.values())), aside=Aside.MARKUP)
+        elif token.tag in depth:
             depth[token.tag] += token.nesting
         elif tag:
             name = {"i": "em", "cite": "em", "b": "strong"}.get(tag[2].lower(), tag[2].lower())
@@ -133,6 +135,11 @@ def runs_of(paragraph: str) -> list[tuple[str, bool]]:
 
 def unmarked(paragraph: str) -> str:
     return "".join(text for text, _ in runs_of(paragraph))
+
+
+def has_asides(paragraph: str) -> bool:
+    """Whether `unmarked` would leave words out, such as a link's address."""
+    return any(piece.aside and piece.text for piece in pieces_of(paragraph))
 
 
 def shown_in(paragraph: str) -> list[tuple[int, int, bool]]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 from pathlib import Path
@@ -10,7 +11,7 @@ from attrs import field, frozen
 
 from redthread.decoding import decode, read_bytes
 from redthread.manuscript import folders
-from redthread.manuscript.blocks import Block, Document
+from redthread.manuscript.blocks import Block, Document, Role
 from redthread.manuscript.files import FileReader, named
 from redthread.manuscript.omissions import Omission
 from redthread.manuscript.projects.finding import project_at
@@ -75,7 +76,7 @@ def _documents(path: Path, reader: FileReader, alone: bool) -> tuple[str, list[D
             folders.leave_out([file for file in others if file.suffix != ".msk"], reader)
         return project.read(reader)
     if path.is_dir():
-        return "", list(folders.documents(path, reader))
+        return "", folders.documents(path, reader)
     document = reader.document(path)
     if alone and label_of(document.title).is_bare:
         return document.title, [named(document, "")]
@@ -109,14 +110,13 @@ def _of_order(found: Sequence[Section]) -> Iterator[str]:
         (label.number, s) for label, s in chapters if label.kind == "chapter" and label.number
     ]
     for (before, first), (number, second) in pairwise(numbered):
-        if (
-            1 < number < before
-            and first.file != second.file
-            and not (second.document or second.part)
-        ):
+        twice = number == before and not re.search(r"\d(?:\.\d|[a-d]\b)", second.chapter)
+        if first.file == second.file or second.document or second.part:
+            continue
+        if twice or 1 < number < before:
             yield (
-                f"{second.file} has {second.chapter}, but by its name is read after "
-                f"{first.chapter}. If that is wrong, name the files in their order."
+                f"{second.file} has {second.chapter}, and by its name is read after {first.file}, "
+                f"which has {first.chapter}. If that is wrong, name the right files in order."
             )
             return
 
@@ -139,6 +139,10 @@ def _typed(blocks: Sequence[Block], is_row: bool) -> Iterator[str]:
             cells[column] = f"{cells[column]} {block.text.replace('|', '/')}".strip()
         yield f"| {' | '.join(cells)} |"
         return
-    for block in blocks:
-        bullet = f"{'  ' * (block.item - 1)}- " * bool(block.item)
-        yield f"{'#' * block.level} {block.text}" if block.level else bullet + block.text
+    for block in (block for block in blocks if block.role is not Role.TITLE_PAGE):
+        if block.level:
+            yield f"{'#' * min(block.level + (block.role is not Role.TITLE), 6)} {block.text}"
+        elif block.item:
+            yield f"{'  ' * (block.item - 1)}- {block.text}"
+        else:
+            yield f"**{block.text}**" if block.prominent else block.text

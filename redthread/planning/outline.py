@@ -38,12 +38,28 @@ def read_outline(source: str) -> Outline:
             section, depth = next(named, "scenes"), line.depth
             if section != "scenes" or pattern("no_title").fullmatch(line.text):
                 continue
-        sections[section].append(line)
+        if not pattern("beats").fullmatch(line.text):
+            remark = (
+                line.sort == "text"
+                and section == "scenes"
+                and pattern("remark").fullmatch(line.text)
+            )
+            sections["notes" if remark else section].append(line)
+        elif line.text.lower().startswith(("beats", "steps")):
+            sections[section].append(evolve(line, text=""))  # the items below are one scene's steps
     body = _without_parts(sections["scenes"])
-    first = next((n for n, line in enumerate(body) if line.sort == "heading"), 0)
-    preface = body[:first] if all(line.sort == "text" for line in body[:first]) else []
+    preface = _preface(body)
     notes = tuple(line.text for line in (*preface, *sections["notes"]))
     return Outline(title, tuple(_scenes(body[len(preface) :])), tuple(sections["cast"]), notes)
+
+
+def _preface(body: list[Line]) -> list[Line]:
+    """The lines above the first heading, or above a list that holds all the scenes."""
+    first = next((n for n, line in enumerate(body) if line.sort != "text"), 0)
+    listed = (
+        body[first:] and body[first].apart and all(line.sort == "item" for line in body[first:])
+    )
+    return body[:first] if listed or (body and body[first].sort == "heading") else []
 
 
 def _titled(lines: list[Line]) -> tuple[str, list[Line]]:
@@ -88,6 +104,13 @@ def _scenes(lines: Sequence[Line]) -> Iterator[SceneSpec]:
             chapters = chapters or [("", [])]
             chapters[-1][1].append(line)
     for number, (heading, body) in enumerate(chapters, 1):
+        stated = [
+            Line("text", f"POV: {name}")
+            for found in pattern("aside").finditer(heading)
+            for key, name in found.groupdict().items()
+            if name and key.startswith("viewpoint")
+        ]
+        heading, body = pattern("aside").sub("", heading) if stated else heading, [*stated, *body]
         title = "" if pattern("part").fullmatch(heading) and body else chapter_title(heading)
         said = count_words(title) > TITLE_WORDS or title.endswith(".")
         if said or all(pattern("field").fullmatch(line.text) for line in body):
@@ -125,7 +148,10 @@ def _belongs_under(head: Line, line: Line) -> bool:
         return True
     if head.sort == "text":
         return line.sort == "item" or pattern("scene").match(head.text) is not None
-    return line.depth > head.depth
+    # A paragraph may stand under its numbered title.
+    told = line.sort == "text" and (line.text[-1:] in ".!?" or count_words(line.text) > TITLE_WORDS)
+    titled = count_words(head.text) <= TITLE_WORDS and head.text[-1:].isalnum()
+    return line.depth > head.depth or (told and (titled or not line.apart))
 
 
 def _scene(head: Line, under: Sequence[Line]) -> SceneSpec:
@@ -154,7 +180,8 @@ def _scene(head: Line, under: Sequence[Line]) -> SceneSpec:
             name = next(n for n, keys in data("outlines")["fields"].items() if key.lower() in keys)
             fields[name] = value.strip()
     summary += filter(None, [fields.get("summary")])
-    if head.sort == "heading" and len(summary) > 1 and count_words(summary[0]) <= TITLE_WORDS // 2:
+    named = summary[1:] and count_words(summary[0]) <= TITLE_WORDS // 2 and summary[0][-1] != "."
+    if head.sort == "heading" and named:
         del summary[0]  # only the scene's name
     words = re.search(r"\d+", fields.get("words", "").replace(",", ""))
     return SceneSpec(

@@ -57,6 +57,8 @@ def with_named_people(story: Story, outline: Sequence[SceneSpec]) -> Story:
 
 def _is_somebody(person: Character, outline: str) -> bool:
     """An outline has too few words to tell by numbers, so one sighting as a person is needed."""
+    if pattern("labels").fullmatch(person.name.split()[0]):
+        return False
     season = pattern("seasons").fullmatch(person.name)
     names = "|".join(map(re.escape, (person.name, *person.aliases)))
     for found in re.finditer(rf"\b(?:{names})\b", outline):

@@ -19,7 +19,9 @@ def as_lists(source: str) -> Iterator[str]:
             rows, at = _rows(lines, at, delimiter)
             yield from ("", *_items(rows), "")
         else:
-            yield lines[at]
+            # A spreadsheet pads the title above its table with empty cells.
+            title = lines[at].rstrip(",;") if lines[at].endswith((",,", ";;")) else None
+            yield lines[at] if title is None else title and f"Title: {title}"
             at += 1
 
 
@@ -80,20 +82,41 @@ def _rows(lines: Sequence[str], start: int, delimiter: str) -> tuple[list[list[s
     return rows, end
 
 
+def _is_pair(row: Sequence[str]) -> bool:
+    return len(row) == 2
+
+
+def _is_one_persons(rows: Sequence[Sequence[str]]) -> bool:
+    """Whether the headings run down the first of two columns."""
+    filled = [row for row in rows if any(row)]
+    known = [row for row in filled if _column(row[0]) in ("name", "role", "trait", "sex")]
+    return all(map(_is_pair, filled)) and len(known) > 1 and not _column(filled[0][1])
+
+
 def _items(rows: Sequence[Sequence[str]]) -> Iterator[str]:
     headings: list[str] = []
     chapter = ""
+    if _is_one_persons(rows):
+        for key, value in (
+            (key.strip(" *:"), value.strip()) for key, value in filter(_is_pair, rows)
+        ):
+            yield f"- {value}" if _column(key) == "name" else f"  - {key}: {value}"
+        return
     for row in rows:
         cells = [" ".join(cell.replace("<br>", " ").split()) for cell in row]
         if _is_header(cells) and (not headings or all(map(_column, filter(None, cells)))):
             headings = [cell.strip(" *_:") for cell in cells]
+            if not {"name", "scene", "summary", "chapter"} & set(map(_column, headings)):
+                headings = ["Name" if cell.lower() == "who" else cell for cell in headings]
+            continue
+        if headings[1:] and not any(cells[1:]) and pattern("part").fullmatch("".join(cells)):
             continue
         named = [*headings, *[""] * len(cells)]
         filled = [
             (_column(key), key, cell) for key, cell in zip(named, cells, strict=False) if cell
         ]
         columns = set(map(_column, headings))
-        if not filled:
+        if not filled or filled[0][2].lower() in ("total", "totals"):
             continue
         if not headings:
             yield "- " + ": ".join(
@@ -138,5 +161,8 @@ def _scene(cells: Sequence[tuple[str, str, str]]) -> Iterator[str]:
         for column, _, cell in cells
         if column in fields and column != "summary"
     ]
-    beats = [f"  - {cell}" for column, _, cell in cells if column == "beats"]
+    others = (
+        cell for column, _, cell in cells if column == "beats" or (not column and " " in cell)
+    )
+    beats = [f"  - {cell}" for cell in others if cell not in told[:1]]
     yield from [f"- {told[0]}", *stated, *beats] if told else beats

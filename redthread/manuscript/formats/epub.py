@@ -61,7 +61,9 @@ class Epub:
                 raise self._archive.encrypted()
             source = self._text(member, self._encoding)
             allowance.spend([re.sub("<[^<>]*>", "", source)], self._archive.name)
-            if not aside:
+            if not aside and (
+                member in names or not re.search(r"_split_0*[1-9]", member) or not names
+            ):
                 # A page that the contents do not list is the rest of a long chapter.
                 listed = member in names or not names or not pages.blocks
                 role = Role.NAME if listed else Role.BREAK
@@ -114,7 +116,7 @@ class Epub:
                     address = attribute(point.find("{*}content"), "src") or ""
                     label = point.findtext("{*}navLabel/{*}text", "")
                     names.setdefault(_beside(member, address), " ".join(label.split()))
-        return names
+        return {page: "" if name == self.title else name for page, name in names.items()}
 
 
 def _is_page(item: Element) -> bool:

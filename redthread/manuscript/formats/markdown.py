@@ -73,6 +73,12 @@ def title_of(source: str) -> str:
     return title if isinstance(title, str) else stated[1].strip("\"' ") if stated else ""
 
 
+def order_of(source: str) -> float | None:
+    front = _pattern("yaml").match(source)
+    stated = _pattern("order").search(front[1]) if front else None
+    return float(stated[1]) if stated else None
+
+
 def blocks(source: str) -> list[Block]:
     source, found = _prepared(source)
     lines = source.split("\n")
@@ -98,6 +104,8 @@ def _prepared(source: str) -> tuple[str, list[Block]]:
         return ""
 
     source = _pattern("markup").sub(set_aside, _pattern("critic_marks").sub("", source))
+    for name, replacement in (("latex_italics", r"*\1*"), ("raised", r"\1\2")):
+        source = _pattern(name).sub(replacement, source)
     return "\n".join(map(_regular, source.split("\n"))), found
 
 
@@ -113,6 +121,7 @@ class _Reader:
     def __init__(self, lines: list[str], references: dict[str, Any]) -> None:
         self._lines = lines
         self._wrapping = wrapping_of(lines)
+        self._has_hashes = sum(bool(re.match("#+ ", line)) for line in lines) > 1
         self._references = {
             label: link
             for label, link in references.items()
@@ -163,17 +172,27 @@ class _Reader:
 
     def _heading(self, opening: Token, content: str, first: int) -> Iterator[Block]:
         underlined = opening.markup in "-="
-        if underlined and ("\n" in content or not could_be_title(content)):
+        # Where headings have hashes, --- under a line is a scene break typed too close.
+        doubtful = not could_be_title(content) or (opening.markup == "-" and self._has_hashes)
+        if underlined and ("\n" in content or doubtful):
             yield from self._paragraphs(content, first)
             yield Block("", first + 2 + content.count("\n"), role=Role.BREAK)
             return
-        pieces = pieces_of(_pattern("heading_attributes").sub("", content), self._references)
+        if attributes := _pattern("heading_attributes").search(content):
+            yield Block(attributes[0].strip(), first + 1, aside=Aside.MARKUP)
+            content = content[: attributes.start()]
+        pieces = pieces_of(content, self._references)
         shown = [p for p in pieces if not p.aside and p.text.strip()]
         # A heading that is only a picture is named by the picture's description.
         wanted = None if shown else Aside.CAPTIONS
         yield from _asides([p for p in pieces if p.aside != wanted], first + 1)
         title = "".join(p.text for p in pieces if p.aside == wanted)
         yield Block(" ".join(title.split()), first + 1, int(opening.tag[1]))
+
+    def _continues(self, previous: str, line: str) -> bool:
+        """Some put each clause on a line of its own."""
+        clause = previous.endswith((",", ";")) and line[:1].islower()
+        return clause or self._wrapping.continues(previous, line)
 
     def _paragraphs(self, content: str, first: int) -> Iterator[Block]:
         """Markdown's paragraph is several of the author's if they put no blank lines between."""
@@ -184,13 +203,16 @@ class _Reader:
         ]
         typed = self._lines[first : first + len(lines)]
         opens = [
-            not (n and lines[n] and lines[n - 1] and self._wrapping.continues(typed[n - 1], line))
+            not (n and lines[n] and lines[n - 1] and self._continues(typed[n - 1], line))
             or _pattern("item").match(line) is not None
             for n, line in enumerate(typed)
         ]
         starts = [n for n, new in enumerate(opens) if new] if lines[LONGEST_STANZA:] else [0]
         for start, end in zip(starts, [*starts[1:], len(lines)], strict=True):
-            pieces = pieces_of("\n".join(lines[start:end]), self._references)
+            pieces = pieces_of(text := "\n".join(lines[start:end]), self._references)
+            if any("*" in piece.text for piece in pieces):
+                mended = _pattern("space_in_marks").sub(r"\1\2\1 ", text)
+                pieces = pieces_of(mended, self._references)
             yield from _asides(pieces, first + start + 1)
             yield from _split(pieces, first + start + 1, opens[start + 1 : end])
 

@@ -15,6 +15,8 @@ from redthread.manuscript.omissions import Aside
 
 _TOKEN = re.compile(r"\\([a-zA-Z]{1,32})(-?\d{1,10})? ?|\\'..|\\.|[{}]|[^\\{}]+", re.DOTALL)
 _STYLE = re.compile(r"\\s(\d+)(?!\d)(?:[^{};]|\{[^{}]*\}){0,1000}?[ \n]([A-Za-z][^\\{};]{0,60});")
+# A list's own numbers are layout, but "Chapter 3" is text.
+_WORDED_LABEL = re.compile(r"[^{}]{0,400}?(?<![\\\w])[A-Z][A-Za-z]{2,} \w")
 _ASIDES = {
     "footnote": Aside.NOTES,
     "annotation": Aside.COMMENTS,
@@ -38,7 +40,7 @@ def blocks(content: bytes, name: str) -> list[Block]:
 
 def paragraphs(content: bytes, name: str) -> Iterator[tuple[list[TextRun], Style, Role | None]]:
     """Each one's text and style, and what it stands for if it has no text."""
-    source = content.decode("latin-1")
+    source = content.decode("latin-1").replace("}¬}", "}}")  # Apple's mark for an attachment
     marker = _Marker(source, name)
     page = re.search(r"\\ansicpg(\d+)", source[:500])
     encoding = f"cp{page[1]}".replace("cp10000", "mac_roman") if page else "cp1252"
@@ -66,6 +68,7 @@ class _Marker:
         self.layouts: list[tuple[Style, Role | None]] = []
         self._kept: list[str] = []
         self._empty: Role | None = Role.GAP
+        self._drop_cap = False
 
     def _tokens(self) -> Iterator[re.Match[str]]:
         at = 0
@@ -88,14 +91,20 @@ class _Marker:
                     self._kept.append(text)
                     groups.pop()
                     last = style
-            elif word in ("pict", "shp"):
+            elif word in ("pict", "shp", "NeXTGraphic"):
                 self._empty = self._empty and Role.BREAK
-                groups[-1] = style, unread or word == "pict"
+                groups[-1] = style, unread or word != "shp"
             elif word in ("pichgoal", "shpbottom"):
                 tall = int(token[2] or 0) > ORNAMENT_HEIGHT * TWIPS_TO_THE_INCH
                 self._empty = None if tall else self._empty
-            elif unread or text == "\\*":
+            elif (
+                unread
+                or text == "\\*"
+                or (word == "listtext" and _WORDED_LABEL.match(self._source, token.end()))
+            ):
                 pass
+            elif word == "dropcapli":
+                self._drop_cap = True
             elif word not in _READ and (optional or word in _UNREAD):
                 groups[-1] = style, True
             elif word in _PARAGRAPH_ENDS or text in ("\\\n", "\\\r"):
@@ -125,6 +134,8 @@ class _Marker:
     def _end(self, style: Style) -> None:
         if style.aside in (*_ASIDES.values(), Aside.DELETED):
             self._show(style, " ")
+        elif self._drop_cap:
+            self._drop_cap = False
         else:
             self.layouts.append((style._replace(aside=None), self._empty))
             self._kept.append(_escaped(_ENDED))

@@ -12,6 +12,7 @@ import cssselect2
 import tinycss2
 
 from redthread.manuscript.blocks import Role, Style, TextRun
+from redthread.manuscript.formats.archive import attribute
 from redthread.manuscript.formats.pages import Pages
 from redthread.manuscript.limits import require_shallow
 from redthread.manuscript.omissions import Aside
@@ -30,13 +31,24 @@ _ASIDES = {
     "rt": Aside.NOTES,
     "figcaption": Aside.CAPTIONS,
 }
-_PROPERTIES = ("font", "font-style", "font-weight", "display", "visibility", "text-align")
+_PROPERTIES = (
+    "font",
+    "font-style",
+    "font-weight",
+    "display",
+    "visibility",
+    "text-align",
+    "font-family",
+    "margin-top",
+)
 _DEFAULT_SHEET = """
     i, em, cite, dfn { font-style: italic } b, strong { font-weight: bold }
     center { text-align: center } [hidden] { display: none }
 """
 #: A picture described in more words than this is an illustration, and parts no scenes.
 ORNAMENT_WORDS = 3
+_INITIAL = '[“‘"]?[A-ZÀ-Þ]'
+_EPUB = "http://www.idpf.org/2007/ops"
 Declarations = list[tuple[str, str, bool]]
 
 
@@ -53,7 +65,8 @@ class _Tree(HTMLParser):
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         if tag in ("p", "li") and self._open[-1].tag == tag:
             self._open.pop()
-        element = SubElement(self._open[-1], tag, {key: value or "" for key, value in attrs})
+        named = {key.replace("epub:", f"{{{_EPUB}}}"): value or "" for key, value in attrs}
+        element = SubElement(self._open[-1], tag, named)
         self._open += [] if tag in _VOID else [element]
         require_shallow(len(self._open), self._name)
 
@@ -83,7 +96,7 @@ def _matcher(sheets: tuple[str, ...]) -> cssselect2.Matcher:
         for rule in tinycss2.parse_stylesheet(sheet):
             if rule.type == "qualified-rule" and (declarations := _declarations(rule.content)):
                 try:
-                    selectors = cssselect2.compile_selector_list(rule.prelude)
+                    selectors = cssselect2.compile_selector_list(rule.prelude, {"epub": _EPUB})
                 except cssselect2.SelectorError:
                     continue  # as a reading system does
                 for selector in (one for one in selectors if not one.pseudo_element):
@@ -96,16 +109,30 @@ def _with_property(style: Style, name: str, value: str) -> Style:
         return style
     if name in ("font", "font-style"):
         return style._replace(italic="italic" in value or "oblique" in value)
+    if name == "font-family":
+        return style._replace(italic=style.italic or "italic" in value.partition(",")[0])
     if name == "font-weight":
         return style._replace(bold=value in ("bold", "bolder", "600", "700", "800", "900"))
     return style._replace(centred=value == "center") if name == "text-align" else style
 
 
 def _purpose(element: Element) -> Aside | None:
-    stated = f"{element.get('epub:type', '')} {element.get('role', '')}".replace("doc-", "").split()
+    stated = f"{attribute(element, 'type') or ''} {element.get('role', '')}".replace(
+        "doc-", ""
+    ).split()
     kinds = data("manuscripts")["epub_types"].items()
     found = (what for word in stated for what, words in kinds if re.fullmatch(words, word))
-    return next(map(Aside, found), _ASIDES.get(element.tag))
+    classes = element.get("class", "")
+    if _class("page_number").search(classes):
+        return Aside.MARKUP
+    # An aside that has a class of its own may be a letter or a sign.
+    styled = element.tag == "aside" and classes and "note" not in classes.lower()
+    return next(map(Aside, found), None if styled else _ASIDES.get(element.tag))
+
+
+@cache
+def _class(name: str) -> re.Pattern[str]:
+    return re.compile(data("manuscripts")["epub_classes"][name], re.IGNORECASE)
 
 
 class WebPage:
@@ -129,8 +156,8 @@ class WebPage:
         self._read(root, Style(aside=aside), Style())
         self._flush(Style(), None)
 
-    def _styled(self, node: cssselect2.ElementWrapper, style: Style) -> tuple[Style, bool]:
-        """Its style, and whether it is a block."""
+    def _styled(self, node: cssselect2.ElementWrapper, style: Style) -> tuple[Style, bool, bool]:
+        """Its style, whether it is a block, and whether it has a line or more of space above."""
         element = node.etree_element
         declared = [one for match in self._matcher.match(node) for one in match[-1]]
         declared += _declarations(element.get("style")) if element.get("style") else []
@@ -142,29 +169,52 @@ class WebPage:
         # A heading is often hidden behind a picture of itself.
         aside = style.aside or _purpose(element) or (Aside.HIDDEN if hidden and not level else None)
         block = element.tag in _BLOCKS or values.get("display") == "block"
-        return style._replace(level=level, aside=aside), block
+        spaced = re.match(r"(?:1\.[5-9]\d*|[2-9](?:\.\d+)?)em", values.get("margin-top", ""))
+        return style._replace(level=level, aside=aside), block, bool(spaced)
+
+    def _mark(self, node: cssselect2.ElementWrapper, block: bool, spaced: bool) -> None:
+        """Note what an element stands for beside its text."""
+        element = node.etree_element
+        if element.tag == "hr" or (
+            block and _class("scene_break").search(element.get("class", ""))
+        ):
+            self._pages.mark(Role.BREAK)
+        elif (
+            spaced
+            and element.tag == "p"
+            and all(a.local_name != "blockquote" for a in node.ancestors)
+        ):
+            self._pages.mark(Role.GAP)
+        if element.tag not in ("img", "svg"):
+            return
+        described = element.get("alt", "")
+        if re.fullmatch(_INITIAL, described) and (element.tail or "")[:1].isalnum():
+            self._runs.append((described, Style()))
+        elif any(above.local_name == "figure" for above in node.ancestors):
+            self._runs.append((described, Style(aside=Aside.CAPTIONS)))
+        else:
+            self._pictures.append(described)
 
     def _read(self, node: cssselect2.ElementWrapper, outer: Style, paragraph: Style) -> None:
         element = node.etree_element
         if element.tag in ("head", "script", "style", "title"):
             return
-        style, block = self._styled(node, outer)
+        style, block, spaced = self._styled(node, outer)
         if outer.level or element.tag == "br":
             self._runs.append(("\n" * (block or element.tag == "br"), style))
             block = False
         if block or element.tag == "hr":
             self._flush(paragraph, None)
-        if element.tag == "hr" and not style.aside:
-            self._pages.mark(Role.BREAK)
-        if element.tag in ("img", "svg") and not style.aside:
-            self._pictures.append(element.get("alt", ""))
+        if style.aside is Aside.HIDDEN and re.fullmatch(_INITIAL, element.text or ""):
+            style = style._replace(aside=outer.aside)  # the letter that a drop cap's picture shows
+        if not style.aside:
+            self._mark(node, block and not style.level, spaced)
         paragraph, newline = style if block else paragraph, "\n" if element.tag == "pre" else " "
         self._runs.append(((element.text or "").replace("\n", newline), style))
         for child in node.iter_children():
             self._read(child, style, paragraph)
             self._runs.append(((child.etree_element.tail or "").replace("\n", newline), style))
         if block:
-            self._pictures *= element.tag != "figure"
             self._flush(paragraph, Role.GAP if element.tag == "p" else None)
 
     def _flush(self, style: Style, empty: Role | None) -> None:

@@ -9,11 +9,13 @@ from xml.etree.ElementTree import Element
 from redthread.manuscript.blocks import Block, Role, Style, TextRun, styled_as
 from redthread.manuscript.formats.archive import Archive, attribute, tag
 from redthread.manuscript.formats.pages import ORNAMENT_HEIGHT, Pages
+from redthread.manuscript.formats.word_numbering import Numbering
 from redthread.manuscript.limits import MAX_NESTING
 from redthread.manuscript.omissions import Aside
 
 _ASIDES = {"del": Aside.DELETED, "moveFrom": Aside.DELETED, "rt": Aside.NOTES}
 _CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+_SYMBOL_FONT = {"F0BE": "—", "F02D": "–", "F0BC": "…", "F0B0": "°"}
 _DRAWINGS = ("drawing", "pict", "object")
 #: Parts that lie outside the body, by the start of their names.
 _PARTS = {
@@ -31,7 +33,10 @@ _Drawings = list[tuple[Element, Aside | None]]
 def blocks(archive: Archive) -> list[Block]:
     members = sorted(archive.members)
     main = next((m for m in members if re.fullmatch(r"word/document\d*\.xml", m)), None)
-    reader = _Reader(_Styles(archive.xml_if_present("word/styles.xml")))
+    reader = _Reader(
+        _Styles(archive.xml_if_present("word/styles.xml")),
+        Numbering(archive.xml_if_present("word/numbering.xml")),
+    )
     reader.read(archive.xml(main or "word/document.xml"), None)
     reader.finish()
     for member in members:
@@ -71,33 +76,33 @@ def _formatted(style: Style, layout: Element | None, font: Element | None) -> St
 class _Styles:
     def __init__(self, root: Element) -> None:
         self._elements = {attribute(s, "styleId"): s for s in root.iterfind("{*}style")}
-        self._resolved: dict[str | None, tuple[Style, bool]] = {None: (Style(), False)}
+        self._resolved: dict[str | None, tuple[Style, str]] = {None: (Style(), "")}
 
-    def __getitem__(self, key: str | None) -> tuple[Style, bool]:
-        """A style, and whether it numbers its paragraphs."""
+    def __getitem__(self, key: str | None) -> tuple[Style, str]:
+        """A style, and the list that numbers its paragraphs, if any."""
         if key not in self._resolved:
             lineage, parent = list[str](), key
             while parent and len(lineage) < MAX_NESTING:
                 lineage.append(parent)
                 parent = _value(self._elements.get(parent), "basedOn")
-            style, numbered = Style(), False
+            style, numbered = Style(), ""
             for ancestor in reversed(lineage):
                 element = self._elements.get(ancestor, Element("none"))
                 name, layout = _value(element, "name") or ancestor, element.find("{*}pPr")
                 style = _formatted(styled_as(name, style), layout, element.find("{*}rPr"))
-                numbered = _is_numbered(layout, numbered)
+                numbered = _list_of(layout, numbered)
             self._resolved[key] = style, numbered
         return self._resolved[key]
 
 
-def _is_numbered(layout: Element | None, inherited: bool) -> bool:
+def _list_of(layout: Element | None, inherited: str) -> str:
     numbering = _value(layout, "numPr/{*}numId")
-    return inherited if numbering is None else numbering != "0"
+    return inherited if numbering is None else numbering.lstrip("0")
 
 
 class _Reader:
-    def __init__(self, styles: _Styles) -> None:
-        self._styles = styles
+    def __init__(self, styles: _Styles, numbering: Numbering) -> None:
+        self._styles, self._numbering = styles, numbering
         self.pages = Pages()
         #: The text of paragraphs that belong to the next: a drop cap, or one whose end is deleted.
         self._carried: list[TextRun] = []
@@ -122,7 +127,7 @@ class _Reader:
     def _paragraph(self, paragraph: Element, aside: Aside | None) -> None:
         layout = paragraph.find("{*}pPr")
         named, numbered = self._styles[_value(layout, "pStyle")]
-        style, numbered = _formatted(named, layout, None), _is_numbered(layout, numbered)
+        style, numbered = _formatted(named, layout, None), _list_of(layout, numbered)
         others: _Drawings = []
         runs, self._carried = [*self._carried, *self._runs(paragraph, style, others)], []
         frame = paragraph.find("{*}pPr/{*}framePr")
@@ -130,8 +135,23 @@ class _Reader:
         if not aside and not others and (drop_cap or _value(layout, "rPr/{*}del") is not None):
             self._carried = runs
             return
-        depth = _value(layout, "numPr/{*}ilvl") or "0"
-        item = (int(depth) + 1 if depth.isdecimal() else 1) * (numbered and not style.level)
+        level = _value(layout, "numPr/{*}ilvl") or self._numbering.level_for(
+            numbered, _value(layout, "pStyle")
+        )
+        label = self._numbering.next_label(numbered, level) if numbered and not aside else ""
+        # A list's own numbers and bullets are layout, but not a heading's, or a dash before speech.
+        shown = (
+            style.level
+            or (label, level) in (("—", "0"), ("–", "0"))
+            or re.search(r"[^\W\d]{3} ", label)
+        )
+        if label and shown:
+            runs.insert(0, (f"{label} ", style))
+        named_depth = re.fullmatch(r"List\w+?([2-5])", _value(layout, "pStyle") or "")
+        depth = int(named_depth[1]) if named_depth else 1 + int(level) if level.isdecimal() else 1
+        item = depth if numbered and not shown else 0
+        if _is_in_dingbats(paragraph):
+            runs = [("❖", style)]
         # A run may show what its paragraph's style hides.
         whole = aside or (style.aside if style.aside is not Aside.HIDDEN else None)
         empty = (
@@ -159,11 +179,34 @@ class _Reader:
                 yield child.text or "", style
             elif name in _CHARACTERS:
                 yield _CHARACTERS[name], style
+            elif name in ("sym", "symEx") and (letter := _symbol(child)):
+                yield letter, style
             elif name in (*_DRAWINGS, "sym"):
                 others.append((child, style.aside))
             elif name not in ("pPr", "rPr", "Fallback"):
                 inner = style._replace(aside=_ASIDES[name]) if name in _ASIDES else style
                 yield from self._runs(child, inner, others)
+
+
+def _symbol(element: Element) -> str:
+    """Its character, unless it is only a picture in some font."""
+    code = attribute(element, "char") or ""
+    if not re.fullmatch("(?i)(?:1|0?)[0-9a-f]{4}", code) or code.upper().startswith(
+        ("D", "E", "F")
+    ):
+        return _SYMBOL_FONT.get(code.upper(), "") * (attribute(element, "font") == "Symbol")
+    return chr(int(code, 16))
+
+
+def _is_in_dingbats(paragraph: Element) -> bool:
+    runs = (run for run in paragraph.iterfind("{*}r") if run.findtext("{*}t", "").strip())
+    fonts = [attribute(run.find("{*}rPr/{*}rFonts"), "ascii") or "" for run in runs]
+    short = len("".join(paragraph.itertext()).strip()) < 10
+    return (
+        bool(fonts)
+        and all(re.search("(?i)dings|dingbats|ornaments", one) for one in fonts)
+        and short
+    )
 
 
 def _is_drawn(border: Element) -> bool:

@@ -18,6 +18,8 @@ from redthread_core import InputError
 
 # Each file opens with `key: value` lines, whose values may go on in indented lines.
 _HEADER = re.compile(r"(?:\w[^\n:]*:.*(?:\n|\Z)(?:[ \t].*\n)*)*")
+# A reference to a character, a text, a plot or a place, as in {C:0:Mara}.
+_LINK = re.compile(r"\{[CTPW]:\d+:([^{}\n]*)\}")
 _FIELD = re.compile(r"^(\w[^\n:]*):[ \t]*(.*)", re.MULTILINE)
 
 
@@ -62,7 +64,9 @@ def read(index: Path, reader: FileReader) -> tuple[str, list[Document]]:
                 Aside.OUTSIDE, fields.get("title") or root / path, text[len(header) :]
             )
         else:
-            body = reader.typed("\n" * header.count("\n") + text[len(header) :], root / path)
+            body = reader.typed(
+                "\n" * header.count("\n") + _LINK.sub(r"\1", text[len(header) :]), root / path
+            )
             blocks = [Block(header, 1, aside=Aside.METADATA), *body.blocks]
             document = evolve(body, blocks=blocks, name=" / ".join(own), in_lines=not archive)
             documents.append(named(document, unless_unnamed(own[-1]), len(own)))

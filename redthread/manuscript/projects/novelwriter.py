@@ -36,11 +36,16 @@ def read(index: Path, reader: FileReader) -> tuple[str, list[Document]]:
     draft = [
         item for item in under(novel, 0) if _field(item, "type") == "FILE" and _is_active(item)
     ]
+    entries = root.iterfind("settings/autoReplace/entry")
+    words = {f"<{entry.get('key')}>": (entry.text or "")[:200] for entry in entries}
     documents, included = [], set(draft)
     for item in (*draft, *(item for item in items if item not in included)):
         name, file = item.findtext("name") or "", _file(index, item)
         if file and item in included:
-            blocks = novelwriter.blocks(reader.text(read_bytes(file), str(file)))
+            text = reader.text(read_bytes(file), str(file))
+            blocks = novelwriter.blocks(
+                re.sub(r"<\w+>", lambda key: words.get(key[0], key[0]), text)
+            )
             document = Document(file, blocks, in_lines=True, name=name, encoding=reader.encoding)
             documents.append(named(document, ""))
         elif file:

@@ -22,6 +22,7 @@ _MARK = re.compile(
     r"\{\\Scrv_(?P<open>annot|fn|ps)(?:=|.{0,120}?\\text=)|\\end_Scrv_(?:annot|fn|ps)\}"
     r"|<\$Scr_H::(?P<level>\d)>|<!?\$Scr[^<>]{0,60}>|\{\$SCRImageLink[^{}]*\}|<\$\w[^<>]{0,60}>"
 )
+_NUMBERED_ON_COMPILE = re.compile(r"(?i)(?:chapter )?<\$\w[^<>]*>[ .:–—-]*")
 _OPENED = {"annot": Aside.COMMENTS, "fn": Aside.NOTES}
 
 
@@ -58,7 +59,8 @@ class _Binder:
 
     def documents(self, parent: Element, titles: tuple[str, ...]) -> Iterator[Document]:
         for item in parent.iterfind("Children/BinderItem"):
-            title = " ".join((item.findtext("Title") or "Untitled").split())
+            typed = _NUMBERED_ON_COMPILE.sub("", item.findtext("Title") or "")
+            title = " ".join(typed.split()) or "Untitled"
             path, file = (*titles, title), self._file(item, "content.rtf")
             holds = item.find("Children/BinderItem") is not None
             if holds:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from functools import cache
 
 from attrs import evolve, frozen
@@ -67,6 +68,14 @@ def _spelt() -> dict[str, int]:
 
 
 @cache
+def _foreign() -> dict[str, int]:
+    lists = (
+        data("headings")["numbers"][name] for name in ("french", "german", "spanish", "italian")
+    )
+    return {word: number for words in lists for number, word in enumerate(words.split(), 1)}
+
+
+@cache
 def _shapes() -> list[re.Pattern[str]]:
     """The ways in which a label is put together, the surest first."""
     words = data("headings")
@@ -83,7 +92,9 @@ def _shapes() -> list[re.Pattern[str]]:
     rest, between = rf"{_SEPARATOR}(?P<title>.*)", r"(?:\.? ?[#№] ?|\.? no\.? ?|[.:]? |\.?(?=\d))"
     unknown = r"[^\W\d_]+(?:-[^\W\d_]+)*"
     shapes = (
-        rf"(?P<word>{known}){between}(?:the )?{number}(?:\.\d+|[a-d])?{rest}",
+        rf"(?P<word>{known}){between}(?:the )?{number}(?:\.\d+)?{rest}",
+        rf"(?P<word>{known}) (?P<number>\d+)[a-d]\b{rest}",
+        rf"(?P<word>{known}) (?P<unset>\?+|tbd|tk){rest}",
         rf"(?:the )?{number}\.? (?P<word>{known})\b(?! \w){rest}",
         rf"(?:the )?(?P<word>{named})\b(?: {number})?{rest}",
         rf"[#№§]? ?{number}(?![.:,/-]\d){rest}",
@@ -99,7 +110,7 @@ def label_of(heading: str) -> Label:
     line, ornament = _trimmed(" ".join(heading.split()))
     if counted := pattern("counted_in_characters").fullmatch(line):
         kind = "part" if counted[2] in data("headings")["parts_in_characters"] else "chapter"
-        number = int(counted[1]) if counted[1].isdecimal() else None
+        number: int | None = _counted_in_characters(counted[1])
         return Label(line, kind, counted[2], number, "digits", counted[3], ":", ornament)
     for shape in _shapes():
         if not (found := shape.fullmatch(line)):
@@ -110,6 +121,15 @@ def label_of(heading: str) -> Label:
         kind = next((kind for kind in kinds if pattern(kind).fullmatch(word)), "")
         number, numerals = _value(parts.get("number", ""))
         if numerals == "roman" and not kind and not parts["number"].isupper():
+            continue
+        if "foreign" in parts:
+            if pattern("english").fullmatch(word):
+                continue
+            number = _foreign().get(parts["foreign"].lower())
+        if parts.get("unset"):
+            numerals = "digits"
+        # "Prelude to War" is a title like any other.
+        if kind in kinds[3:] and parts["title"][:1].islower() and not parts["mark"].strip():
             continue
         label = Label(line, kind, word, number, numerals, parts["title"], parts["mark"].strip())
         inner = label_of(label.title) if kind == "part" and label.title else label
@@ -125,6 +145,16 @@ def _trimmed(line: str) -> tuple[str, str]:
     mirrored = after[::-1].translate(str.maketrans(">]】", "<[【"))
     even = before == mirrored or (len(before) > 2 and len(after) > 2)
     return (core, before.strip()[:1]) if before and even else (line, "")
+
+
+def _counted_in_characters(numeral: str) -> int:
+    total = digits = 0
+    for value in (int(unicodedata.numeric(letter, 2)) for letter in numeral):
+        if value < 10:
+            digits = 10 * digits + value
+        else:
+            total, digits = total + (digits or 1) * value, 0
+    return total + digits
 
 
 def _value(number: str) -> tuple[int | None, str]:
@@ -145,12 +175,12 @@ def is_sure(label: Label) -> bool:
     """Whether the line is a heading wherever it stands. Any other needs a series."""
     if not label.kind or label.kind == "scene" or label.line[:1].islower():
         return False
-    if label.number is None and not label.is_named and not label.numerals:
+    if not label.is_named and not label.numerals:
         return False
     finished = ENDS_SENTENCE.search(label.line) or label.line[-1] in ",;"
     if label.title[:1].islower():
         return label.mark in (":", "-") and not finished
-    if not finished or label.line.isupper():
+    if not finished or label.line.isupper() or label.line.endswith("??"):
         return True
     spelt_in_passing = label.numerals == "words" and not label.line.split()[1].istitle()
     return in_title_case(label.title) and not spelt_in_passing and label.line[-1] not in ",;—"

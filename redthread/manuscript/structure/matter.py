@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
 from attrs import evolve
 
@@ -12,7 +13,7 @@ from redthread.manuscript.blocks import Block, Role
 from redthread.manuscript.inline import unmarked
 from redthread.manuscript.omissions import Aside, Omissions
 from redthread.manuscript.structure.labels import LONGEST_HEADING, could_be_title, pattern
-from redthread.manuscript.structure.stretches import Stretch
+from redthread.manuscript.structure.stretches import TYPED, Stretch
 from redthread_core import count_words
 
 #: Anything longer than these is taken for part of the story.
@@ -67,12 +68,14 @@ def _is_apparatus(stretch: Stretch) -> bool:
     line, texts = stretch.label.line, stretch.texts
     if pattern("contents").fullmatch(line):
         return all(len(block.text) <= LONGEST_HEADING and not _is_speech(block) for block in texts)
-    if pattern("doubtful_apparatus").fullmatch(line):
+    # Deep in a project's draft, any name may be a scene's.
+    nested = stretch.is_implied and stretch.tier > 1 and pattern("apparatus").fullmatch(line)
+    if nested or pattern("doubtful_apparatus").fullmatch(line):
         return all(
             pattern("dedication").fullmatch(block.text.strip("*_")) or not is_prose(block)
             for block in texts
         ) or any(map(_is_imprint, texts))
-    speaks = sum(map(_is_speech, texts)) > 2
+    speaks = sum(map(_is_speech, texts)) > (0 if stretch.tier >= TYPED else 2)
     return (
         bool(pattern("apparatus").fullmatch(line))
         and not speaks
@@ -140,13 +143,14 @@ class Matter:
         later = Counter(key for s in stretches for key in _keys(s))
         peers = Counter(s.tier for s in stretches if s.label.is_bare and not s.is_implied)
         kept, listing = [], False
-        for stretch in stretches[:first]:
+        for stretch, following in pairwise(stretches[: first + 1]):
             later.subtract(_keys(stretch))
             texts, contents = stretch.texts, pattern("contents").fullmatch(stretch.label.line)
             unnamed = stretch.is_implied or not stretch.label.line
             numbered = stretch.label.kind or not (unnamed or stretch.label.is_bare)
+            fewest = 2 if following.tier > stretch.tier else 3
             one_of_many = (
-                not unnamed and peers[stretch.tier] > 2 and not any(map(_is_imprint, texts))
+                not unnamed and peers[stretch.tier] >= fewest and not any(map(_is_imprint, texts))
             )
             if _is_apparatus(stretch):
                 self._omit_whole(Aside.CONTENTS if contents else Aside.FRONT_MATTER, stretch)
@@ -185,7 +189,7 @@ class Matter:
         place = stretch.document.name or stretch.document.file
         for block in blocks:
             if block.text:
-                self._omissions.add(what, place, unmarked(block.text))
+                self._omissions.add(what, place, block.text)
 
     def _omit_whole(self, what: Aside, stretch: Stretch) -> None:
         heading = Block("" if stretch.is_implied else stretch.label.line, 0)

@@ -23,12 +23,18 @@ def ranked(stretches: Sequence[Stretch]) -> list[tuple[Stretch, Role]]:
     title = _title(stretches, ranks)
     unsure = [s for s in stretches if s not in ranks and s is not title]
     names = [s for s in unsure if s.heading.role is Role.NAME]
-    if len(headed) > 1 or any(ranks[s] is Role.CHAPTER and _is_numbered(s) for s in ranks):
+    numbered = any(ranks[s] is Role.CHAPTER and _is_numbered(s) for s in ranks)
+    folders = [s.tier for s in stretches if s.heading.role is Role.FOLDER and s is not title]
+    if numbered or (len(headed) > 1 and not folders):
         # Where the text has its own chapters, a file without one goes on with the last.
-        rank = Role.CHAPTER if len(headed) >= 2 * len(names) else Role.SCENE
-        if not any(stretch.heading.role is Role.FOLDER for stretch in unsure):
-            ranks |= dict.fromkeys(names, rank)
-    elif len(names) == 1:
+        usual = len(headed) >= 2 * len(names) and not folders
+        between = _between_neighbours(stretches)
+        for name in names:
+            beside_folders = bool(folders) and name.tier <= min(folders)
+            ranks[name] = (
+                Role.CHAPTER if beside_folders or (usual and name not in between) else Role.SCENE
+            )
+    elif len(names) == 1 and not folders:
         ranks[names[0]] = Role.CHAPTER
     tier = _chapter_tier(stretches, ranks, [s for s in unsure if s not in ranks])
     for stretch in (stretch for stretch in unsure if stretch not in ranks):
@@ -47,6 +53,17 @@ def _gives_way(name: Stretch, following: Stretch) -> bool:
     return name.heading.role is Role.NAME and not name.texts and own
 
 
+def _between_neighbours(stretches: Sequence[Stretch]) -> set[Stretch]:
+    """Those that lie between one chapter and the chapter with the next number."""
+    numbers = [(n, s.label.number) for n, s in enumerate(stretches) if s.label.kind == "chapter"]
+    return {
+        stretch
+        for (start, first), (end, second) in pairwise(numbers)
+        if first is not None and second == first + 1
+        for stretch in stretches[start:end]
+    }
+
+
 def _is_numbered(stretch: Stretch) -> bool:
     return not stretch.is_implied and not stretch.label.is_named
 
@@ -54,6 +71,7 @@ def _is_numbered(stretch: Stretch) -> bool:
 def _by_wording(stretches: Sequence[Stretch]) -> dict[Stretch, Role]:
     kinds = Counter(stretch.label.kind for stretch in stretches)
     firsts = Counter(s.label.word for s in stretches if s.label.number == 1)
+    deepest = max((s.tier for s in stretches if s.label.kind == "chapter"), default=TYPED)
     ranks = {}
     for stretch in stretches:
         label = stretch.label
@@ -64,6 +82,7 @@ def _by_wording(stretches: Sequence[Stretch]) -> dict[Stretch, Role]:
         elif label.kind == "part":
             # A serial's chapters each have a Part 1.
             inside = firsts[label.word] > 1 and kinds["part"] > kinds["chapter"] > 0
+            inside |= deepest < stretch.tier < TYPED
             ranks[stretch] = Role.SCENE if inside else Role.PART
         elif label.kind:
             ranks[stretch] = Role.SCENE if label.kind == "scene" else Role.CHAPTER
@@ -103,7 +122,11 @@ def _chapter_tier(
     numbers = [s.label.number for s in below if s.label.number is not None]
     counted_through = len(numbers) == len(below) > len(above) and numbers == sorted(set(numbers))
     three_deep = lower[1:] and lower[1] < TYPED and len(tiers[lower[1]]) >= len(below)
-    return lower[0] if large or counted_through or three_deep else top
+    # Taking a chapter's name for a scene's is the worse mistake, so a bare heading that only ever
+    # holds others is a part's.
+    held = {a for a, b in pairwise(stretches) if b.tier == lower[0] < TYPED and not b.is_implied}
+    holds = all(s.label.is_bare and not s.is_implied and s in held for s in above)
+    return lower[0] if large or counted_through or three_deep or (holds and above[1:]) else top
 
 
 def _mark_parts(
@@ -117,12 +140,13 @@ def _mark_parts(
             holder = stretch
         elif holder and ranks.get(stretch) is Role.CHAPTER:
             held[holder] += 1
+    most = max(held.values(), default=0)
     for stretch, following in pairwise(stretches):
         short = sum(count_words(block.text) for block in stretch.blocks) < CHAPTER_WORDS / 10
         under = following not in above and ranks.get(following) is Role.CHAPTER
         if stretch not in above or stretch.heading.role is Role.NAME or not under:
             continue
         # A folder round one chapter is only that chapter's folder.
-        if not stretch.is_implied or max(held.values()) > 1:
+        if not stretch.is_implied or most > 1:
             empty_or_like_others = not stretch.texts or (short and following.tier < TYPED)
             ranks[stretch] = Role.PART if empty_or_like_others else ranks[stretch]

@@ -45,6 +45,8 @@ class Section:
     #: Whether `text` is the file's own characters, marks and all.
     verbatim: bool = True
     encoding: str | None = None
+    #: The title that the author gave the scene itself.
+    title: str = ""
 
     @cached_property
     def _starts(self) -> list[int]:
@@ -118,12 +120,21 @@ class _Cutter:
         self._unused: dict[Role, Stretch] = {}
 
     def add(self, stretch: Stretch, rank: Role) -> None:
-        line = stretch.label.line
+        line, title = stretch.label.line, ""
         if rank is Role.TITLE:
             self.title = "" if stretch.is_implied else line
             self._omit(Aside.FRONT_MATTER, stretch)
         elif rank is Role.SCENE:
-            self._omit(Aside.SCENE_TITLES, stretch)
+            # A project's scene titles, and labels such as "Scene 2", are not for the reader.
+            if (
+                stretch.is_implied
+                or stretch.document.name
+                or stretch.label.kind == "scene"
+                or not stretch.texts
+            ):
+                self._omit(Aside.SCENE_TITLES, stretch)
+            else:
+                title = line
         elif rank is Role.PART and (book := self._unused.get(Role.PART)):
             stretch.label = evolve(stretch.label, line=f"{book.label.line} / {line}")
             self.drop_unused(Role.CHAPTER)
@@ -145,8 +156,10 @@ class _Cutter:
                     document.name,
                     document.verbatim,
                     document.encoding,
+                    title,
                 )
             )
+            title = ""
             self._unused.clear()
             require_few_scenes(len(self.sections))
 

@@ -9,7 +9,7 @@ from itertools import accumulate, pairwise
 from statistics import median
 
 from redthread.manuscript.blocks import Block, Role
-from redthread.manuscript.inline import unmarked
+from redthread.manuscript.inline import has_asides, unmarked
 from redthread.manuscript.structure.labels import (
     LONGEST_HEADING,
     Label,
@@ -19,7 +19,7 @@ from redthread.manuscript.structure.labels import (
     label_of,
     pattern,
 )
-from redthread.manuscript.structure.matter import is_prose
+from redthread.manuscript.structure.matter import APPARATUS_WORDS, is_prose
 from redthread_core import InputError, count_words
 
 #: The words that usually lie between a series' members. A list or a count has fewer.
@@ -52,7 +52,7 @@ class _Book:
             for index, block in enumerate(blocks)
             if 0 < len(block.text) <= LONGEST_HEADING and block.role in (Role.TEXT, Role.TITLE_PAGE)
             if not block.cell and not is_ornament(block.text)
-            if not pattern("debris").search(block.text)
+            if not pattern("debris").search(block.text) and not has_asides(block.text)
         }
         self._marked = [index for index in self.labels if blocks[index].level]
         self._free = {index for index in self.labels if not blocks[index].level}
@@ -106,6 +106,14 @@ class _Book:
         previous = self.blocks[index - 1]
         return index <= self._first_prose or previous.level > 0 or index - 1 in self._taken
 
+    def _leads(self, index: int) -> bool:
+        """Whether it could be the first chapter's heading, after a prologue if there is one."""
+        named = (n for n in (*self._marked, *self._taken) if self.labels[n].kind == "opening")
+        return self._opens(index) or any(n < index for n in named)
+
+    def _is_at_edge(self, index: int) -> bool:
+        return min(self._before[index], self._before[-1] - self._before[index]) < APPARATUS_WORDS
+
     def _is_announced(self, index: int) -> bool:
         """As a sign's words are after a colon, or a letter's signature after a comma."""
         previous = self.blocks[index - 1]
@@ -118,6 +126,7 @@ class _Book:
             sure = {self.labels[n].number for n in group if is_sure(self.labels[n])}
             possible = [n for n in group if _could_head(self.labels[n])]
             numbers = {self.labels[n].number for n in possible} | sure | marked.keys()
+            usual = Counter(self.labels[n].numerals for n in group).most_common(1)[0][0]
             series, last = [], 0
             for index in group:
                 label = self.labels[index]
@@ -127,7 +136,9 @@ class _Book:
                     continue
                 if is_sure(label):
                     # A character's own book may have a Chapter One.
-                    heads = marked.total() < 2 or not marked[number] or number == last + 1
+                    taken = marked.total() > 1 and marked[number]
+                    unlike = label.numerals != usual and number is not None and number <= last
+                    heads = not (taken or unlike) or number == last + 1
                 elif number is None:
                     heads = _could_head(label) and not label.is_named and len(possible) > 1
                 else:
@@ -140,7 +151,7 @@ class _Book:
         yield [
             index
             for index in sorted(self._free)
-            if not (line := self.labels[index].line)[:1].islower()
+            if not (line := self.labels[index].line)[:1].islower() and self._is_at_edge(index)
             if pattern("contents").fullmatch(line) or pattern("apparatus").fullmatch(line)
         ]
 
@@ -235,7 +246,7 @@ class _Book:
             label, spacing = self.labels[series[0]], self._spacing(series)
             set_off = self.blocks[series[0]].prominent or bool(label.ornament)
             loud = set_off or label.line.isupper()
-            if self._opens(series[0]) and len(series) >= (2 if set_off else 3):
+            if self._leads(series[0]) and len(series) >= (2 if set_off else 3):
                 if spacing >= (UNNUMBERED_GAP / 10 if set_off else UNNUMBERED_GAP):
                     found.append((not set_off, not loud, series))
             elif loud and series[2:] and spacing >= LATE_GAP:
@@ -287,7 +298,8 @@ def _is_sentence(label: Label) -> bool:
 def _could_be_title(label: Label, block: Block) -> bool:
     line = label.line
     loud = block.prominent or label.ornament
-    ending = line[-1:].isalnum() or line[-1:] in (")?!." if loud or line.isupper() else ")")
+    asks = line[-1:] == "?" and in_title_case(line) and line.istitle() and " " in line
+    ending = line[-1:].isalnum() or asks or line[-1:] in (")?!." if loud or line.isupper() else ")")
     cased = loud or line.isupper() or not line[:1].islower()
     shouted = line[-1:] in "!." and not loud and count_words(line) > 6
     opening = line[:1].isalnum() and not pattern("the_end").fullmatch(line)

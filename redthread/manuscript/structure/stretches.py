@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 
 from attrs import define, evolve, field
 
 from redthread.manuscript.blocks import Block, Document, Role
-from redthread.manuscript.inline import unmarked
+from redthread.manuscript.inline import has_asides, unmarked
 from redthread.manuscript.structure.labels import (
     Label,
     in_title_case,
@@ -78,17 +79,14 @@ def stretches_of(
             found.append(Stretch(document, block, tiers[index][1], tiers[index][0]))
         else:
             found[-1].blocks.append(block)
-    return _with_subtitles(
-        [
-            stretch
-            for stretch, following in zip_longest(found, found[1:])
-            if stretch.texts
-            or stretch.label.title
-            or stretch.is_implied
-            or not following
-            or not _repeats(following.label, stretch.label)
-        ]
-    )
+    repeated = {
+        a for a, b in pairwise(found) if _repeats(b.label, a.label) and _is_only_a_number(a)
+    }
+    return _with_straplines(_with_subtitles([one for one in found if one not in repeated]))
+
+
+def _is_only_a_number(stretch: Stretch) -> bool:
+    return not (stretch.texts or stretch.label.title or stretch.is_implied)
 
 
 def _repeats(label: Label, above: Label) -> bool:
@@ -119,6 +117,9 @@ def _with_subtitles(stretches: list[Stretch]) -> list[Stretch]:
             titled += (
                 [] if label.kind == "part" and following.texts else [(habit, stretch, following)]
             )
+    # The same line under every number, such as "Dear Diary", is no title.
+    lines = Counter(stretch.texts[0].text for _, stretch, following in titled if not following)
+    titled = titled if len(lines) != 1 or lines.total() < 2 else [one for one in titled if one[2]]
     under = Counter(following.tier for _, _, following in titled if following)
     usual = Counter(habit for habit, _, _ in titled)
     joined: set[Stretch] = set()
@@ -142,10 +143,35 @@ def _with_subtitles(stretches: list[Stretch]) -> list[Stretch]:
     return [stretch for stretch in stretches if stretch not in joined]
 
 
+def _with_straplines(stretches: list[Stretch]) -> list[Stretch]:
+    """A level of heading that comes only straight under another, once each, is part of that one."""
+    counts = Counter(s.tier for s in stretches if not s.is_implied)
+    pairs = [
+        (above, below)
+        for above, below in pairwise(stretches)
+        if not (above.texts or above.is_implied or below.is_implied or above.label.kind == "part")
+        if below.heading.level > 1 and below.heading.role is Role.TEXT and below.label.is_bare
+        if above.tier < below.tier or above.tier >= TYPED
+    ]
+    under = Counter(below.tier for _, below in pairs)
+    joined: set[Stretch] = set()
+    for above, below in pairs:
+        if 1 < under[below.tier] == counts[below.tier] and above not in joined:
+            above.label = evolve(above.label, line=f"{above.label.line}: {below.label.line}")
+            above.blocks = below.blocks
+            joined.add(below)
+    return [stretch for stretch in stretches if stretch not in joined]
+
+
 def _is_subtitle(block: Block) -> bool:
-    if len(block.text) > LONGEST_SUBTITLE or pattern("debris").search(block.text):
+    if (
+        len(block.text) > LONGEST_SUBTITLE
+        or has_asides(block.text)
+        or pattern("debris").search(block.text)
+    ):
         return False
     line = unmarked(block.text)
     loud = line.isupper() or block.prominent
     ending = line[-1:].isalnum() or (loud and line[-1:] in ".?!)”’")
-    return line[:1].isalnum() and ending and (loud or in_title_case(line))
+    dateline = re.search(r", .*\d", line)
+    return line[:1].isalnum() and ending and (loud or (in_title_case(line) and not dateline))
