@@ -9,7 +9,7 @@ from pathlib import Path
 from redthread_core import InputError
 
 MAX_FILE_BYTES = 200_000_000
-_INVISIBLE = re.compile("[\ufeff\u00ad\u200b\u2060\x1a]")
+_INVISIBLE = re.compile("[\ufeff\u00ad\u200b\u2060\x1a\x00]")
 _LINE_END = re.compile("\r\n?|[\x0b\x0c\x85\u2028\u2029]")
 #: Terminals and DOS leave these in text, and chardet would take them for binary data.
 _STRAY_CONTROLS = bytes.maketrans(b"\x07\x08\x1a\x1b", b"    ")
@@ -65,6 +65,6 @@ def decode(content: bytes, name: str, encoding: str | None = None) -> str:
 def normalised(text: str) -> str:
     return (
         text
-        if text.isascii() and "\x1a" not in text
+        if text.isascii() and "\x1a" not in text and "\x00" not in text
         else unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
     )

@@ -79,7 +79,8 @@ def test_a_cast_is_read_however_it_is_typed(typed):
 CASTS = [
     "# Coat\n## Main characters\n### Ana Reyes\nAge: 30\n### Bo\n## Others\n### Ida Lund",
     "Family:\n- Ana Reyes: a pilot\n- Bo: her cousin\nTown:\n- Ida Lund: a clerk",
-    "## Leith\n- Ana Reyes - pilot\n- Bo - clerk\n## Bergen\n- Ida Lund - cook\n## Places\n- The Quay",
+    "## Leith\n- Ana Reyes - pilot\n- Bo - clerk\n## Bergen\n- Ida Lund - cook",
+    "Title: Coat\n- Ana Reyes\n- Bo\n- Ida Lund\nTODO: a dog\n## Places\n- The Quay",
     "THE REYES FAMILY\nAna Reyes, a pilot\nBo, her cousin\n\n1940s\nIda Lund - cook",
     "Ana Reyes\nPilot, 34.\nFatal flaw: pride\n\nBo\nHates boats.\n\nIda Lund:\nCook.",
     "Ana Reyes\nBo\nIda Lund",
@@ -87,7 +88,7 @@ CASTS = [
     "Protagonist: Ana Reyes, a pilot\nLove interest: Bo\nHis mother, Ida Lund",
     "Main: Ana Reyes (34), Bo\nMinor: Ida Lund",
     'Name,Role,Age\nAna Reyes,"a pilot, tired",34\nBo,a clerk,\n\nIda Lund,,',
-    "First name;Surname;Sex\nAna;Reyes;F\nBo;;M\nIda;Lund;F",
+    "sep=;\nThe Coat\n\nFirst name;Surname;Sex\nAna;Reyes;F\nBo;;M\nIda;Lund;F",
     "Ana Reyes\ta pilot\nBo\ta clerk\nIda Lund\ta cook",
     "Ana Reyes- a pilot\nBo = a clerk\nIda Lund -> a cook",
 ]
@@ -124,6 +125,13 @@ def test_any_mixture_of_lines_is_read_or_refused_in_words(lines):
         assert all(person.name for person in read_cast(lines_of(typed)))
     except InputError as refusal:
         assert "cast" in str(refusal)
+
+
+@pytest.mark.parametrize("words", ["1200", "1.200", "1 200", "1,200"])
+def test_a_table_gives_each_scenes_chapter_viewpoint_and_length(words):
+    typed = f"Chapter;POV;Summary;Words\n1;Ana;{ONE};{words}\n2;Bo;{TWO};"
+    found = [(spec.chapter, spec.viewpoint, spec.words) for spec in read_outline(typed).scenes]
+    assert found == [(1, "Ana", 1200), (2, "Bo", 0)]
 
 
 def test_an_outline_in_lower_case_has_a_scene_for_each_line():

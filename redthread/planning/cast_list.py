@@ -33,6 +33,7 @@ def read_cast(lines: Sequence[Line]) -> tuple[Character, ...]:
         lines = [
             evolve(lines[0], text=part) for part in pattern("cast", "another").split(lines[0].text)
         ]
+    lines = [line for line in lines if not pattern("cast", "remark").match(line.text)]
     entries = _people(_nested([*_with_blocks_headed(lines)]))
     cast = tuple(
         _character(text, list(entry.details()))
@@ -122,7 +123,7 @@ def _people(entries: Sequence[_Entry]) -> Iterator[_Entry]:
     for entry in entries:
         line = entry.line
         section = line.sort == "heading" and pattern("sections", "notes").fullmatch(line.text)
-        if section or pattern("cast", "remark").match(line.text):
+        if section:
             continue
         # A heading like those of the groups is one too, unless it is over somebody's details.
         like = line.sort == "heading" and line.depth in grouping and not _is_name(line.text)

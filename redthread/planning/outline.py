@@ -183,7 +183,7 @@ def _scene(head: Line, under: Sequence[Line]) -> SceneSpec:
     named = summary[1:] and count_words(summary[0]) <= TITLE_WORDS // 2 and summary[0][-1] != "."
     if head.sort == "heading" and named:
         del summary[0]  # only the scene's name
-    words = re.search(r"\d+", fields.get("words", "").replace(",", ""))
+    words = re.search(r"\d+", re.sub(r"[,.\s](?=\d{3}\b)", "", fields.get("words", "")))
     return SceneSpec(
         "",
         int(words[0]) if words else 0,

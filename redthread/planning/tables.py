@@ -5,23 +5,30 @@ from __future__ import annotations
 import csv
 import re
 from collections.abc import Iterator, Sequence
+from unicodedata import normalize
 
 from redthread.planning.typed_patterns import pattern
 from redthread.resources import data
 from redthread_core import InputError
 
+#: A spreadsheet has its headings within this many rows.
+TITLE_ROWS = 8
+
 
 def as_lists(source: str) -> Iterator[str]:
     """The lines of `source`, with each table's rows as items."""
-    lines, at = source.split("\n"), 0
+    lines = [line for line in source.split("\n") if not pattern("around_tables").fullmatch(line)]
+    # Above a spreadsheet's headings stand only its title and the like.
+    headed = (n for n, line in enumerate(lines[:TITLE_ROWS]) if _delimiter(line) in (",", ";"))
+    at = next(headed, 0)
+    if any(pattern("item").fullmatch(line) or line.startswith("#") for line in lines[:at]):
+        at = 0
     while at < len(lines):
         if delimiter := _delimiter(lines[at]):
             rows, at = _rows(lines, at, delimiter)
             yield from ("", *_items(rows), "")
         else:
-            # A spreadsheet pads the title above its table with empty cells.
-            title = lines[at].rstrip(",;") if lines[at].endswith((",,", ";;")) else None
-            yield lines[at] if title is None else title and f"Title: {title}"
+            yield lines[at]
             at += 1
 
 
@@ -116,7 +123,7 @@ def _items(rows: Sequence[Sequence[str]]) -> Iterator[str]:
             (_column(key), key, cell) for key, cell in zip(named, cells, strict=False) if cell
         ]
         columns = set(map(_column, headings))
-        if not filled or filled[0][2].lower() in ("total", "totals"):
+        if not re.search(r"\w", "".join(cells)) or filled[0][2].lower() in ("total", "totals"):
             continue
         if not headings:
             yield "- " + ": ".join(
@@ -126,6 +133,7 @@ def _items(rows: Sequence[Sequence[str]]) -> Iterator[str]:
             yield from _person(filled)
         else:
             own = next((cell for column, _, cell in filled if column == "chapter"), chapter)
+            own = normalize("NFKC", own).removesuffix(".0")
             if own != chapter:
                 yield f"## Chapter {own}" if pattern("count").fullmatch(own) else f"## {own}"
             chapter = own

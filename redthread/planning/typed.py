@@ -41,6 +41,7 @@ def lines_of(source: str) -> list[Line]:
             re.fullmatch(r"\s*(?:={3,}|-{3,})\s*", raw)
             and not after_blank
             and lines[-1].sort == "text"
+            and lines[-1].apart
         ):
             lines[-1] = Line("heading", lines[-1].text, 1 if "=" in raw else 2)
         if not raw.strip() or pattern("rule").fullmatch(raw):
