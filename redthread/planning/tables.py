@@ -20,7 +20,9 @@ def as_lists(source: str) -> Iterator[str]:
     lines = [line for line in source.split("\n") if not pattern("around_tables").fullmatch(line)]
     # Above a spreadsheet's headings stand only its title and the like.
     headed = (n for n, line in enumerate(lines[:TITLE_ROWS]) if _delimiter(line) in (",", ";"))
-    at = next(headed, 0)
+    at = max(
+        headed, key=lambda n: sum(map(bool, map(_column, re.split("[,;]", lines[n])))), default=0
+    )
     if any(pattern("item").fullmatch(line) or line.startswith("#") for line in lines[:at]):
         at = 0
     while at < len(lines):
