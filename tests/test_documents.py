@@ -113,6 +113,14 @@ def test_words_own_chapter_numbers_and_emoji_are_read(tmp_path):
     assert (chapters(book), texts(book)) == (["Chapter I", "Chapter II"], [A, f"{B}😊"])
 
 
+def test_a_numbering_that_shows_no_number_adds_none(tmp_path):
+    level = '<w:lvl w:ilvl="0"><w:numFmt w:val="none"/><w:lvlText w:val="%1"/></w:lvl>'
+    numbering = f'<w:abstractNum w:abstractNumId="0">{level}</w:abstractNum>'
+    numbering += '<w:num w:numId="1"><w:abstractNumId w:val="0"/></w:num>'
+    heading = para("The Lamp", H1 + '<w:numPr><w:numId w:val="1"/></w:numPr>')
+    assert chapters(of(docx(tmp_path, heading, para(A), numbering=numbering))) == ["The Lamp"]
+
+
 def test_an_epub_keeps_a_pictured_initial_and_a_letter_but_no_page_number(tmp_path):
     page = f'<p><img alt="N"/>{A[1:]}<span class="pagenum">[5]</span></p>'
     page += f'<aside class="letter">{B}</aside>'

@@ -134,6 +134,13 @@ def test_front_and_back_matter_are_left_out_and_an_epigraph_is_not(tmp_path):
     assert left_out(book)["back matter"] == "Acknowledgements My thanks to all who rowed. THE END"
 
 
+@pytest.mark.parametrize("title", ["Catch 22", "1984", "One Day", "Book Club"])
+@pytest.mark.parametrize("under", [[], ["by Ann Lee"]])
+def test_a_title_may_look_like_a_numbered_heading(tmp_path, title, under):
+    book = read(tmp_path, "b.md", f"# {title}", *under, "## The Lamp", A, "## Bread", B)
+    assert (book.title, chapters(book), texts(book)) == (title, ["The Lamp", "Bread"], [A, B])
+
+
 def test_project_gutenbergs_own_text_is_left_out(tmp_path):
     start, end = (f"*** {edge} OF THE PROJECT GUTENBERG EBOOK X ***" for edge in ("START", "END"))
     assert texts(read(tmp_path, "b.txt", C, start, "Chapter 1", A, end, B)) == [A]
@@ -210,6 +217,14 @@ def test_a_chapter_that_is_out_of_order_or_comes_twice_is_doubted(tmp_path, numb
 def test_a_prologue_does_not_hide_a_series_of_names(tmp_path):
     names = ["PROLOGUE", "NESSA", "CORIN", "NESSA", "EPILOGUE"]
     assert chapters(read(tmp_path, "b.txt", *headed(names))) == names
+
+
+def test_a_signature_does_not_join_a_series_of_plain_titles(tmp_path):
+    second = "\n\n".join((LONG[1], "Yours truly", "Corin Vale", LONG[3]))
+    book = read(
+        tmp_path, "b.txt", *headed(["The Lamp", "Bread", "Dark"], (LONG[0], second, LONG[2]))
+    )
+    assert (chapters(book), texts(book)[1]) == (["The Lamp", "Bread", "Dark"], second)
 
 
 def test_a_submissions_title_page_is_front_matter(tmp_path):

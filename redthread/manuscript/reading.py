@@ -78,7 +78,7 @@ def _documents(path: Path, reader: FileReader, alone: bool) -> tuple[str, list[D
     if path.is_dir():
         return "", folders.documents(path, reader)
     document = reader.document(path)
-    if alone and label_of(document.title).is_bare:
+    if alone and label_of(document.title).could_name_a_book:
         return document.title, [named(document, "")]
     return "", [named(document, document.title or folders.name_of(path))]
 

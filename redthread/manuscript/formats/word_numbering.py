@@ -54,6 +54,8 @@ class Numbering:
 
         def number(slot: re.Match[str]) -> str:
             shape = shapes.get(at := str(int(slot[1]) - 1))
+            if _value(shape, "numFmt") == "none":
+                return ""
             start = _value(shape, "start")[:6]
             value = counts.get(at, 1) - 1 + (int(start) if start.isdecimal() else 1)
             return (

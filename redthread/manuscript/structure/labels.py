@@ -40,6 +40,12 @@ class Label:
     def is_bare(self) -> bool:
         return not self.kind and self.number is None
 
+    @property
+    def could_name_a_book(self) -> bool:
+        """As "Catch 22" and "One Day" could, but not "1. The Lamp"."""
+        counts = self.number in (0, 1) and (bool(self.mark) or not self.title)
+        return not self.kind and not counts
+
 
 @cache
 def pattern(name: str) -> re.Pattern[str]:

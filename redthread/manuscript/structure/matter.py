@@ -85,7 +85,7 @@ def _is_apparatus(stretch: Stretch) -> bool:
 
 def _is_preliminary(stretch: Stretch) -> bool:
     unnamed = stretch.is_implied or not stretch.label.line or stretch.heading.line <= 1
-    brief = stretch.label.is_bare and _words(stretch.blocks) <= TITLE_PAGE_WORDS
+    brief = stretch.label.could_name_a_book and _words(stretch.blocks) <= TITLE_PAGE_WORDS
     return stretch.label.kind == "opening" or (unnamed and brief)
 
 
@@ -108,7 +108,7 @@ class Matter:
         titles = {s.label.line.casefold() for s in stretches if s.heading.role is Role.TITLE}
         if len(titles) == 1:  # otherwise the style is being used for chapters
             for stretch in stretches[: first + 1]:
-                if stretch.heading.role is Role.TITLE and stretch.label.is_bare:
+                if stretch.heading.role is Role.TITLE and stretch.label.could_name_a_book:
                     self._take_title(stretch)
         # A dedication or the contents may come after an epigraph or a preface.
         body = next((n for n in told if not _is_preliminary(stretches[n])), first)
@@ -147,7 +147,8 @@ class Matter:
             later.subtract(_keys(stretch))
             texts, contents = stretch.texts, pattern("contents").fullmatch(stretch.label.line)
             unnamed = stretch.is_implied or not stretch.label.line
-            numbered = stretch.label.kind or not (unnamed or stretch.label.is_bare)
+            titular = stretch.label.is_bare or (stretch.label.could_name_a_book and not self.title)
+            numbered = stretch.label.kind or not (unnamed or titular)
             fewest = 2 if following.tier > stretch.tier else 3
             one_of_many = (
                 not unnamed and peers[stretch.tier] >= fewest and not any(map(_is_imprint, texts))
@@ -175,7 +176,7 @@ class Matter:
         if pattern("contents").fullmatch(stretch.label.line) and lead[1:]:
             self._omit(Aside.CONTENTS, stretch, [stretch.heading, *lead])
             stretch.label = evolve(stretch.label, line="", title="")
-        elif stretch.label.is_bare and _words(lead) <= TITLE_PAGE_WORDS:
+        elif stretch.label.could_name_a_book and _words(lead) <= TITLE_PAGE_WORDS:
             lead = lead[: max((n + 1 for n, b in enumerate(lead) if _is_imprint(b)), default=0)]
             if lead and (stretch.is_implied or not stretch.label.line):
                 self.title = self.title or _title_among(lead)

@@ -92,7 +92,12 @@ def _by_wording(stretches: Sequence[Stretch]) -> dict[Stretch, Role]:
 def _title(stretches: Sequence[Stretch], ranks: dict[Stretch, Role]) -> Stretch | None:
     """A first heading that stands above all the others, or has nothing under it."""
     first, *rest = stretches
-    if first in ranks or not first.label.is_bare or first.heading.role is Role.NAME or not rest:
+    if (
+        first in ranks
+        or not first.label.could_name_a_book
+        or first.heading.role is Role.NAME
+        or not rest
+    ):
         return None
     others = [stretch for stretch in rest if stretch.heading.role is not Role.NAME] or rest
     alone = all(stretch.tier > first.tier for stretch in others)

@@ -13,6 +13,7 @@ from redthread.manuscript.inline import has_asides, unmarked
 from redthread.manuscript.structure.labels import (
     LONGEST_HEADING,
     Label,
+    could_be_title,
     in_title_case,
     is_ornament,
     is_sure,
@@ -268,9 +269,15 @@ class _Book:
             del clusters[0]
         usual = int(median(map(len, clusters[1:] or clusters)))
         clusters[0] = clusters[0][-usual:]
+        # A signature or an item of a list has other unfinished lines after it.
+        clusters[1:] = [one for one in clusters[1:] if self._begins_prose(one[0] + usual)]
         firsts = [cluster[0] for cluster in clusters]
         gaps = zip(firsts, self._gaps(firsts), clusters, strict=True)
         return [index for index, gap, cluster in gaps if gap > 5 * len(cluster)] or firsts[:1]
+
+    def _begins_prose(self, index: int) -> bool:
+        block = next((block for block in self.blocks[index : index + 3] if block.text), None)
+        return block is not None and (is_prose(block) or not could_be_title(block.text[-60:]))
 
     def lone_number(self) -> list[Series]:
         numbers = [n for n in self._free if self.labels[n].number and not self.labels[n].word]

@@ -97,11 +97,14 @@ def _repeats(label: Label, above: Label) -> bool:
 def _with_subtitles(stretches: list[Stretch]) -> list[Stretch]:
     """Join each title to the bare number on the line above it, if that is the book's habit."""
     numbers = Counter[str]()
+    alike = Counter((s.label.word, s.tier) for s in stretches if not s.label.is_bare)
     titled: list[tuple[str, Stretch, Stretch | None]] = []
     tiers = Counter(s.tier for s in stretches if not s.is_implied and s.label.is_bare)
     for stretch, following in zip_longest(stretches, stretches[1:]):
         label = stretch.label
         if label.title or label.is_bare or stretch.is_implied or label.kind == "scene":
+            continue
+        if label.could_name_a_book and alike[label.word, stretch.tier] == 1:
             continue
         habit = "chapter" if label.is_named else label.kind or "chapter"
         numbers[habit] += not label.is_named
