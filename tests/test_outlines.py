@@ -2,8 +2,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from redthread.monitor import Monitor
 from redthread.planning.cast_list import read_cast
-from redthread.planning.material import text_of
+from redthread.planning.material import read_material, text_of
 from redthread.planning.outline import read_outline
 from redthread.planning.outlined import with_named_people
 from redthread.planning.typed import lines_of
@@ -84,6 +85,7 @@ CASTS = [
     "THE REYES FAMILY\nAna Reyes, a pilot\nBo, her cousin\n\n1940s\nIda Lund - cook",
     "Ana Reyes\nPilot, 34.\nFatal flaw: pride\n\nBo\nHates boats.\n\nIda Lund:\nCook.",
     "Ana Reyes\nBo\nIda Lund",
+    "|Name|Role|POV|\n|-|-|-|\n|Ana Reyes|a pilot|yes|\n|Bo|a clerk|no|\n|Ida Lund|a cook|no|",
     "- Ana Reyes - a pilot\n  - Ship: Tern\n- Bo - a clerk\n  - Ida Lund - his mother",
     "Protagonist: Ana Reyes, a pilot\nLove interest: Bo\nHis mother, Ida Lund",
     "Main: Ana Reyes (34), Bo\nMinor: Ida Lund",
@@ -132,6 +134,12 @@ def test_a_table_gives_each_scenes_chapter_viewpoint_and_length(words):
     typed = f"Chapter;POV;Summary;Words\n1;Ana;{ONE};{words}\n2;Bo;{TWO};"
     found = [(spec.chapter, spec.viewpoint, spec.words) for spec in read_outline(typed).scenes]
     assert found == [(1, "Ana", 1200), (2, "Bo", 0)]
+
+
+def test_a_note_that_begins_like_a_heading_is_kept():
+    notes = "# Notes\n- Chapter 3: keep it bleak.\nEpilogue: Ana leaves.\n"
+    read = read_material("A coat.", {"notes": notes}, Monitor())
+    assert read.notes == ("Chapter 3: keep it bleak.", "Epilogue: Ana leaves.")
 
 
 def test_an_outline_in_lower_case_has_a_scene_for_each_line():

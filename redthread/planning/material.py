@@ -9,12 +9,13 @@ from typing import Literal, TypedDict
 
 from redthread.manuscript.plain import unwrapped
 from redthread.manuscript.reading import read_as_markdown
+from redthread.manuscript.structure.labels import label_of
 from redthread.monitor import Monitor
 from redthread.phrasing import did_you_mean
 from redthread.planning.author_input import AuthorInput, as_sequel
 from redthread.planning.cast_list import read_cast
 from redthread.planning.outline import Outline, read_outline
-from redthread.planning.typed import lines_of
+from redthread.planning.typed import UNMARKED, Line, lines_of
 from redthread.resources import data
 from redthread.store.run import Run
 from redthread_core import InputError, Text, count_words
@@ -74,7 +75,13 @@ def outline_from(source: TextOrFile | None) -> Outline:
 def _entries(sources: OneOrMore | None) -> tuple[str, ...]:
     """One for each line or bullet."""
     lines = (line for text in texts_of(sources) for line in lines_of(text))
-    return tuple(line.text for line in lines if line.sort != "heading")
+    return tuple(line.text for line in lines if line.sort != "heading" or _says_something(line))
+
+
+def _says_something(heading: Line) -> bool:
+    """As "Chapter 3: keep it bleak" does, though in an outline it would be a heading."""
+    label = label_of(heading.text)
+    return heading.depth == UNMARKED and bool(label.kind and label.title)
 
 
 def _banned(sources: OneOrMore | None) -> tuple[str, ...]:

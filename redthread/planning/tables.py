@@ -131,7 +131,11 @@ def _items(rows: Sequence[Sequence[str]]) -> Iterator[str]:
             yield "- " + ": ".join(
                 cell for cell in cells if not pattern("count").fullmatch(cell) and cell
             )
-        elif "name" in columns and not columns & {"scene", "chapter", "viewpoint"}:
+        elif (
+            "name" in columns
+            and not columns & {"scene", "chapter"}
+            and ("role" in columns or "viewpoint" not in columns)
+        ):
             yield from _person(filled)
         else:
             own = next((cell for column, _, cell in filled if column == "chapter"), chapter)
