@@ -131,7 +131,7 @@ def test_any_mixture_of_lines_is_read_or_refused_in_words(lines):
 
 @pytest.mark.parametrize("words", ["1200", "1.200", "1 200", "1,200"])
 def test_a_table_gives_each_scenes_chapter_viewpoint_and_length(words):
-    typed = f"Chapter;POV;Summary;Words\n1;Ana;{ONE};{words}\n2;Bo;{TWO};"
+    typed = f"# Exported: May\nChapter;POV;Summary;Words\n1;Ana;{ONE};{words}\n2;Bo;{TWO};"
     found = [(spec.chapter, spec.viewpoint, spec.words) for spec in read_outline(typed).scenes]
     assert found == [(1, "Ana", 1200), (2, "Bo", 0)]
 

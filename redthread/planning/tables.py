@@ -13,6 +13,8 @@ from redthread_core import InputError
 
 #: A spreadsheet has its headings within this many rows.
 TITLE_ROWS = 8
+# "# Exported: May" is a comment above the table, and no heading.
+_HEADING = re.compile(r"#(?! ?\w+: )")
 
 
 def as_lists(source: str) -> Iterator[str]:
@@ -23,7 +25,7 @@ def as_lists(source: str) -> Iterator[str]:
     at = max(
         headed, key=lambda n: sum(map(bool, map(_column, re.split("[,;]", lines[n])))), default=0
     )
-    if any(pattern("item").fullmatch(line) or line.startswith("#") for line in lines[:at]):
+    if any(pattern("item").fullmatch(line) or _HEADING.match(line) for line in lines[:at]):
         at = 0
     while at < len(lines):
         if delimiter := _delimiter(lines[at]):
