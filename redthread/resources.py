@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import tomllib
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -17,6 +18,19 @@ FOLDER = Path(__file__).parent
 @cache
 def data(name: str) -> dict[str, Any]:
     return tomllib.loads((FOLDER / "data" / f"{name}.toml").read_text("utf-8"))
+
+
+def patterns_in(name: str, flags: int = re.IGNORECASE) -> Callable[..., re.Pattern[str]]:
+    """Gives the pattern that some keys lead to in a data file, compiled on first use."""
+
+    @cache
+    def pattern(*keys: str) -> re.Pattern[str]:
+        value: Any = data(name)
+        for key in keys:
+            value = value[key]
+        return re.compile(value, flags)
+
+    return pattern
 
 
 @cache

@@ -119,17 +119,15 @@ def is_quoted_back(scene: Scene, span: Span, use: int) -> bool:
 def is_figure(text: Text, first: int, count: int, size: int) -> bool:
     """Whether neighbouring sentences open or close alike, and otherwise differ."""
     places = _starts(text, text.words[first : first + size])
+    if len(places) > FIGURE_SENTENCES:
+        return False
     sentences = [text.sentence_at(text.word_starts[at]) for at in places]
     stretch = text.span(sentences[0].start, sentences[-1].end)
-    if len(sentences) > FIGURE_SENTENCES:
-        return False
     at = bisect_left(text.sentences, stretch.start, key=lambda sentence: sentence.start)
     neighbours = [s for s in text.sentences[at : at + len(sentences) + 1] if stretch.contains(s)]
     rests = list(_rests([words_in(s.text) for s in sentences], text.words[first : first + count]))
     return (
-        sentences == neighbours
-        and "\n" not in stretch.text
-        and len(sentences) == len(set(rests)) <= FIGURE_SENTENCES
+        sentences == neighbours and "\n" not in stretch.text and len(sentences) == len(set(rests))
     )
 
 

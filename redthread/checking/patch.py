@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from difflib import SequenceMatcher, unified_diff
-from itertools import groupby, zip_longest
+from itertools import groupby
 
 from redthread.checking.review import Review
 from redthread.decoding import read_text
@@ -50,22 +50,16 @@ def _apply(section: Section, paragraphs: list[str], lines: list[str]) -> None:
     blocks = section.blocks
     changes = SequenceMatcher(None, [block.text for block in blocks], paragraphs, autojunk=False)
     for change, first, last, start, end in reversed(changes.get_opcodes()):
-        if change != "equal" and first < last:
-            top, bottom = (
-                blocks[first].line - 1,
-                blocks[last - 1].line + len(blocks[last - 1].wraps),
-            )
-            if not section.verbatim:
-                for block, paragraph in reversed(
-                    [*zip_longest(blocks[first:last], paragraphs[start:end])]
-                ):
-                    if block and (start == end or last - first == end - start):
-                        _apply_within_markup(block, paragraph or "", lines)
-                continue
-            bottom += start == end and lines[bottom : bottom + 1] == ["\n"]
-            lines[top:bottom] = [
-                f"{line}\n" for line in "\n\n".join(paragraphs[start:end]).splitlines()
-            ]
+        old, new = blocks[first:last], paragraphs[start:end]
+        if change == "equal" or not old:
+            continue
+        if section.verbatim:
+            top, bottom = old[0].line - 1, old[-1].line + len(old[-1].wraps)
+            bottom += not new and lines[bottom : bottom + 1] == ["\n"]
+            lines[top:bottom] = [f"{line}\n" for line in "\n\n".join(new).splitlines()]
+        elif len(new) in (0, len(old)):
+            for block, paragraph in reversed([*zip(old, new or [""] * len(old), strict=True)]):
+                _apply_within_markup(block, paragraph, lines)
 
 
 def _apply_within_markup(block: Block, paragraph: str, lines: list[str]) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import cache, partial
 from itertools import count
 
 from redthread.manuscript.inline import runs_of
@@ -21,13 +22,13 @@ FEWEST_TRIPLES = 8
 def new_sections(run: Run, sections: Sequence[Section]) -> list[Section]:
     """Importing only adds scenes, so a changed one is refused: it would be in the book twice."""
     versions, cut = _versions(run.book)
-    reading: dict[object, list[int]] = {}
-    for scene, commit in run.book.committed():
-        reading.setdefault(_as_read(run.book.text(commit)), []).append(scene)
+    as_read = cache(partial(_scenes_as_read, run.book))
     matched: dict[int, Section] = {}
     placed: list[tuple[Section, int | None]] = []
     for section in sections:
-        same = versions.get(section.text.hash) or reading.get(_as_read(section.text), [])
+        same = versions.get(section.text.hash, [])
+        if versions and not same:
+            same = as_read().get(_as_read(section.text), [])
         number = next((n for n in same if n not in matched), None)
         placed.append((section, number))
         if number:
@@ -44,6 +45,13 @@ def new_sections(run: Run, sections: Sequence[Section]) -> list[Section]:
         )
     _require_in_order(run, placed)
     return due
+
+
+def _scenes_as_read(book: Book) -> dict[object, list[int]]:
+    scenes: dict[object, list[int]] = {}
+    for number, commit in book.committed():
+        scenes.setdefault(_as_read(book.text(commit)), []).append(number)
+    return scenes
 
 
 def _as_read(text: Text) -> object:

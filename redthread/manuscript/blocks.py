@@ -91,6 +91,10 @@ class Document:
     order: float | None = None
     encoding: str | None = None
 
+    @property
+    def place(self) -> str:
+        return self.name or str(self.file)
+
 
 def with_plain_spaces(text: str) -> str:
     """Checks look for plain spaces between words. The length is unchanged."""

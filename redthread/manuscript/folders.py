@@ -13,9 +13,10 @@ from redthread.manuscript.files import SUFFIXES, FileReader, folder_named, named
 from redthread.manuscript.limits import MAX_FILES, require_shallow
 from redthread.manuscript.omissions import Aside
 from redthread.manuscript.structure.labels import LONGEST_HEADING, is_sure, label_of, unless_unnamed
-from redthread.resources import data
+from redthread.resources import data, patterns_in
 from redthread_core import InputError
 
+_pattern = patterns_in("manuscripts")
 _SORTING_PREFIX = re.compile(r"\d{4}-\d\d-\d\d[-_ ]*|\d+(?:[-_.]\d+)*(?:[-_. ]+|$)")
 
 
@@ -135,7 +136,7 @@ def leave_out(files: Sequence[Path], reader: FileReader) -> None:
 
 def documents(folder: Path, reader: FileReader, depth: int = 1) -> list[Document]:
     paths = sorted(entries(folder))
-    others = {p for p in paths if re.fullmatch(data("manuscripts")["not_the_book"], p.stem, re.I)}
+    others = {p for p in paths if _pattern("not_the_book").fullmatch(p.stem)}
     readable = {
         path
         for path in paths

@@ -14,13 +14,13 @@ from redthread.manuscript.wrapping import wrapping_of
 
 _HASHES = re.compile(r" {0,3}(#{1,6})(?!#)(\s*)(.*)")
 _UNDERLINE = re.compile(r" {0,3}(?:={3,}|-{3,})\s*")
-_FRONT_MATTER = re.compile(r"---\n(?:\w[\w -]*:.*\n)(?:.*\n){0,60}?(?:---|\.\.\.)\n")
+FRONT_MATTER = re.compile(r"---\n(?:\w[\w -]*:.*\n)(?:.*\n){0,60}?(?:---|\.\.\.)\n")
 
 
 def blocks(source: str) -> Iterator[Block]:
     source, comments = without_comments(source, HTML)
     yield from comments
-    if front := _FRONT_MATTER.match(source):
+    if front := FRONT_MATTER.match(source):
         yield Block(front[0].strip("-.\n"), 1, aside=Aside.METADATA)
         source = "\n" * front[0].count("\n") + source[front.end() :]
     lines = [line.rstrip() for line in source.split("\n")]
@@ -60,6 +60,6 @@ def unwrapped(source: str) -> str:
 
 def asides(source: str) -> list[tuple[int, int]]:
     """Where the front matter and the comments lie. They are the author's, and are not prose."""
-    front = _FRONT_MATTER.match(source)
+    front = FRONT_MATTER.match(source)
     comments = comments_in(source, HTML, front.end() if front else 0)
     return [*([front.span()] if front else []), *((start, end) for start, end, _ in comments)]

@@ -9,8 +9,7 @@ from typing import Any
 
 from attrs import Factory, define, evolve
 
-from redthread.planning.typed import UNMARKED, Line
-from redthread.planning.typed_patterns import pattern
+from redthread.planning.typed import UNMARKED, Line, pattern
 from redthread.resources import data
 from redthread_core import Character, InputError
 
@@ -56,14 +55,12 @@ def _with_blocks_headed(lines: Sequence[Line]) -> Iterator[Line]:
         # In a list of bare names, the first is no heading.
         listed = following and _is_name(following.text) and label == line.text
         listed = listed and not pattern("cast", "group").fullmatch(label)
-        heads = (
-            bare and over and opens and not listed and not _is_field(Line("text", f"{label}: x"))
-        )
+        heads = bare and over and opens and not listed and not _is_field_name(label)
         yield Line("heading", label, UNMARKED + 1) if heads else line
 
 
 def _is_name(text: str) -> bool:
-    small = data("outlines")["cast"]["small_words"].split()
+    small = [*data("names")["particles"].split(), *data("outlines")["cast"]["small_words"].split()]
     words = [word.strip("\"“”'‘’") for word in text.split() if word not in small]
     fits = 0 < len(words) <= NAME_WORDS and not re.search(r"[\d:,(?!]|[-–—] |\w{5}\.$", text)
     return fits and not any(word[:1].islower() for word in words)
@@ -110,9 +107,13 @@ def _holds(outer: Line, line: Line) -> bool:
 
 
 def _is_field(line: Line) -> bool:
-    key, _, value = line.text.lower().partition(":")
-    known = key in data("outlines")["cast"]["known"].split()
-    return bool(value and (known or pattern("cast", "other_fields").fullmatch(key)))
+    key, _, value = line.text.partition(":")
+    return bool(value) and _is_field_name(key)
+
+
+def _is_field_name(key: str) -> bool:
+    known = key.lower() in data("outlines")["cast"]["known"].split()
+    return known or bool(pattern("cast", "other_fields").fullmatch(key))
 
 
 def _people(entries: Sequence[_Entry]) -> Iterator[_Entry]:

@@ -72,9 +72,9 @@ def outline_from(source: TextOrFile | None) -> Outline:
     return outline
 
 
-def _entries(sources: OneOrMore | None) -> tuple[str, ...]:
+def _entries(texts: Sequence[str]) -> tuple[str, ...]:
     """One for each line or bullet."""
-    lines = (line for text in texts_of(sources) for line in lines_of(text))
+    lines = (line for text in texts for line in lines_of(text))
     return tuple(line.text for line in lines if line.sort != "heading" or _says_something(line))
 
 
@@ -84,9 +84,9 @@ def _says_something(heading: Line) -> bool:
     return heading.depth == UNMARKED and bool(label.kind and label.title)
 
 
-def _banned(sources: OneOrMore | None) -> tuple[str, ...]:
+def _banned(texts: Sequence[str]) -> tuple[str, ...]:
     """A file may hold them one to a line, or between commas."""
-    listed = (line for text in texts_of(sources) for line in text.split("\n"))
+    listed = (line for text in texts for line in text.split("\n"))
     bare = (re.sub(r"^\s*(?:[-*+•]|\d+[.)])\s+", "", line) for line in listed if line[:1] != "#")
     phrases = (p for line in bare for p in (line.split(",") if line.count(",") > 1 else [line]))
     return tuple(dict.fromkeys(filter(None, (phrase.strip(' \t"“”,') for phrase in phrases))))

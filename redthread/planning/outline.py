@@ -8,8 +8,7 @@ from collections.abc import Iterator, Sequence
 from attrs import evolve, frozen
 
 from redthread.manuscript.structure.labels import chapter_title
-from redthread.planning.typed import Line, lines_of
-from redthread.planning.typed_patterns import pattern
+from redthread.planning.typed import Line, lines_of, pattern
 from redthread.resources import as_sentence, data
 from redthread_core import Beat, SceneSpec, count_words
 

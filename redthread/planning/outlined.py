@@ -16,7 +16,7 @@ from redthread.planning.names import with_short_names
 from redthread.planning.scale import SCENE_WORDS
 from redthread.planning.schedule import DORMANT, chapter_numbers, new_state
 from redthread.planning.staging import beat_from, with_people
-from redthread.planning.typed_patterns import pattern
+from redthread.planning.typed import pattern
 from redthread.resources import as_sentence, gist
 from redthread.store import plan_files
 from redthread_core import (

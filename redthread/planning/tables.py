@@ -7,10 +7,10 @@ import re
 from collections.abc import Iterator, Sequence
 from unicodedata import normalize
 
-from redthread.planning.typed_patterns import pattern
-from redthread.resources import data
+from redthread.resources import data, patterns_in
 from redthread_core import InputError
 
+pattern = patterns_in("outlines")
 #: A spreadsheet has its headings within this many rows.
 TITLE_ROWS = 8
 # "# Exported: May" is a comment above the table, and no heading.

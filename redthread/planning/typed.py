@@ -10,12 +10,12 @@ from attrs import evolve, frozen
 from redthread.manuscript.comments import HTML, without_comments
 from redthread.manuscript.inline import unmarked
 from redthread.manuscript.omissions import Aside
-from redthread.manuscript.plain import asides
+from redthread.manuscript.plain import FRONT_MATTER
 from redthread.manuscript.structure.labels import is_chapter_heading, label_of
 from redthread.planning.tables import as_lists
-from redthread.planning.typed_patterns import pattern
-from redthread.resources import data
+from redthread.resources import data, patterns_in
 
+pattern = patterns_in("outlines")
 #: The depth given to a line that is a heading only by its wording, or by being bold.
 UNMARKED = 7
 #: A line this long, with no full stop, may have been wrapped.
@@ -109,6 +109,6 @@ def _unlettered(source: str) -> str:
 
 
 def _without_asides(source: str) -> str:
-    front = asides(source)[:1] if source.startswith("---") else []
-    source = source[front[0][1] :] if front and not front[0][0] else source
+    if front := FRONT_MATTER.match(source):
+        source = source[front.end() :]
     return without_comments(source, {**HTML, "%%": ("%%", Aside.COMMENTS)})[0]

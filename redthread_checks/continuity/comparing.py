@@ -7,6 +7,7 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from redthread_checks import lexicon
+from redthread_checks.caching import for_the_same_object
 from redthread_checks.grams import content_words
 from redthread_checks.readers.discourse import passage_at
 from redthread_core import Fact, Kind, Related, Scene, Scope, Severity, Source, Span, Text, words_in
@@ -78,18 +79,13 @@ def stated(
     )
 
 
-_Grouped = dict[tuple[str, str], list[Fact]]
-_latest: list[tuple[tuple[Fact, ...], _Grouped]] = [((), {})]
-
-
-def _in_scene(facts: tuple[Fact, ...]) -> _Grouped:
-    """By subject and predicate, in order. Kept by identity, since a scene may state thousands."""
-    if (known := _latest[0])[0] is not facts:
-        grouped: _Grouped = {}
-        for fact in sorted(facts, key=lambda fact: fact.start):
-            grouped.setdefault((fact.subject, fact.predicate), []).append(fact)
-        known = _latest[0] = facts, grouped
-    return known[1]
+@for_the_same_object
+def _in_scene(facts: tuple[Fact, ...]) -> dict[tuple[str, str], list[Fact]]:
+    """By subject and predicate, in order."""
+    grouped: dict[tuple[str, str], list[Fact]] = {}
+    for fact in sorted(facts, key=lambda fact: fact.start):
+        grouped.setdefault((fact.subject, fact.predicate), []).append(fact)
+    return grouped
 
 
 def earlier(

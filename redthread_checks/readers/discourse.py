@@ -8,6 +8,7 @@ from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
 from redthread_checks import lexicon
+from redthread_checks.caching import for_the_same_object
 from redthread_checks.readers.numbers import number_words
 from redthread_core import Character, Scene, Source, Span, Text
 
@@ -57,27 +58,23 @@ def _words(folded: str) -> list[str]:
 
 
 class Directory(NamedTuple):
-    cast: tuple[Character, ...]
     by_name: dict[str, Character]
     #: The full names of those who may be meant by a folded word.
     by_word: dict[str, set[str]]
 
 
-_directories: list[Directory] = []
 _latest: list[Discourse] = []
 
 
+@for_the_same_object
 def directory(cast: tuple[Character, ...]) -> Directory:
-    """Kept by identity: a novel's inferred cast is too large to hash for every scene."""
-    if not _directories or _directories[0].cast is not cast:
-        names = {name.replace(".", ""): c for c in reversed(cast) for name in (*c.aliases, c.name)}
-        words: dict[str, set[str]] = {}
-        for name, character in names.items():
-            word = name.rpartition(" ")[2].lower().replace("’", "'").split("-")[0]
-            for form in (word, f"{word}'s"):
-                words.setdefault(form, set()).add(character.name)
-        _directories[:] = [Directory(cast, names, words)]
-    return _directories[0]
+    names = {name.replace(".", ""): c for c in reversed(cast) for name in (*c.aliases, c.name)}
+    words: dict[str, set[str]] = {}
+    for name, character in names.items():
+        word = name.rpartition(" ")[2].lower().replace("’", "'").split("-")[0]
+        for form in (word, f"{word}'s"):
+            words.setdefault(form, set()).add(character.name)
+    return Directory(names, words)
 
 
 def discourse(scene: Scene) -> Discourse:
@@ -101,7 +98,7 @@ class Discourse:
     def __init__(self, scene: Scene) -> None:
         self.text: Text = scene.text
         self.cast = scene.cast
-        _, self.directory, self._by_word = directory(scene.cast)
+        self.directory, self._by_word = directory(scene.cast)
         first_person = scene.planned and scene.story.voice.person == "first"
         self.narrator = (scene.spec.viewpoint if first_person else "") or NARRATOR
         self._mentions: dict[tuple[int, int], list[Mention]] = {}

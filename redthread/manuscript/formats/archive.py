@@ -85,3 +85,9 @@ def attribute(element: Element | None, name: str) -> str | None:
     """By local name, since each version of a format has its own namespaces."""
     pairs = element.attrib.items() if element is not None else ()
     return next((value for key, value in pairs if key.rpartition("}")[2] == name), None)
+
+
+def value_of(element: Element | None, path: str) -> str | None:
+    """A property as Word writes it, in a child's `val`. None if it is absent."""
+    found = element.find(f"{{*}}{path}") if element is not None else None
+    return None if found is None else attribute(found, "val") or ""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import re
-from functools import partial
+from functools import cached_property, partial
 from html import unescape
 from urllib.parse import unquote
 from xml.etree.ElementTree import Element
@@ -40,7 +40,7 @@ class Epub:
         self._locked = {_beside("", attribute(one, "URI") or "") for one in references}
         self._readable = archive.members - self._locked
 
-    @property
+    @cached_property
     def title(self) -> str:
         return " ".join(self._package.findtext(".//{*}title", "").split())
 

@@ -22,15 +22,11 @@ from redthread.manuscript.omissions import Aside
 from redthread.manuscript.plain import hash_heading
 from redthread.manuscript.structure.labels import could_be_title, is_ornament
 from redthread.manuscript.wrapping import wrapping_of
-from redthread.resources import data
+from redthread.resources import data, patterns_in
 
 #: Italics may run over this many lines that are not one paragraph, as they do in verse.
 LONGEST_STANZA = 30
-
-
-@cache
-def _pattern(name: str) -> re.Pattern[str]:
-    return re.compile(data("markdown")[name])
+_pattern = patterns_in("markdown", re.NOFLAG)
 
 
 @cache
@@ -210,8 +206,8 @@ class _Reader:
         starts = [n for n, new in enumerate(opens) if new] if lines[LONGEST_STANZA:] else [0]
         for start, end in zip(starts, [*starts[1:], len(lines)], strict=True):
             pieces = pieces_of(text := "\n".join(lines[start:end]), self._references)
-            if any("*" in piece.text for piece in pieces):
-                mended = _pattern("space_in_marks").sub(r"\1\2\1 ", text)
+            mended = _pattern("space_in_marks").sub(r"\1\2\1 ", text) if "*" in text else text
+            if mended != text and any("*" in piece.text for piece in pieces):
                 pieces = pieces_of(mended, self._references)
             yield from _asides(pieces, first + start + 1)
             yield from _split(pieces, first + start + 1, opens[start + 1 : end])

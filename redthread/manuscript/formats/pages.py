@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from itertools import count
 from xml.etree.ElementTree import Element
 
@@ -47,14 +46,9 @@ class Pages:
     def cells(self, row: Element) -> Iterator[Element]:
         """Each cell of a row. What is added meanwhile is in that cell."""
         cells = [child for child in row if not tag(child).endswith("Pr")]
-        number = next(self._rows)
+        number, outer = next(self._rows), self._cell
         for column, cell in enumerate(cells):
             # A table of one column is only a frame.
-            with self._in((number, column) if cells[1:] else self._cell):
-                yield cell
-
-    @contextmanager
-    def _in(self, cell: tuple[int, int] | None) -> Iterator[None]:
-        outer, self._cell = self._cell, cell
-        yield
+            self._cell = (number, column) if cells[1:] else outer
+            yield cell
         self._cell = outer

@@ -16,7 +16,7 @@ from redthread.manuscript.formats.archive import attribute
 from redthread.manuscript.formats.pages import Pages
 from redthread.manuscript.limits import require_shallow
 from redthread.manuscript.omissions import Aside
-from redthread.resources import data
+from redthread.resources import data, patterns_in
 
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _BLOCKS = {
@@ -49,6 +49,7 @@ _DEFAULT_SHEET = """
 ORNAMENT_WORDS = 3
 _INITIAL = '[“‘"]?[A-ZÀ-Þ]'
 _EPUB = "http://www.idpf.org/2007/ops"
+_pattern = patterns_in("manuscripts")
 Declarations = list[tuple[str, str, bool]]
 
 
@@ -123,16 +124,11 @@ def _purpose(element: Element) -> Aside | None:
     kinds = data("manuscripts")["epub_types"].items()
     found = (what for word in stated for what, words in kinds if re.fullmatch(words, word))
     classes = element.get("class", "")
-    if _class("page_number").search(classes):
+    if _pattern("epub_classes", "page_number").search(classes):
         return Aside.MARKUP
     # An aside that has a class of its own may be a letter or a sign.
     styled = element.tag == "aside" and classes and "note" not in classes.lower()
     return next(map(Aside, found), None if styled else _ASIDES.get(element.tag))
-
-
-@cache
-def _class(name: str) -> re.Pattern[str]:
-    return re.compile(data("manuscripts")["epub_classes"][name], re.IGNORECASE)
 
 
 class WebPage:
@@ -176,7 +172,7 @@ class WebPage:
         """Note what an element stands for beside its text."""
         element = node.etree_element
         if element.tag == "hr" or (
-            block and _class("scene_break").search(element.get("class", ""))
+            block and _pattern("epub_classes", "scene_break").search(element.get("class", ""))
         ):
             self._pages.mark(Role.BREAK)
         elif (

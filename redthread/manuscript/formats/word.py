@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
 from redthread.manuscript.blocks import Block, Role, Style, TextRun, styled_as
-from redthread.manuscript.formats.archive import Archive, attribute, tag
+from redthread.manuscript.formats.archive import Archive, attribute, tag, value_of
 from redthread.manuscript.formats.pages import ORNAMENT_HEIGHT, Pages
 from redthread.manuscript.formats.word_numbering import Numbering
 from redthread.manuscript.limits import MAX_NESTING
@@ -45,14 +45,8 @@ def blocks(archive: Archive) -> list[Block]:
     return reader.pages.blocks
 
 
-def _value(element: Element | None, path: str) -> str | None:
-    """None if the property is absent."""
-    found = element.find(f"{{*}}{path}") if element is not None else None
-    return None if found is None else attribute(found, "val") or ""
-
-
 def _is_on(font: Element, name: str, inherited: bool) -> bool:
-    value = _value(font, name)
+    value = value_of(font, name)
     return inherited if value is None else value not in ("0", "false", "off")
 
 
@@ -65,10 +59,10 @@ def _formatted(style: Style, layout: Element | None, font: Element | None) -> St
             bold=_is_on(font, "b", style.bold),
             aside=other or (Aside.HIDDEN if hidden else None),
         )
-    if (alignment := _value(layout, "jc")) is not None:
+    if (alignment := value_of(layout, "jc")) is not None:
         style = style._replace(centred=alignment == "center")
     # Level 9 is body text.
-    if (level := _value(layout, "outlineLvl")) and style.role is not Role.TITLE:
+    if (level := value_of(layout, "outlineLvl")) and style.role is not Role.TITLE:
         style = style._replace(level=int(level) + 1 if level in list("012345") else 0)
     return style
 
@@ -84,11 +78,11 @@ class _Styles:
             lineage, parent = list[str](), key
             while parent and len(lineage) < MAX_NESTING:
                 lineage.append(parent)
-                parent = _value(self._elements.get(parent), "basedOn")
+                parent = value_of(self._elements.get(parent), "basedOn")
             style, numbered = Style(), ""
             for ancestor in reversed(lineage):
                 element = self._elements.get(ancestor, Element("none"))
-                name, layout = _value(element, "name") or ancestor, element.find("{*}pPr")
+                name, layout = value_of(element, "name") or ancestor, element.find("{*}pPr")
                 style = _formatted(styled_as(name, style), layout, element.find("{*}rPr"))
                 numbered = _list_of(layout, numbered)
             self._resolved[key] = style, numbered
@@ -96,7 +90,7 @@ class _Styles:
 
 
 def _list_of(layout: Element | None, inherited: str) -> str:
-    numbering = _value(layout, "numPr/{*}numId")
+    numbering = value_of(layout, "numPr/{*}numId")
     return inherited if numbering is None else numbering.lstrip("0")
 
 
@@ -112,8 +106,8 @@ class _Reader:
         self._carried = []
 
     def read(self, element: Element, aside: Aside | None) -> None:
-        row_deleted = tag(element) == "tr" and _value(element, "trPr/{*}del") is not None
-        gallery = _value(element, "sdtPr/{*}docPartObj/{*}docPartGallery")
+        row_deleted = tag(element) == "tr" and value_of(element, "trPr/{*}del") is not None
+        gallery = value_of(element, "sdtPr/{*}docPartObj/{*}docPartGallery")
         aside = aside or (Aside.DELETED if row_deleted else _ASIDES.get(tag(element)))
         aside = aside or (Aside.CONTENTS if gallery == "Table of Contents" else None)
         for child in self.pages.cells(element) if tag(element) == "tr" else element:
@@ -126,17 +120,17 @@ class _Reader:
 
     def _paragraph(self, paragraph: Element, aside: Aside | None) -> None:
         layout = paragraph.find("{*}pPr")
-        named, numbered = self._styles[_value(layout, "pStyle")]
+        named, numbered = self._styles[value_of(layout, "pStyle")]
         style, numbered = _formatted(named, layout, None), _list_of(layout, numbered)
         others: _Drawings = []
         runs, self._carried = [*self._carried, *self._runs(paragraph, style, others)], []
         frame = paragraph.find("{*}pPr/{*}framePr")
         drop_cap = attribute(frame, "dropCap") in ("drop", "margin")
-        if not aside and not others and (drop_cap or _value(layout, "rPr/{*}del") is not None):
+        if not aside and not others and (drop_cap or value_of(layout, "rPr/{*}del") is not None):
             self._carried = runs
             return
-        level = _value(layout, "numPr/{*}ilvl") or self._numbering.level_for(
-            numbered, _value(layout, "pStyle")
+        level = value_of(layout, "numPr/{*}ilvl") or self._numbering.level_for(
+            numbered, value_of(layout, "pStyle")
         )
         label = self._numbering.next_label(numbered, level) if numbered and not aside else ""
         # A list's own numbers and bullets are layout, but not a heading's, or a dash before speech.
@@ -147,7 +141,7 @@ class _Reader:
         )
         if label and shown:
             runs.insert(0, (f"{label} ", style))
-        named_depth = re.fullmatch(r"List\w+?([2-5])", _value(layout, "pStyle") or "")
+        named_depth = re.fullmatch(r"List\w+?([2-5])", value_of(layout, "pStyle") or "")
         depth = int(named_depth[1]) if named_depth else 1 + int(level) if level.isdecimal() else 1
         item = depth if numbered and not shown else 0
         if _is_in_dingbats(paragraph):
@@ -169,7 +163,7 @@ class _Reader:
         """Its text. Its drawings and symbols, which may hold text boxes, go into `others`."""
         if tag(element) == "r":
             font = element.find("{*}rPr")
-            own, _ = self._styles[_value(font, "rStyle")]
+            own, _ = self._styles[value_of(font, "rStyle")]
             # Emphasis in an italic paragraph is upright.
             mixed = style._replace(italic=style.italic != own.italic, bold=style.bold or own.bold)
             style = _formatted(mixed._replace(aside=style.aside or own.aside), None, font)
@@ -199,14 +193,11 @@ def _symbol(element: Element) -> str:
 
 
 def _is_in_dingbats(paragraph: Element) -> bool:
+    if len("".join(paragraph.itertext()).strip()) >= 10:
+        return False
     runs = (run for run in paragraph.iterfind("{*}r") if run.findtext("{*}t", "").strip())
     fonts = [attribute(run.find("{*}rPr/{*}rFonts"), "ascii") or "" for run in runs]
-    short = len("".join(paragraph.itertext()).strip()) < 10
-    return (
-        bool(fonts)
-        and all(re.search("(?i)dings|dingbats|ornaments", one) for one in fonts)
-        and short
-    )
+    return bool(fonts) and all(re.search("(?i)dings|dingbats|ornaments", one) for one in fonts)
 
 
 def _is_drawn(border: Element) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from xml.etree.ElementTree import Element
 
-from redthread.manuscript.formats.archive import attribute
+from redthread.manuscript.formats.archive import attribute, value_of
 
 _ROMAN = (
     (100, "C"),
@@ -20,10 +20,6 @@ _ROMAN = (
 )
 
 
-def _value(element: Element | None, name: str) -> str:
-    return attribute(element.find(f"{{*}}{name}"), "val") or "" if element is not None else ""
-
-
 class Numbering:
     def __init__(self, root: Element) -> None:
         shapes = {
@@ -33,36 +29,36 @@ class Numbering:
             for shape in root.iterfind("{*}abstractNum")
         }
         self._levels = {
-            attribute(one, "numId"): shapes.get(_value(one, "abstractNumId"), {})
+            attribute(one, "numId"): shapes.get(value_of(one, "abstractNumId"), {})
             for one in root.iterfind("{*}num")
         }
         #: How many paragraphs each list has had at each level.
         self._counts: dict[str, dict[str, int]] = {}
 
     def level_for(self, key: str, style: str | None) -> str:
-        levels = self._levels.get(key, {}).items()
-        return next((level for level, shape in levels if _value(shape, "pStyle") == style), "0")
+        levels = self._levels.get(key, {}).items() if style else ()
+        return next((level for level, shape in levels if value_of(shape, "pStyle") == style), "0")
 
     def next_label(self, key: str, level: str) -> str:
         shapes, counts = self._levels.get(key, {}), self._counts.get(key, {})
         kept = {
             n: count
             for n, count in counts.items()
-            if n <= level or _value(shapes.get(n), "lvlRestart") == "0"
+            if n <= level or value_of(shapes.get(n), "lvlRestart") == "0"
         }
         counts = self._counts[key] = kept | {level: counts.get(level, 0) + 1}
 
         def number(slot: re.Match[str]) -> str:
             shape = shapes.get(at := str(int(slot[1]) - 1))
-            if _value(shape, "numFmt") == "none":
+            numerals = value_of(shape, "numFmt") or ""
+            if numerals == "none":
                 return ""
-            start = _value(shape, "start")[:6]
+            start = (value_of(shape, "start") or "")[:6]
             value = counts.get(at, 1) - 1 + (int(start) if start.isdecimal() else 1)
-            return (
-                _roman(value) if "Roman" in _value(shape, "numFmt") and value < 400 else str(value)
-            )
+            return _roman(value) if "Roman" in numerals and value < 400 else str(value)
 
-        return re.sub("%([1-9])", number, _value(shapes.get(level), "lvlText")[:100]).strip()
+        template = value_of(shapes.get(level), "lvlText") or ""
+        return re.sub("%([1-9])", number, template[:100]).strip()
 
 
 def _roman(number: int) -> str:

@@ -46,9 +46,9 @@ def project_at(path: Path) -> WritingProject | None:
 
 
 def home_of(path: Path) -> Path:
-    """The folder of the project that `path` is or is the index of; else `path` itself."""
-    project = project_at(path)
-    return project.root if project and not path.is_dir() else path
+    """The folder of the project that `path` is the index of; else `path` itself."""
+    project = None if path.is_dir() else project_at(path)
+    return project.root if project else path
 
 
 def _indexed_by(file: Path) -> WritingProject | None:

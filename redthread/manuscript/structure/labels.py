@@ -9,11 +9,12 @@ from functools import cache
 from attrs import evolve, frozen
 
 from redthread.manuscript.wrapping import ENDS_SENTENCE
-from redthread.resources import data
+from redthread.resources import data, patterns_in
 
 LONGEST_HEADING = 120
 _ROMAN = {"i": 1, "v": 5, "x": 10, "l": 50, "c": 100}
 _SEPARATOR = r"(?P<mark>\s*[.:,)|/•·—–-]+\s*|\s+|$)"
+pattern = patterns_in("headings")
 
 
 @frozen
@@ -45,11 +46,6 @@ class Label:
         """As "Catch 22" and "One Day" could, but not "1. The Lamp"."""
         counts = self.number in (0, 1) and (bool(self.mark) or not self.title)
         return not self.kind and not counts
-
-
-@cache
-def pattern(name: str) -> re.Pattern[str]:
-    return re.compile(data("headings")[name], re.IGNORECASE)
 
 
 def is_ornament(line: str) -> bool:

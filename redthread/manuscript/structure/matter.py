@@ -187,10 +187,9 @@ class Matter:
             stretch.blocks = stretch.blocks[stretch.blocks.index(lead[-1]) + 1 :]
 
     def _omit(self, what: Aside, stretch: Stretch, blocks: Iterable[Block]) -> None:
-        place = stretch.document.name or stretch.document.file
         for block in blocks:
             if block.text:
-                self._omissions.add(what, place, block.text)
+                self._omissions.add(what, stretch.document.place, block.text)
 
     def _omit_whole(self, what: Aside, stretch: Stretch) -> None:
         heading = Block("" if stretch.is_implied else stretch.label.line, 0)

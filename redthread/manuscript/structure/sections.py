@@ -70,7 +70,7 @@ def sections(
             if not block.aside:
                 placed.append((document, settled(block, document)))
             elif block.text:
-                omissions.add(block.aside, document.name or document.file, block.text)
+                omissions.add(block.aside, document.place, block.text)
     placed = list(_with_gaps_judged(placed))
     require_few_scenes(sum(b.role is Role.BREAK and not b.text for _, b in placed) // 2)
     typed = typed_headings([block for _, block in placed], shapes)
@@ -169,8 +169,7 @@ class _Cutter:
 
     def _omit(self, what: Aside, stretch: Stretch) -> None:
         if stretch.label.line and not stretch.is_implied:
-            document = stretch.document
-            self._omissions.add(what, document.name or document.file, stretch.label.line)
+            self._omissions.add(what, stretch.document.place, stretch.label.line)
 
 
 def _scenes(blocks: Sequence[Block]) -> Iterator[tuple[Block, ...]]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from itertools import accumulate, pairwise
 from statistics import median
 
@@ -80,17 +80,16 @@ class _Book:
         ]
         return stated + len(chapters) > 1 or any(label.kind for label in chapters)
 
-    def _groups(self, indexes: Iterator[int], shape: str) -> list[Series]:
-        groups: dict[Hashable, Series] = defaultdict(list)
-        for index in sorted(indexes):
-            label = self.labels[index]
-            key = {
-                "word": (label.word,),
-                "number": (label.word, label.numerals, label.ornament, bool(label.title)),
-                "look": (self.blocks[index].prominent, label.ornament, label.line.isupper()),
-            }[shape]
-            groups[key].append(index)
-        return list(groups.values())
+    def _word(self, index: int) -> Hashable:
+        return self.labels[index].word
+
+    def _numbering(self, index: int) -> Hashable:
+        label = self.labels[index]
+        return label.word, label.numerals, label.ornament, bool(label.title)
+
+    def _look(self, index: int) -> Hashable:
+        label = self.labels[index]
+        return self.blocks[index].prominent, label.ornament, label.line.isupper()
 
     def _gaps(self, series: Series) -> list[int]:
         ends = [*series[1:], len(self.blocks)]
@@ -122,7 +121,7 @@ class _Book:
 
     def worded(self) -> Iterator[Series]:
         """Lines that say "Chapter" or the like."""
-        for group in self._groups((n for n, label in self.labels.items() if label.kind), "word"):
+        for group in _groups((n for n, label in self.labels.items() if label.kind), self._word):
             marked = Counter(self.labels[n].number for n in group if n not in self._free)
             sure = {self.labels[n].number for n in group if is_sure(self.labels[n])}
             possible = [n for n in group if _could_head(self.labels[n])]
@@ -181,7 +180,7 @@ class _Book:
             if _could_head(label) and not self._is_announced(n)
         )
         chaptered = self.has_chapters
-        for group in self._groups(counting, "number"):
+        for group in _groups(counting, self._numbering):
             series: Series = []
             for run in self._counts(self._unlisted(group)):
                 labels = [self.labels[index] for index in run]
@@ -201,10 +200,9 @@ class _Book:
         listed = set()
         for a, b in pairwise(group):
             step = (self.labels[b].number or 0) - (self.labels[a].number or 0)
-            if b == a + 1 and (step == 1 or (step == -1 and a not in listed)):
-                listed |= {a, b} if step == 1 or not self._opens(b) else {a}
-            elif b == a + 1 and step == -1 and not self._opens(b):
-                listed.add(b)
+            if b == a + 1 and abs(step) == 1:
+                # The first chapter's heading may come straight after the last line of the contents.
+                listed |= {a} if step == -1 and self._opens(b) else {a, b}
         return [index for index in group if index not in listed]
 
     def _counts(self, group: Series) -> list[Series]:
@@ -216,7 +214,7 @@ class _Book:
             open_runs = waiting[number] or (waiting[number - 1] if number > 2 else [])
             if open_runs[1:] and self._is_over(open_runs[-1], index):
                 open_runs.pop()
-            if open_runs and not (number == 1 and self._opens(index) and open_runs[-1][1:]):
+            if open_runs:
                 run = open_runs.pop()
             else:
                 runs.append(run := [])
@@ -236,13 +234,13 @@ class _Book:
         short = [n for n in short if not self._is_announced(n)]
         counted = (n for n in short if self.labels[n].word and self.labels[n].number is not None)
         worded: Series = []
-        for group in sorted(self._groups(counted, "number"), key=len):
+        for group in sorted(_groups(counted, self._numbering), key=len):
             spacing = self._spacing(group)
             opens = self._opens(group[0]) and spacing > 0
             if group[1:] and (opens or (group[2:] and spacing >= NUMBERED_GAP)):
                 worded = group
         found = []
-        for group in self._groups(iter(short), "look"):
+        for group in _groups(short, self._look):
             series = self._firsts(group)
             label, spacing = self.labels[series[0]], self._spacing(series)
             set_off = self.blocks[series[0]].prominent or bool(label.ornament)
@@ -289,6 +287,13 @@ class _Book:
         return [numbers] if self._opens(index) or (apart and not self._is_announced(index)) else []
 
 
+def _groups(indexes: Iterable[int], key: Callable[[int], Hashable]) -> list[Series]:
+    groups: dict[Hashable, Series] = defaultdict(list)
+    for index in sorted(indexes):
+        groups[key(index)].append(index)
+    return list(groups.values())
+
+
 def _could_head(label: Label) -> bool:
     """ "Book two—the blue one—lay open" begins as a heading does, and goes on as a sentence."""
     runs_on = label.title[:1].islower() and (label.mark in ("", ",") or _is_sentence(label))
@@ -305,7 +310,7 @@ def _is_sentence(label: Label) -> bool:
 def _could_be_title(label: Label, block: Block) -> bool:
     line = label.line
     loud = block.prominent or label.ornament
-    asks = line[-1:] == "?" and in_title_case(line) and line.istitle() and " " in line
+    asks = line[-1:] == "?" and line.istitle() and " " in line
     ending = line[-1:].isalnum() or asks or line[-1:] in (")?!." if loud or line.isupper() else ")")
     cased = loud or line.isupper() or not line[:1].islower()
     shouted = line[-1:] in "!." and not loud and count_words(line) > 6
