@@ -41,17 +41,9 @@ class ContextError(ProviderError):
     """The prompt does not fit the model's context."""
 
 
-class BudgetError(ProviderError):
-    """The next call could overrun a cap, so it was not made."""
-
-
 class Skip(Exception):  # noqa: N818 - a verdict, not an error
     """Raised by a check or reader with nothing to examine. The message is the reason."""
 
 
 class UnreadableReply(Skip):
     """A model's answer was still unusable after retries."""
-
-
-class ReasoningError(ProviderError, Skip):
-    """A model spent all its room on reasoning. A check that asked it is skipped."""

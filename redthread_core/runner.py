@@ -76,11 +76,6 @@ class Runner:
         verdict = Verdict(scene.text.hash, (*statuses,), (*findings,), (*waived,), scene.facts)
         return evolve(verdict, records=scene.records)
 
-    def glance(self, scene: Scene) -> list[Finding]:
-        """What the streaming checks see in an unfinished draft. This is advice, not a verdict."""
-        streaming = (check for check in self.registry.checks if check.streams)
-        return [finding for check in streaming for finding in self.run(check, scene)[1]]
-
     def audit(self, plan: Plan) -> Verdict:
         results = [self.run_on_plan(c, plan) for c in self.registry.checks if c.judges_plan]
         return Verdict(

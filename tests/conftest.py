@@ -10,9 +10,9 @@ import pytest
 from hypothesis import settings
 
 from redthread.cli import invoke
+from redthread.config.installed import discover
 from redthread.models import marking
 from redthread.store.run import Run
-from redthread_core.plugins import discover
 from redthread_core.registry import Registry
 from redthread_core.runner import Runner
 from tests.plans import PREMISE

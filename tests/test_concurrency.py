@@ -3,7 +3,7 @@ import threading
 import pytest
 
 from redthread.checking.probes import runner_with_critic
-from redthread.models.budget import Budget
+from redthread.models.budget import Budget, BudgetError
 from redthread.models.call_log import CallLog
 from redthread.models.exams import Exams
 from redthread.models.metered import MeteredModel
@@ -12,7 +12,6 @@ from redthread.models.parallel import run_parallel
 from redthread.monitor import Monitor
 from redthread.store.run import Run
 from redthread_core import Need, ProviderError, Request, Scene, Text, check
-from redthread_core.errors import BudgetError
 from redthread_core.registry import Registry
 from tests.support import stranger, word_check
 from trials import scripted

@@ -5,10 +5,10 @@ from collections import Counter
 
 import click
 
+from redthread.config.installed import discover
 from redthread.models.choosing import connect
 from redthread.monitor import Monitor
 from redthread.testkit.trial import reader_trials, trials, unproven
-from redthread_core.plugins import discover
 from redthread_core.registry import Registry
 from redthread_core.runner import Runner
 from trials import boundaries

@@ -15,10 +15,10 @@ from pathlib import Path
 import click
 
 from redthread.checking.voice import infer_voice
+from redthread.config.installed import discover
 from redthread.memory.cast import infer_cast
 from redthread_core import Plan, Scene, SceneSpec, Story, Text, Voice
 from redthread_core.history import History
-from redthread_core.plugins import discover
 from redthread_core.registry import Registry
 from redthread_core.runner import Runner
 from redthread_core.verdict import Verdict

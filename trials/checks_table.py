@@ -6,8 +6,8 @@ import json
 from collections.abc import Iterator
 from pathlib import Path
 
+from redthread.config.installed import discover
 from redthread_core import Kind, Scope
-from redthread_core.plugins import discover
 from redthread_core.registry import Registry
 
 PAGE = Path(__file__).parent.parent / "docs" / "checks.md"

@@ -19,7 +19,7 @@ from redthread.store.plugin_sets import load_registry
 from redthread.store.run import Run
 from redthread.studies.panel import Prose, panel
 from redthread.writing.briefing import preview
-from redthread.writing.screening import finished
+from redthread.writing.screening import finished, glance
 from redthread_core import Model, Request, Text
 from redthread_core.runner import Runner
 
@@ -55,7 +55,7 @@ def main(folder: Path, name: str, listed: str, count: int = 4) -> None:
             prose = Prose(texts)
             grams = prose.grams(4)
             repeated = 1 - len(set(grams) - earlier) / len(grams)
-            found = [f for text in texts for f in runner.glance(evolve(blank, text=text))]
+            found = [f for text in texts for f in glance(runner, evolve(blank, text=text))]
             print(
                 f"{len(prose.words):5} {repeated:.3f} {panel()['vocabulary'].value(prose):.3f} "
                 f"{sum(finding.blocks for finding in found):2} {changes}",

@@ -12,6 +12,7 @@ from redthread.models.exams import (
     NotTheModelsFaultError,
 )
 from redthread.models.marking import Mark, findable
+from redthread.models.metered import ReasoningError
 from redthread.models.parallel import run_parallel
 from redthread.monitor import Monitor
 from redthread_core import (
@@ -24,7 +25,6 @@ from redthread_core import (
     Request,
     Watcher,
 )
-from redthread_core.errors import ReasoningError
 from redthread_core.registry import Registry
 from redthread_core.runner import Runner
 

@@ -10,8 +10,11 @@ from contextlib import contextmanager
 from redthread.config.user import Price, config_path
 from redthread.models.call_log import Call, CallLog
 from redthread.models.options import ModelOptions
-from redthread_core import InputError, Reply
-from redthread_core.errors import BudgetError
+from redthread_core import InputError, ProviderError, Reply
+
+
+class BudgetError(ProviderError):
+    """The next call could overrun a cap, so it was not made."""
 
 
 def cost_of(call: Call, prices: Mapping[str, Price]) -> float:

@@ -11,7 +11,7 @@ from functools import partial
 
 from attrs import asdict, evolve
 
-from redthread.models.budget import Budget
+from redthread.models.budget import Budget, BudgetError
 from redthread.models.call_log import Call, CallLog
 from redthread.models.retrying import with_retries
 from redthread.monitor import Cancelled, Monitor
@@ -23,14 +23,18 @@ from redthread_core import (
     ProviderError,
     Reply,
     Request,
+    Skip,
     Watcher,
     estimate_tokens,
 )
-from redthread_core.errors import BudgetError, ReasoningError
 from redthread_core.text import content_hash
 
 #: The role of the one short question that shows whether a model reasons, and its room to do so.
 GREETING, GREETING_TOKENS = "greeting", 4096
+
+
+class ReasoningError(ProviderError, Skip):
+    """A model spent all its room on reasoning. A check that asked it is skipped."""
 
 
 class MeteredModel:

@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING, Any
 from attrs import evolve
 
 from redthread.config import toml_files
+from redthread.config.installed import canonical, discover
 from redthread.config.user import config_path, read_config
 from redthread.monitor import Monitor
 from redthread.phrasing import did_you_mean
 from redthread_core import InputError
 from redthread_core.errors import PluginError
-from redthread_core.plugins import BUILT_IN, Plugin, canonical, discover
+from redthread_core.plugins import BUILT_IN, Plugin
 from redthread_core.registry import Registry
 
 if TYPE_CHECKING:

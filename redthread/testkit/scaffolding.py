@@ -8,8 +8,8 @@ import re
 from pathlib import Path
 from string import Template
 
+from redthread.config.installed import canonical
 from redthread_core import API_VERSION, InputError
-from redthread_core.plugins import canonical
 from redthread_core.storage import write_atomically
 
 _TEMPLATES = Path(__file__).with_name("scaffold")

@@ -6,12 +6,13 @@ from collections.abc import Iterator
 
 from attrs import evolve, frozen
 
+from redthread.config.installed import canonical, discover
 from redthread.testkit.conformance import provider_problems
 from redthread.testkit.coverage import coverage_problems
 from redthread.testkit.trial import Trial, reader_trials, trials, unproven
 from redthread_core import Connection, InputError, Model
 from redthread_core.errors import PluginError
-from redthread_core.plugins import BUILT_IN, Plugin, canonical, discover
+from redthread_core.plugins import BUILT_IN, Plugin
 from redthread_core.records import from_data
 from redthread_core.registry import Registry
 

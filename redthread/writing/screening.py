@@ -51,7 +51,7 @@ class Screen:
             text = Text(kept + new)
             faults = [
                 (finding.span, finding)
-                for finding in self.runner.glance(evolve(self.scene, text=text))
+                for finding in glance(self.runner, evolve(self.scene, text=text))
                 if finding.span and finding.span.end > len(kept) and self.stops_for(finding)
             ]
             if not faults:
@@ -86,3 +86,9 @@ class Watch:
         fault = self._screen(self._kept, finished(so_far)).fault
         self._next_look = began + (time.monotonic() - began) / CHECKING_SHARE
         return fault is None
+
+
+def glance(runner: Runner, scene: Scene) -> list[Finding]:
+    """What the streaming checks see in an unfinished draft. This is advice, not a verdict."""
+    streaming = (check for check in runner.registry.checks if check.streams)
+    return [finding for check in streaming for finding in runner.run(check, scene)[1]]
