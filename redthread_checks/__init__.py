@@ -12,18 +12,29 @@ from redthread_checks import (
     seams,
     voice,
 )
-from redthread_checks.continuity import bodies, knowledge, lives, names, spelling, surnames, things
+from redthread_checks.continuity import (
+    bodies,
+    counts,
+    knowledge,
+    lives,
+    names,
+    spelling,
+    surnames,
+    things,
+)
 from redthread_checks.plan import markers, plot, rules, schedule, spoilers, variety
 from redthread_checks.probes import contradiction, narrative
 from redthread_checks.readers import attributes, extraction, quotations
 from redthread_checks.tells import diction, gestures, meaning, syntax
+from redthread_checks.timeline import calendar, durations, reading, sky, years
 from redthread_core import Check, Reader, hookimpl
 
 _CHECK_MODULES = (
     *(debris, length, voice, presence),
     *(seams, copying, leaks),
     *(meaning, syntax, gestures, diction, overuse),
-    *(bodies, lives, things, names, spelling, surnames, knowledge),
+    *(bodies, lives, things, counts, names, spelling, surnames, knowledge),
+    *(calendar, durations, sky, years),
     *(recorded, premise, contradiction, narrative),
     *(markers, schedule, plot, spoilers, rules, variety),
 )
@@ -37,4 +48,4 @@ def redthread_checks() -> list[Check]:
 
 @hookimpl
 def redthread_readers() -> list[Reader]:
-    return [attributes.attributes, extraction.extraction, quotations.quotations]
+    return [attributes.attributes, reading.times, extraction.extraction, quotations.quotations]

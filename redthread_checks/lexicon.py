@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -51,11 +51,33 @@ def pattern(name: str) -> re.Pattern[str]:
     """`file.key` from data/file.toml: alternatives, in which `<list>` stands for a word list."""
     file, key = name.split(".")
     source = "|".join(f"(?:{alternative})" for alternative in table(file)[key])
-    return re.compile(re.sub(r"<([a-z_]+)>", _word_list, source))
+    return re.compile(expanded(source, table(file).get("terms", {})))
 
 
-def _word_list(found: re.Match[str]) -> str:
-    return any_of(words(found[1])) if found[1] in table("words") else found[0]
+@cache
+def patterns(name: str) -> list[re.Pattern[str]]:
+    """The same alternatives, each by itself, so that they may name the same groups."""
+    file, key = name.split(".")
+    return [re.compile(expanded(one, table(file).get("terms", {}))) for one in table(file)[key]]
+
+
+def expanded(source: str, terms: Mapping[str, str]) -> str:
+    """With each `<name>` replaced by that term, or else by that word list."""
+
+    def meaning(found: re.Match[str]) -> str:
+        return (
+            f"(?:{expanded(terms[found[1]], terms)})"
+            if found[1] in terms
+            else any_of(words(found[1]))
+        )
+
+    return re.sub(r"(?<!\?P)<([a-z_]+)>", meaning, source)
+
+
+def same(word: str) -> str:
+    """The word under which this one is filed, as "mum" is under "mother"."""
+    filed: dict[str, str] = table("continuity")["same"]
+    return filed.get(word, word)
 
 
 def rows(name: str) -> list[dict[str, Any]]:
@@ -70,8 +92,9 @@ def _case_file(file: str) -> dict[str, Any]:
 
 
 def cases(name: str) -> Callable[[], list[Case]]:
-    return lambda: [Case(**_with_tuples(row)) for row in rows(name)]
+    return lambda: [case(row) for row in rows(name)]
 
 
-def _with_tuples(row: dict[str, Any]) -> dict[str, Any]:
-    return {key: tuple(value) if isinstance(value, list) else value for key, value in row.items()}
+def case(row: Mapping[str, Any]) -> Case:
+    fields: dict[str, Any] = {k: tuple(v) if isinstance(v, list) else v for k, v in row.items()}
+    return Case(**fields)

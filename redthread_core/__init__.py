@@ -39,6 +39,7 @@ from redthread_core.scene import Scene
 from redthread_core.scene_record import Claim, Record
 from redthread_core.spans import Edit, Span
 from redthread_core.story import (
+    NARRATOR,
     Beat,
     Character,
     Clue,
@@ -55,6 +56,7 @@ from redthread_core.text import Text, count_words, words_in
 
 __all__ = [
     "API_VERSION",
+    "NARRATOR",
     "Beat",
     "Capabilities",
     "Case",

@@ -15,7 +15,7 @@ from redthread_core.story import Character, Plan, SceneSpec, Story, Voice
 from redthread_core.text import Text, words_in
 
 #: The last cast and its names. A book has one cast, which is too large to hash for every scene.
-_named: list[tuple[tuple[Character, ...], frozenset[str]]] = [((), frozenset())]
+_named: list[tuple[object, object, frozenset[str]]] = [((), (), frozenset())]
 
 
 @frozen
@@ -48,6 +48,10 @@ class Scene:
     #: Of a new draft: the system prompt, the brief, and each request and reply in turn. A question
     #: that is asked as a further turn costs a server with a prefix cache very little.
     conversation: tuple[str, ...] = ()
+    #: The places and things that a manuscript names. Each one's `role` says which it is.
+    named: tuple[Character, ...] = ()
+    #: Every scene, this one and later ones too, where a finished text is being checked.
+    book: tuple[Text, ...] = ()
 
     @property
     def number(self) -> int:
@@ -55,13 +59,13 @@ class Scene:
 
     @property
     def names(self) -> frozenset[str]:
-        """Every folded word of the cast's names and aliases, with its possessive."""
-        if (known := _named[0])[0] is not self.cast:
-            called = " ".join(name for c in self.cast for name in (c.name, *c.aliases))
+        """Every folded word of the names and aliases in `cast` and `named`, with its possessive."""
+        if (known := _named[0])[0] is not self.cast or known[1] is not self.named:
+            called = " ".join(n for c in (*self.cast, *self.named) for n in (c.name, *c.aliases))
             proper = words_in(" ".join(word for word in called.split() if not word.islower()))
             names = frozenset(word + end for word in proper if word != "the" for end in ("", "'s"))
-            known = _named[0] = self.cast, names
-        return known[1]
+            known = _named[0] = self.cast, self.named, names
+        return known[2]
 
     @property
     def previous(self) -> Text | None:

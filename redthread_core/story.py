@@ -9,6 +9,9 @@ from typing import Literal
 
 from attrs import field, frozen
 
+#: The `role` of whoever says "I", and their name if the book gives them none.
+NARRATOR = "the narrator"
+
 
 def _read_only(mapping: Mapping[str, str]) -> Mapping[str, str]:
     return MappingProxyType(dict(mapping))

@@ -16,7 +16,7 @@ import click
 
 from redthread.checking.voice import infer_voice
 from redthread.config.installed import discover
-from redthread.memory.cast import infer_cast
+from redthread.memory.bible.names import read_names
 from redthread_core import Plan, Scene, SceneSpec, Story, Text, Voice
 from redthread_core.history import History
 from redthread_core.registry import Registry
@@ -28,13 +28,14 @@ RATES = Path(__file__).with_name("rates.json")
 
 
 def judged(scenes: list[Text], runner: Runner) -> Iterator[Verdict]:
-    cast, voice = infer_cast(scenes), infer_voice(scenes)
+    names, voice = read_names(scenes), infer_voice(scenes)
+    cast = names.cast
     specs = tuple(SceneSpec(f"s{n}", text.word_count) for n, text in enumerate(scenes))
     plan = Plan(Story("", voice=voice or Voice(), cast=cast), specs)
     history = History(aliases={alias: c.name for c in cast for alias in c.aliases})
     for text in scenes:
         scene = Scene(
-            text, history.view(), cast, voice=voice, last=text is scenes[-1], planned=plan
+            text, history.view(), cast, voice=voice, last=text is scenes[-1], planned=plan, named=names.named
         )
         verdict = runner.judge(scene)
         history.append(text, verdict.facts)

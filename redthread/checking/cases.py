@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from attrs import evolve
 
-from redthread.memory.cast import infer_cast
+from redthread.memory.bible.names import read_names
 from redthread.models.marking import Mark
 from redthread_core import (
     Case,
@@ -44,7 +44,8 @@ def staged_scene(case: Case, inspector: Check | Reader, runner: Runner) -> Scene
     planned = case.story or case.spec or case.scenes or inspector.needs & {Need.SPEC, Need.STORY}
     plan = staged_plan(case) if planned else None
     texts = [Text(raw.strip()) for raw in (*case.earlier, case.text)]
-    cast = (plan.story.cast if plan else ()) or infer_cast(texts)
+    names = read_names(texts)
+    cast = (plan.story.cast if plan else ()) or names.cast
     aliases = {alias: c.name for c in cast for alias in (c.name, *c.aliases)}
     history = History(cast_sheet(plan.story) if plan else (), aliases)
     language = plan.story.voice.language if plan else "en"
@@ -55,6 +56,7 @@ def staged_scene(case: Case, inspector: Check | Reader, runner: Runner) -> Scene
         language=language,
         voice=plan.story.voice if plan else None,
         planned=plan,
+        named=() if plan else names.named,
     )
     for following in texts[1:]:
         history.append(scene.text, _facts_of(scene, case, runner))

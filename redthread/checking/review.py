@@ -18,10 +18,11 @@ from redthread.manuscript.language import guess_language
 from redthread.manuscript.omissions import Omission
 from redthread.manuscript.reading import Manuscript
 from redthread.manuscript.structure.sections import Section
-from redthread.memory.cast import infer_cast
+from redthread.memory.bible.corrections import NO_CORRECTIONS, Corrections
+from redthread.memory.bible.names import read_names
 from redthread.monitor import Monitor
-from redthread_core import Character, Fact, Finding, InputError, Scene, Text
-from redthread_core.book import Book
+from redthread_core import Character, Fact, Finding, InputError, Scene, Story, Text
+from redthread_core.book import Book, cast_sheet
 from redthread_core.history import History
 from redthread_core.registry import Registry
 from redthread_core.runner import Runner
@@ -184,17 +185,33 @@ def _marks(text: Text) -> set[int]:
 
 
 def review_manuscript(
-    manuscript: Manuscript, runner: Runner, monitor: Monitor, author: Authorship = NO_AUTHOR
+    manuscript: Manuscript,
+    runner: Runner,
+    monitor: Monitor,
+    author: Authorship = NO_AUTHOR,
+    corrections: Corrections = NO_CORRECTIONS,
 ) -> Review:
-    texts = [section.text for section in manuscript.sections]
+    texts = tuple(section.text for section in manuscript.sections)
     language = guess_language(" ".join(text.raw[:2000] for text in texts[:10]))
-    cast, voice = infer_cast(texts), infer_voice(texts)
-    history = History(aliases={alias: c.name for c in cast for alias in c.aliases})
+    names, voice = read_names(texts, corrections), infer_voice(texts)
+    cast = names.cast
+    history = History(
+        cast_sheet(Story("", cast=cast)), {alias: c.name for c in cast for alias in c.aliases}
+    )
     scenes, verdicts = _Scenes(), []
     for number, text in enumerate(texts, 1):
         monitor.stop_if_cancelled()
         last = number == len(texts)
-        scene = Scene(text, history.view(), cast, language=language, voice=voice, last=last)
+        scene = Scene(
+            text,
+            history.view(),
+            cast,
+            language=language,
+            voice=voice,
+            last=last,
+            named=names.named,
+            book=texts,
+        )
         scenes.append(scene)
         verdicts.append(runner.judge(scene, deep=True, author=author))
         history.append(text, verdicts[-1].facts)

@@ -8,7 +8,7 @@ from attrs import frozen
 
 from redthread.config import toml_files
 from redthread.decoding import read_text
-from redthread.manuscript.projects.finding import project_at
+from redthread.manuscript.projects.finding import file_beside
 from redthread_core import Finding, words_in
 from redthread_core.records import to_data
 from redthread_core.storage import write_atomically
@@ -32,13 +32,7 @@ def finding_id(finding: Finding) -> str:
 
 
 def waiver_path(manuscript: Path) -> Path:
-    """In a folder of chapters, but beside a file or a writing program's project."""
-    project = project_at(manuscript)
-    if project is None and manuscript.is_dir():
-        return manuscript / "waivers.toml"
-    home = project.root if project else manuscript
-    home = home if home.name not in ("", "..") else home.resolve()
-    return home.with_name(f"{home.name}.waivers.toml")
+    return file_beside(manuscript, "waivers.toml")
 
 
 def read_waivers(manuscript: Path) -> tuple[Waiver, ...]:

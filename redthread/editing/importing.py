@@ -22,7 +22,7 @@ from redthread.manuscript.omissions import Omission
 from redthread.manuscript.projects.finding import home_of
 from redthread.manuscript.reading import Hints, Manuscript, read_manuscript
 from redthread.manuscript.structure.sections import Section
-from redthread.memory.cast import infer_people
+from redthread.memory.bible.names import read_names
 from redthread.models.options import ModelOptions
 from redthread.monitor import Monitor
 from redthread.planning.arranging import fresh_ids
@@ -39,6 +39,8 @@ from redthread_core.verdict import Verdict
 
 #: A scene's cast is the people that it names most, up to this many.
 PRESENT = 4
+#: The largest cast that is put in the story file.
+PEOPLE = 30
 
 
 @frozen
@@ -131,7 +133,9 @@ def _plan_of(title: str, sections: Sequence[Section], premise: str) -> Plan:
     texts = [section.text for section in sections]
     language = guess_language(" ".join(text.raw[:2000] for text in texts[:10]))
     voice = evolve(infer_voice(texts) or Voice(), language=language)
-    story = Story(premise, title, voice=voice, cast=infer_people(texts), own_schedule=True)
+    story = Story(
+        premise, title, voice=voice, cast=read_names(texts).cast[:PEOPLE], own_schedule=True
+    )
     return Plan(story, tuple(_specs(sections, story, fresh_ids(()), 0)))
 
 

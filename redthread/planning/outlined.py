@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 
 from attrs import evolve
 
-from redthread.memory.cast import infer_people
+from redthread.memory.bible.names import read_names
 from redthread.memory.people import mentioned
 from redthread.memory.wording import sentences, share_in
 from redthread.planning.keeping import TOUCHED, name_for
@@ -41,7 +41,12 @@ def with_named_people(story: Story, outline: Sequence[SceneSpec]) -> Story:
     stated = [Character(name) for spec in outline for name in (spec.viewpoint, *spec.cast) if name]
     texts = [Text(line) for line in (*map(as_sentence, lines), story.premise)]
     whole = "\n".join(text.raw for text in texts)
-    inferred = [person for person in infer_people(texts) if _is_somebody(person, whole)]
+    named = (
+        Character(e.name, pronoun=e.pronoun, aliases=e.aliases)
+        for e in read_names(texts).entries
+        if e.sort != "place" and e.mentions
+    )
+    inferred = [person for person in named if _is_somebody(person, whole)]
     cast = with_short_names(story.cast)
     for person in (*inferred, *stated):
         known = {

@@ -11,11 +11,12 @@ from redthread_checks.continuity.comparing import (
     between,
     contradiction,
     earlier,
+    is_far_fetched,
     paragraph_of,
     standing,
     stated,
 )
-from redthread_checks.readers.discourse import has_cue
+from redthread_checks.readers.vouching import has_cue
 from redthread_core import Finding, Need, Scene, check
 
 APPEARANCE = contradiction(
@@ -44,6 +45,8 @@ def appearance(scene: Scene) -> Iterator[Finding]:
         sources = _LOOKS[new.predicate]
         old = standing(scene, new, sources)
         if old is None or new.source not in sources or agree(new.predicate, new.object, old.object):
+            continue
+        if is_far_fetched(scene, new, old):
             continue
         if new.predicate == "height" and not re.search("tall|short", old.object):
             continue

@@ -1,15 +1,19 @@
 """What every continuity check does: set a new fact beside the one that stands."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from functools import cache
 from itertools import chain, islice
 from typing import NamedTuple
 
+from attrs import evolve
+
 from redthread_checks import lexicon
 from redthread_checks.caching import for_the_same_object
+from redthread_checks.continuity.nearby import recent_texts
 from redthread_checks.grams import content_words
-from redthread_checks.readers.discourse import passage_at
+from redthread_checks.readers.vouching import passage_at
 from redthread_core import Fact, Kind, Related, Scene, Scope, Severity, Source, Span, Text, words_in
 
 #: How many earlier statements of one thing are weighed.
@@ -88,6 +92,15 @@ def _in_scene(facts: tuple[Fact, ...]) -> dict[tuple[str, str], list[Fact]]:
     return grouped
 
 
+def history(scene: Scene, subject: str, predicate: str) -> Iterator[Fact]:
+    """The ledger's, and then the author's word on somebody's thing, such as `"car's make"`."""
+    ledger = scene.past.ledger
+    yield from ledger.history(subject, predicate)
+    owner, mark, thing = subject.partition("'s ")
+    for fact in ledger.history(owner, f"{thing}'s {predicate}") if mark else ():
+        yield evolve(fact, subject=subject, predicate=predicate)
+
+
 def earlier(
     scene: Scene, subject: str, predicate: str, before: int, sources: tuple[Source, ...] = EVER
 ) -> list[Fact]:
@@ -96,7 +109,7 @@ def earlier(
     end = bisect_left(own, before, key=lambda fact: fact.start)
     here = reversed(own[max(0, end - LOOK_BACK) : end])
     found = []
-    for fact in islice(chain(here, scene.past.ledger.history(subject, predicate)), LOOK_BACK):
+    for fact in islice(chain(here, history(scene, subject, predicate)), LOOK_BACK):
         if fact.source in (*sources, Source.SPEAKER, Source.AUTHOR):
             found.append(fact)
             if fact.explained or fact.source is Source.AUTHOR:
@@ -124,6 +137,12 @@ def agree(name: str, one: str, other: str) -> bool:
         for v in (one, other)
     )
     return bool(ours & theirs) or any(ours & group and theirs & group for group in _groups(name))
+
+
+def is_far_fetched(scene: Scene, new: Fact, old: Fact) -> bool:
+    """Whether one of them rests on a guess at a pronoun, and they are far apart besides."""
+    guessed = (f for f in (new, old) if not f.certain and not re.search(r"\b(?:I|[Mm]y)\b", f.quote))
+    return any(guessed) and 0 < old.scene < recent_texts(scene)[0][0]
 
 
 def text_of(scene: Scene, fact: Fact) -> Text:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from redthread_checks import lexicon
 from redthread_checks.continuity.comparing import (
@@ -12,12 +13,15 @@ from redthread_checks.continuity.comparing import (
     clash,
     contradiction,
     earlier,
+    is_far_fetched,
     paragraph_of,
     standing,
     stated,
+    text_of,
 )
-from redthread_checks.readers.attributes import canonical, compiled
-from redthread_checks.readers.discourse import Discourse, discourse, has_cue
+from redthread_checks.readers.discourse import discourse
+from redthread_checks.readers.rules import compiled
+from redthread_checks.readers.vouching import explains, has_cue, passage_at, source_at
 from redthread_core import (
     Fact,
     Finding,
@@ -35,6 +39,8 @@ from redthread_core import (
 #: A birthday may fall between two mentions, and "about forty" is not exact.
 AGE_SLACK = 2
 CHILDHOOD = 14
+#: A deed is remembered if the narration has looked back within this many characters.
+LOOKING_BACK = 500
 
 DEAD_ACTING = contradiction(
     "continuity_death",
@@ -63,25 +69,29 @@ AGE = contradiction(
 )
 
 
-def _does_something(talk: Discourse, sentence: Span, start: int, end: int) -> bool:
+def _does_something(scene: Scene, sentence: Span, start: int, end: int) -> bool:
     """Whether the words from `start` to `end` are the subject of a plain deed or of speech."""
-    acting, folded = lexicon.table("continuity")["acting"], talk.text.folded
-    if talk.source(start) is not Source.NARRATOR:
+    acting, text = lexicon.table("continuity")["acting"], scene.text
+    if source_at(text, start) is not Source.NARRATOR or explains(text, start, "returned_dead"):
         return False
-    if talk.explains(start, "returned_dead"):
+    before = text.folded_narration[max(0, start - LOOKING_BACK) : start]
+    if lexicon.pattern("vouching.looking_back").search(before):
         return False
-    lead = folded[sentence.start : start]
+    lead, rest = text.folded[sentence.start : start], text.folded[end : sentence.end]
     verb = re.match(
-        r"(?:,[^,.]{3,50},)?(?: who)?(?: \w+ly)? ([a-z]+)( \w+ing\b)?", folded[end : sentence.end]
+        r"(?:,[^,.]{3,50},)?(?: who)?(?: \w+ly)? ([a-z]+)(?: already| still)?( \w+ing\b)?", rest
     )
-    if re.search(acting["speaking"].replace('"', "[\"']"), lead) and folded[end : end + 1] != "'":
+    present = scene.voice is not None and scene.voice.tense == "present"
+    if re.search(acting["says" if present else "said"], lead) and rest[:1] != "'":
         return True
     if verb is None or not (re.search(acting["before"], lead) or len(lead.split()) <= 3):
         return False
+    if verb[1] == ("is" if present else "was"):
+        return verb[2] not in (None, " lying", " nothing", " missing")
+    if present:
+        return verb[1] == "says" or verb[1].removesuffix("s") in lexicon.words("plain_verbs")
     deed = verb[1].endswith("ed") or verb[1] in lexicon.words("past_verbs")
-    return (deed and verb[1] not in acting["idle"].split()) or (
-        verb[1] == "was" and verb[2] not in (None, " lying", " nothing")
-    )
+    return deed and verb[1] not in acting["idle"].split()
 
 
 @check(
@@ -93,29 +103,22 @@ def _does_something(talk: Discourse, sentence: Span, start: int, end: int) -> bo
 def the_dead(scene: Scene) -> Iterator[Finding]:
     if scene.planned and scene.spec.flashback:
         raise Skip("the scene is a flashback")
-    talk, ledger, text = discourse(scene), scene.past.ledger, scene.text
+    ledger = scene.past.ledger
     # A confirmed death has taken its person out of the cast that the writer was given.
     staged = scene.spec.cast if scene.instructions else ()
-    for name in discourse(scene).people:
+    for name in dict.fromkeys((*discourse(scene).people, discourse(scene).narrator)):
         death = None if name in staged else ledger.current(name, "status")
         if (
             death
             and death.object == "dead"
+            and death.certain
             and not death.explained
-            and not _seen_since(scene, name, death)
+            and _stays_dead(scene, name, death)
         ):
-            mentions = (
-                m for p in text.paragraphs for m in talk.mentions(p) if m.character.name == name
-            )
-            for mention in mentions:
-                sentence = text.sentence_at(mention.start)
-                if _does_something(talk, sentence, mention.start, mention.end):
-                    yield Finding(
-                        "continuity_death",
-                        *clash(scene, sentence, death, f"{name} acts, but is dead", True),
-                    )
-                    if scene.planned is None:
-                        break
+            sure = not death.quote or _is_mourned(scene, death)
+            for sentence in islice(_deeds(scene, name), None if scene.planned else 1):
+                message = f"{name} acts, but is dead"
+                yield Finding("continuity_death", *clash(scene, sentence, death, message, sure))
         for loss in ledger.history(name, "dead relative"):
             for sentence in _relative_acting(scene, name, loss):
                 message = f"{name}'s {loss.object} acts, but is dead"
@@ -140,13 +143,35 @@ def unplanned_deaths(scene: Scene) -> Iterator[Finding]:
             yield Finding("unplanned_death", span, message, about=name, certain=False)
 
 
-def _seen_since(scene: Scene, name: str, death: Fact) -> bool:
-    """Whether they acted in a scene since the death. It was reported there, so not again."""
-    if scene.planned is not None:
-        return False
+def _deeds(scene: Scene, name: str) -> Iterator[Span]:
+    talk, text = discourse(scene), scene.text
+    for mention in (m for p in text.paragraphs for m in talk.mentions(p)):
+        sentence = text.sentence_at(mention.start)
+        if mention.character.name == name and _does_something(scene, sentence, *mention[:2]):
+            yield sentence
+
+
+def _is_mourned(scene: Scene, death: Fact) -> bool:
+    """Whether the death is dated, or anything else about it bears it out."""
+    text = text_of(scene, death)
+    return bool(
+        lexicon.pattern("continuity.dated_death").search(death.quote.lower())
+    ) or not lexicon.words("mourning").isdisjoint(text.vocabulary)
+
+
+def _stays_dead(scene: Scene, name: str, death: Fact) -> bool:
+    """Somebody who goes on acting was never dead, or has come back, or has been reported once."""
+    if scene.planned is not None or not death.quote:
+        return True
     character = next(c for c in scene.cast if c.name == name)
-    acts = re.compile(rf"{lexicon.any_of((name, *character.aliases))} (?:said|asked|\w+ed)\b")
-    return any(acts.search(text.narration) for text in scene.past.texts[death.scene :])
+    called = lexicon.any_of((name, *character.aliases))
+    acts = re.compile(rf"{called} (?:said|says|\w+ed)\b|(?:said|says) {called}")
+    own = text_of(scene, death)
+    if acts.search(own.narration, passage_at(own, death.start).end) or any(
+        acts.search(text.narration) for text in scene.past.texts[death.scene :]
+    ):
+        return False
+    return sum(bool(acts.search(text.narration)) for text in scene.book[scene.number :]) < 2
 
 
 def _relative_acting(scene: Scene, name: str, loss: Fact) -> Iterator[Span]:
@@ -160,16 +185,16 @@ def _relative_acting(scene: Scene, name: str, loss: Fact) -> Iterator[Span]:
     relatives = "mother|father|parents" if loss.object == "parent" else loss.object
     for place in text.find(rf"\b(?:{relatives})\b", text.folded_narration):
         sentence = text.sentence_at(place.start)
-        for found in compiled("<OWNER> <KIN>").finditer(talk.masked(sentence)):
+        for found in compiled("<owner> <relative>").finditer(talk.plain(sentence)):
             start, end = (sentence.start + offset for offset in found.span())
             owner = talk.referent(start)
-            changed = talk.explains(start, "count_changed")
+            changed = explains(talk.text, start, "count_changed")
             if (
                 end == place.end
                 and owner
                 and owner.name == name
                 and not changed
-                and _does_something(talk, sentence, start, end)
+                and _does_something(scene, sentence, start, end)
             ):
                 yield sentence
                 return
@@ -187,6 +212,8 @@ def kinship(scene: Scene) -> Iterator[Finding]:
         old = standing(scene, new)
         other = new.predicate.removeprefix("kin of ")
         mirrored = earlier(scene, other, f"kin of {new.subject}", new.start)
+        if any(is_far_fetched(scene, new, fact) for fact in (*mirrored[-1:], *filter(None, [old]))):
+            continue
         if old and not agree("kin", new.object, old.object):
             yield Finding("continuity_kinship", *between(scene, new, old))
         elif (
@@ -197,7 +224,7 @@ def kinship(scene: Scene) -> Iterator[Finding]:
             yield Finding("continuity_kinship", *between(scene, new, mirrored[-1]))
     reported = set()
     for new in stated(scene, NOW, lambda predicate: predicate.startswith("number of ")):
-        relative = canonical(new.predicate.removeprefix("number of "))
+        relative = lexicon.same(new.predicate.removeprefix("number of "))
         narrower = [kin for kin, wider in rules["kind_of"].items() if wider == relative]
         if relative not in rules["kind_of"] and not narrower:
             continue
@@ -244,6 +271,8 @@ def ages(scene: Scene) -> Iterator[Finding]:
                 yield Finding("continuity_age", *between(scene, new, birth))
         elif old and was is not None and abs(age - was - _elapsed(scene, new, old)) >= AGE_SLACK:
             older = age > was
+            if is_far_fetched(scene, new, old) or (not (new.certain and old.certain) and abs(age - was) > CHILDHOOD):
+                continue
             if age < CHILDHOOD <= was - AGE_SLACK * 2:
                 continue  # an adult who is suddenly a child is remembering
             around = re.sub(

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from functools import cache
 
 from redthread_checks import lexicon
-from redthread_checks.continuity.names import full_names
-from redthread_checks.readers.discourse import discourse
+from redthread_checks.continuity.names import names_in
+from redthread_checks.readers.vouching import explains
 from redthread_core import (
     Character,
     Finding,
@@ -58,22 +58,25 @@ def surnames(scene: Scene) -> Iterator[Finding]:
     }
     given = [names[0] for names in parts.values() if names]
     known = set(words_in(" ".join((scene.story.premise, *(f"{c.name} {c.role}" for c in parts)))))
-    for found in text.derive(full_names):
-        if given.count(found.first) != 1 or found.last in given:
+    for found in text.derive(names_in):
+        if (
+            given.count(found.word) != 1
+            or not found.after
+            or found.after in given
+            or found.after.lower() in lexicon.words("places")
+        ):
             continue
-        first, last = found.first.lower(), found.last.lower()
+        first, last = found.word.lower(), found.after.lower()
         if first in _ordinary() or (last in _ordinary() and last not in scene.names):
             continue
-        character, own = next(pair for pair in parts.items() if pair[1][:1] == [found.first])
-        span = found.span(text)
+        character, own = next(pair for pair in parts.items() if pair[1][:1] == [found.word])
+        span = text.span(found.start, found.start + len(f"{found.word} {found.after}"))
         # As in "she told Ana Quill was late", or "the Chief Inspector".
         no_name = lexicon.pattern("continuity.before_no_name").search(
             text.folded[max(0, span.start - 12) : span.start]
         )
-        theirs = found.last in " ".join((character.name, *character.aliases)).split()
+        theirs = found.after in " ".join((character.name, *character.aliases)).split()
         borrowed = bool(own[1:]) or (last in known and not _has_family(character, scene.story))
-        if borrowed and not (
-            theirs or no_name or discourse(scene).explains(span.start, "name_changed")
-        ):
+        if borrowed and not (theirs or no_name or explains(scene.text, span.start, "name_changed")):
             message = f"{span.text} here, but {character.name} in the story file."
             yield Finding("wrong_surname", span, message, correction=" ".join(own))

@@ -1,34 +1,39 @@
 """Quantities and objects."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from redthread_checks import lexicon
 from redthread_checks.continuity.comparing import (
-    EVER,
+    LOOK_BACK,
     NOW,
     agree,
     between,
     clash,
     contradiction,
-    earlier,
-    paragraph_of,
-    standing,
+    history,
+    is_far_fetched,
     stated,
-    stems,
 )
+from redthread_checks.continuity.nearby import RARE, recent_texts, stem, ties, uses
+from redthread_checks.grams import content_words
+from redthread_checks.readers.descriptions import makes
 from redthread_checks.readers.discourse import discourse
-from redthread_checks.readers.numbers import number_words
-from redthread_core import Fact, Finding, Need, Scene, Severity, Source, Span, check, words_in
-
-#: A shared rare word shows that two paragraphs have one subject only if they are this short.
-SHORT_PARAGRAPH = 500
-
-QUANTITY = contradiction(
-    "continuity_quantity",
-    "The same things are counted differently from before.",
-    "Two different sums, or a number that has changed off stage.",
+from redthread_checks.readers.vouching import explains, folded, passage_at, source_at
+from redthread_core import (
+    Fact,
+    FactKind,
+    Finding,
+    Need,
+    Scene,
+    Severity,
+    Source,
+    Span,
+    check,
+    words_in,
 )
+
 OBJECT = contradiction(
     "continuity_object",
     "Something has changed its colour or material, or is back after being destroyed.",
@@ -42,67 +47,87 @@ HOLDER = contradiction(
 )
 
 
-@check(
-    QUANTITY,
-    needs=[Need.FACTS],
-    languages=lexicon.ENGLISH,
-    cases=lexicon.cases("continuity.quantities"),
-)
-def quantities(scene: Scene) -> Iterator[Finding]:
-    reported = set()
-    for new in stated(scene, NOW, lambda predicate: predicate.startswith("number of ")):
-        counts = [
-            f
-            for f in earlier(scene, new.subject, new.predicate, new.start, NOW)
-            if f.object.isdigit()
-        ]
-        if (
-            counts
-            and new.object.isdigit()
-            and "0" not in (new.object, counts[0].object)
-            and new.object != counts[0].object
-        ):
-            reported.add(new.start)
-            yield Finding(
-                "continuity_quantity", *between(scene, new, counts[0], certain="'s " in new.subject)
-            )
-    for new in stated(scene, EVER, lambda predicate: predicate.startswith("counted ")):
-        if new.start in reported:
-            continue
-        known = [
-            old
-            for old in earlier(scene, new.subject, new.predicate, 0)
-            if _same_count(scene, new, old)
-        ]
-        if known and all(old.object != new.object for old in known):
-            yield Finding("continuity_quantity", *between(scene, new, known[0], certain=False))
+def _recently(scene: Scene, new: Fact, subjects: Sequence[str]) -> list[Fact]:
+    """What was said of these things in other paragraphs lately, the newest first."""
+    first, paragraph = recent_texts(scene)[0][0], passage_at(scene.text, new.start)
+    own = [f for f in scene.facts if f.subject in subjects and f.predicate == new.predicate]
+    if any(paragraph.start <= f.start < paragraph.end and f.object != new.object for f in own):
+        return []  # the two are side by side, so they are meant
+    past = (
+        fact
+        for subject in subjects
+        for fact in islice(history(scene, subject, new.predicate), LOOK_BACK)
+        if fact.scene >= first or subject == new.subject != f"the {noun_of(new)}"
+    )
+    found = (*(f for f in own if f.start < paragraph.start), *past)
+    return sorted(
+        (f for f in found if f.source is not Source.DREAM), key=lambda f: (-f.scene, -f.start)
+    )
 
 
-def _same_count(scene: Scene, new: Fact, old: Fact) -> bool:
-    """Whether two numbers of one noun, near one person, are counting the same thing."""
-    noun = new.predicate.removeprefix("counted ")
-    aside = stems(f"{noun} {' '.join(number_words())} said", scene)
-    ours, theirs = (stems(fact.quote, scene) - aside for fact in (new, old))
-    needed = 2 if noun in lexicon.words("time_units") else 1
-    if len(ours & theirs) >= max(needed, min(len(ours), len(theirs)) / 3):
+def noun_of(fact: Fact) -> str:
+    return fact.subject.rpartition(" ")[2]
+
+
+def _described_before(scene: Scene, new: Fact) -> list[Fact]:
+    """A thing with no known owner may be anybody's."""
+    noun, talk = noun_of(new), discourse(scene)
+    owned = [f"{name}'s {noun}" for name in {*talk.people, talk.narrator}]
+    return _recently(
+        scene, new, [f"the {noun}", *(owned if new.subject == f"the {noun}" else [new.subject])]
+    )
+
+
+def _makes_differ(new: Fact, old: Fact) -> bool:
+    ours, theirs = (
+        {w for w in words_in(f.quote) if w in makes() or lexicon.same(w) == noun_of(f)}
+        for f in (new, old)
+    )
+    return ours.isdisjoint(theirs)
+
+
+def _is_one_of_a_kind(scene: Scene, new: Fact, old: Fact) -> bool:
+    noun = noun_of(new)
+    if new.predicate == "side":
+        here, there = ({*map(stem, content_words(words_in(f.quote)))} for f in (new, old))
+        shared = here & there - {stem(word) for word in (noun, "left", "right", "said")}
+        return bool(shared & set(map(stem, lexicon.words("marks")))) or ties(scene, shared, shared) > 0
+    if new.subject == old.subject != f"the {noun}" and FactKind.DETAIL is new.kind is old.kind:
         return True
-    paragraphs = [paragraph_of(scene, fact) for fact in (new, old)]
-    if needed > 1 or max(map(len, paragraphs)) > SHORT_PARAGRAPH:
+    if (
+        noun in lexicon.words("changeable")
+        or noun.endswith("s")
+        or (uses(scene, stem(noun)) > 3 * RARE and noun not in lexicon.words("durables"))
+    ):
         return False
-    rare = [
-        {w.removesuffix("'s") for w in words_in(p)} - lexicon.common_words() - scene.names
-        for p in paragraphs
-    ]
-    return bool(rare[0] & rare[1] - {noun})
+    others = re.compile(
+        rf"\b(?:another|other|second|new|two|three|spare|best) (?:\w+ )?{re.escape(noun)}s?\b"
+    )
+    if noun in makes().values() and new.predicate == "colour" and _makes_differ(new, old):
+        return False
+    return not any(
+        noun in text.vocabulary and others.search(text.folded) for _, text in recent_texts(scene)
+    )
 
 
 @check(
     OBJECT, needs=[Need.FACTS], languages=lexicon.ENGLISH, cases=lexicon.cases("continuity.objects")
 )
 def objects(scene: Scene) -> Iterator[Finding]:
-    for new in stated(scene, NOW, ("colour", "made of").__contains__):
-        if (old := standing(scene, new, NOW)) and not agree(new.predicate, new.object, old.object):
-            yield Finding("continuity_object", *between(scene, new, old))
+    for new in stated(scene, NOW, ("colour", "made of", "make", "side").__contains__):
+        known = _described_before(scene, new)
+        if not known or any(agree(new.predicate, new.object, old.object) for old in known):
+            continue
+        old = known[-1]
+        if is_far_fetched(scene, new, old) or (new.predicate == "make" and new.object in old.quote):
+            continue
+        if all(agree(new.predicate, old.object, one.object) for one in known) and _is_one_of_a_kind(
+            scene, new, old
+        ):
+            said = all(
+                re.search(rf"\b(?:was|is) (?:made of )?{f.object}", f.quote) for f in (new, old)
+            )
+            yield Finding("continuity_object", *between(scene, new, old, said or not old.quote))
     for name in discourse(scene).people:
         for loss in scene.past.ledger.history(name, "destroyed"):
             if (
@@ -117,7 +142,7 @@ def objects(scene: Scene) -> Iterator[Finding]:
 def _used_again(scene: Scene, loss: Fact) -> Span | None:
     talk, text = discourse(scene), scene.text
     synonyms = [
-        word for word, same in lexicon.table("reading")["same"].items() if same == loss.object
+        word for word, same in lexicon.table("continuity")["same"].items() if same == loss.object
     ]
     noun = lexicon.any_of([loss.object, *synonyms])
     described = re.search(
@@ -137,15 +162,15 @@ def _used_again(scene: Scene, loss: Fact) -> Span | None:
         if (
             topic is None
             or topic.name != loss.subject
-            or talk.source(place.start) is not Source.NARRATOR
+            or source_at(talk.text, place.start) is not Source.NARRATOR
         ):
             continue
-        another = whose and whose not in scene.names and whose not in talk.folded(sentence)
+        another = whose and whose not in scene.names and whose not in folded(text, sentence)
         gone = re.search(
             r"\b(?:had|no|not|without|thought|of|about) (?:\w+ ){0,2}$",
             text.folded[sentence.start : place.start],
         )
-        if not (another or gone or talk.explains(place.start, "returned_object")):
+        if not (another or gone or explains(talk.text, place.start, "returned_object")):
             return sentence
     return None
 

@@ -1,23 +1,23 @@
-"""Who a sentence is about, and who vouches for it."""
+"""Whom the names and pronouns of a scene mean."""
 
 from __future__ import annotations
 
 import re
-from bisect import bisect_right
-from functools import cache, cached_property, lru_cache
+from functools import cached_property
 from typing import NamedTuple
 
 from redthread_checks import lexicon
 from redthread_checks.caching import for_the_same_object
-from redthread_checks.readers.numbers import number_words
-from redthread_core import Character, Scene, Source, Span, Text
+from redthread_checks.readers.vouching import passage_at, passage_before
+from redthread_core import NARRATOR, Character, Scene, Span, Text
 
-NAME, NUMBER = "§", "№"
-NARRATOR = "the narrator"
-LONGEST_PARAGRAPH, PASSAGE_SENTENCES = 20_000, 12
-_CAPITALISED = re.compile(r"[A-ZÀ-ÖØ-ÞĀ-Ž](?<!\w.)(?:['’](?=[A-Z])|[\w-])*\.?")
-_TOKEN = re.compile(r"[a-z]+|\d[\d,]*\d(?:st|nd|rd|th)?|\d(?:st|nd|rd|th)?")
+#: A pronoun with no name in its paragraph is looked for in this many paragraphs before it.
+PARAGRAPHS_BACK = 8
+#: Somebody with no name may be meant by a pronoun for this many characters.
+STRANGER_LASTS = 300
+_CAPITALISED = re.compile(r"[A-ZÀ-ÖØ-ÞĀ-Ž](?<![^\W_].)(?:['’](?=[A-Z])|[^\W_]|-(?=[A-Z]))*\.?")
 _GENDERED = re.compile(r"\b(?:(she|her|herself)|he|his|him|himself)\b")
+_PERSON = re.compile(r"[A-Z][A-Z_]*|\b(?:s?he|his|her|i|my)\b|\b\w+(?='s )")
 
 
 class Mention(NamedTuple):
@@ -29,32 +29,6 @@ class Mention(NamedTuple):
 class Referent(NamedTuple):
     name: str
     certain: bool = True
-
-
-@cache
-def word_classes() -> dict[str, str]:
-    """The symbol that stands for each word of a class in a masked sentence."""
-    symbols: dict[str, str] = lexicon.table("reading")["classes"]
-    masks = {word: symbol for name, symbol in symbols.items() for word in lexicon.words(name)}
-    return masks | dict.fromkeys(number_words(), NUMBER)
-
-
-def has_cue(folded: str, name: str, weak: bool = True) -> bool:
-    """Whether one of a list's words is there, and not denied ("had never married")."""
-    cues, words = lexicon.words(name), _words(folded)
-    cues = cues if weak else cues - lexicon.words("weak_cues")
-    return not cues.isdisjoint(words) and any(
-        word in cues
-        and {"never", "neither", "not", "no", "nor", "without"}.isdisjoint(
-            words[max(0, at - 6) : at]
-        )
-        for at, word in enumerate(words)
-    )
-
-
-@lru_cache(maxsize=64)
-def _words(folded: str) -> list[str]:
-    return re.findall(r"[a-zé]+", folded)
 
 
 class Directory(NamedTuple):
@@ -83,26 +57,29 @@ def discourse(scene: Scene) -> Discourse:
     return _latest[0]
 
 
-def passage_at(text: Text, offset: int) -> Span:
-    """The paragraph or, in one too long to be about one thing, some sentences of it."""
-    paragraph = text.paragraph_at(offset)
-    if len(paragraph.text) <= LONGEST_PARAGRAPH:
-        return paragraph
-    at = max(0, bisect_right(text.sentences, offset, key=lambda sentence: sentence.start) - 1)
-    first = at - at % PASSAGE_SENTENCES
-    some = text.sentences[first : first + PASSAGE_SENTENCES]
-    return text.span(max(some[0].start, paragraph.start), min(some[-1].end, paragraph.end))
-
-
 class Discourse:
     def __init__(self, scene: Scene) -> None:
         self.text: Text = scene.text
         self.cast = scene.cast
         self.directory, self._by_word = directory(scene.cast)
-        first_person = scene.planned and scene.story.voice.person == "first"
-        self.narrator = (scene.spec.viewpoint if first_person else "") or NARRATOR
+        self._scene = scene
         self._mentions: dict[tuple[int, int], list[Mention]] = {}
-        self._masked: dict[tuple[int, int], str] = {}
+        self._plain: dict[tuple[int, int], str] = {}
+
+    @cached_property
+    def narrator(self) -> str:
+        """Who says "I" here. A book may have several narrators."""
+        scene = self._scene
+        if scene.planned and scene.story.voice.person == "first" and scene.spec.viewpoint:
+            return scene.spec.viewpoint
+        named = (c for c in self.cast if c.role == NARRATOR and c.name != NARRATOR)
+        if narrator := next(named, None):
+            return narrator.name
+        leads = (c for c in self.cast[:2] if c.name in self.people and c.name != NARRATOR)
+        unseen = [
+            c.name for c in leads if not any(n in self.text.narration for n in (c.name, *c.aliases))
+        ]
+        return unseen[0] if len(unseen) == 1 else NARRATOR
 
     @cached_property
     def people(self) -> list[str]:
@@ -110,50 +87,63 @@ class Discourse:
         words = self._by_word.keys() & self.text.vocabulary
         return sorted({name for word in words for name in self._by_word[word]})
 
-    def folded(self, span: Span) -> str:
-        return self.text.folded[span.start : span.end]
-
     def mentions(self, paragraph: Span) -> list[Mention]:
         if (key := (paragraph.start, paragraph.end)) not in self._mentions:
             self._mentions[key] = self._find_mentions(paragraph)
         return self._mentions[key]
 
-    def masked(self, span: Span) -> str:
-        """The folded words, with names and classed words replaced letter for letter by symbols."""
-        if (span.start, span.end) not in self._masked:
-            classes, masked = word_classes(), self.folded(span)
-            for mention in self.mentions(passage_at(self.text, span.start)):
-                if span.start <= mention.start and mention.end <= span.end:
-                    start, end = mention.start - span.start, mention.end - span.start
-                    masked = masked[:start] + NAME * (end - start) + masked[end:]
+    def plain(self, sentence: Span) -> str:
+        """The sentence in lower case, but with each name as one word in capitals: MRS__QUILL."""
+        if (key := (sentence.start, sentence.end)) not in self._plain:
+            plain = (
+                self.text.folded[sentence.start : sentence.end].replace("*", " ").replace("_", " ")
+            )
+            for start, end in self._names_in(sentence):
+                name = re.sub("[^A-Z]", "_", plain[start:end].upper()[: end - start])
+                plain = f"{plain[:start]}{name[0].replace('_', 'X')}{name[1:]}{plain[end:]}"
+            self._plain[key] = plain
+        return self._plain[key]
 
-            def symbols(word: re.Match[str]) -> str:
-                symbol = NUMBER if word[0][0].isdigit() else classes.get(word[0])
-                return symbol * len(word[0]) if symbol else word[0]
+    def _names_in(self, sentence: Span) -> list[tuple[int, int]]:
+        """The cast's, and any other run of words with capitals that no sentence's start explains."""
+        mentions = self.mentions(passage_at(self.text, sentence.start))
+        spans = [
+            (m.start - sentence.start, m.end - sentence.start)
+            for m in mentions
+            if sentence.start <= m.start and m.end <= sentence.end
+        ]
+        others: list[tuple[int, int]] = []
+        for word in _CAPITALISED.finditer(sentence.text):
+            start, name = word.start(), word[0].rstrip(".")
+            if any(first <= start < last for first, last in spans) or not self._is_name(
+                sentence, start, name
+            ):
+                continue
+            joined = others and sentence.text[others[-1][1] : start] == " "
+            others.append((others.pop()[0] if joined else start, start + len(name)))
+        return spans + others
 
-            self._masked[span.start, span.end] = _TOKEN.sub(symbols, masked)
-        return self._masked[span.start, span.end]
-
-    def explains(self, offset: int, cues: str) -> bool:
-        """Whether the text around `offset` accounts for a change."""
-        sentence, paragraph = self.text.sentence_at(offset), passage_at(self.text, offset)
-        near = self.folded(sentence)
-        if lexicon.pattern("reading.going_on").match(self.text.folded, sentence.end):
-            near += " " + self.folded(self.text.sentence_at(sentence.end + 1))
-        return has_cue(near, cues) or has_cue(self.folded(paragraph), cues, weak=False)
+    def _is_name(self, sentence: Span, start: int, word: str) -> bool:
+        lower, lead = word.lower(), sentence.text[:start].rstrip("*_")
+        if lower in lexicon.words("function") or lower in lexicon.words("kin") or word.isupper():
+            return False
+        if lead[-2:-1].isalnum() or lead.endswith(", ") or lower in self._scene.names:
+            return True
+        apposed = lexicon.pattern("vouching.apposition").match(sentence.text, start + len(word))
+        return bool(apposed) and lower not in lexicon.common_words()
 
     def topic(self, offset: int) -> Referent | None:
         """The first person whom the paragraph's narration names. This is always a guess."""
         mentions = self.mentions(passage_at(self.text, offset))
-        named = [m for m in mentions if not self.text.is_spoken(m.start) and not self._is_thing(m)]
+        named = [m for m in mentions if not self.text.is_spoken(m.start)]
         return Referent(named[0].character.name, False) if named else None
 
     def nearest(self, offset: int) -> Referent | None:
         """Whom the last name or pronoun before `offset` in its sentence means."""
         sentence = self.text.sentence_at(offset)
-        lead = self.masked(sentence)[: offset - sentence.start]
-        people = list(re.finditer(rf"{NAME}+|\b(?:s?he|his|her|i|my)\b|\b\w+(?='s )", lead))
-        if not people or (people[-1][0][0] != NAME and lead.startswith("'s", people[-1].end())):
+        lead = self.plain(sentence)[: offset - sentence.start]
+        people = list(_PERSON.finditer(lead))
+        if not people or (people[-1][0].islower() and lead.startswith("'s", people[-1].end())):
             return None
         return self.referent(sentence.start + people[-1].start())
 
@@ -163,37 +153,24 @@ class Discourse:
         for mention in self.mentions(paragraph):
             if mention.start <= offset < mention.end:
                 return Referent(mention.character.name)
-        pronoun = _GENDERED.match(self.text.folded, offset)
-        if pronoun is None:
-            return self.topic(offset) if spoken else Referent(self.narrator)
-        return None if spoken else self._antecedent(pronoun, paragraph)
-
-    def source(self, offset: int) -> Source | None:
-        """Who asserts what stands at `offset`; None if it is supposed, denied or a lie."""
-        text = self.text
-        sentence, paragraph = text.sentence_at(offset), passage_at(self.text, offset)
-        if lexicon.pattern("reading.unasserted").search(text.folded, sentence.start, offset + 1):
+        if pronoun := _GENDERED.match(self.text.folded, offset):
+            return None if spoken else self._antecedent(pronoun, paragraph)
+        if not re.match(r"(?:i|my)\b", self.text.folded[offset : offset + 3]):
             return None
-        if text.is_spoken(offset):
-            doubted = has_cue(self.folded(paragraph), "lying") or "?" in sentence.text
-            return None if doubted else Source.SPEAKER
-        if text.narration[sentence.end - 1] == "?":
-            return None
-        before = passage_at(self.text, max(0, paragraph.start - 3))
-        dreaming = lexicon.pattern("reading.dreaming")
-        if has_cue(self.folded(paragraph), "dream") or dreaming.search(self.folded(before)):
-            return Source.DREAM
-        openings = (
-            text.sentences[0],
-            text.sentence_at(before.start),
-            text.sentence_at(paragraph.start),
+        return (
+            self.speaker(offset)
+            if spoken
+            else Referent(self.narrator, self._scene.planned is not None)
         )
-        if lexicon.pattern("reading.recalled").search(self.folded(sentence)) or any(
-            lexicon.pattern("reading.flashback").search(self.folded(opening))
-            for opening in openings
-        ):
-            return Source.MEMORY
-        return Source.NARRATOR
+
+    def speaker(self, offset: int) -> Referent | None:
+        """A guess at who speaks in this paragraph."""
+        paragraph = passage_at(self.text, offset)
+        tag = lexicon.pattern("vouching.speech_tag").search(
+            self.text.folded_narration, paragraph.start, paragraph.end
+        )
+        found = self.referent(tag.start("who")) if tag else self.topic(offset)
+        return found and Referent(found.name, False)
 
     def _antecedent(self, pronoun: re.Match[str], paragraph: Span) -> Referent | None:
         text, offset, gender = self.text, pronoun.start(), "she" if pronoun[1] else "he"
@@ -201,40 +178,69 @@ class Discourse:
         fitting = [m for m in self.mentions(paragraph) if self._could_be(m, gender, paragraph)]
         # "Flinging her braid, Ana ..." names its subject afterwards.
         earlier = [m for m in fitting if m.end <= offset] or [
-            m for m in fitting if m.start < sentence.end
+            m for m in fitting if m.start < sentence.end and not self._is_subject(pronoun)
         ]
-        if not earlier and paragraph.start and not self.mentions(paragraph):
-            before = passage_at(self.text, max(0, paragraph.start - 3))
-            known = [m for m in self.mentions(before) if self._could_be(m, gender, before)]
-            earlier = [m for m in known if m.character.pronoun == gender]
-        if len({mention.character.name for mention in earlier}) != 1:
-            return None
-        last = earlier[-1]
-        for rival in lexicon.pattern("reading.stranger").finditer(
-            text.folded_narration, last.end, offset
+        before = paragraph
+        for _ in range(PARAGRAPHS_BACK):
+            if earlier or not before.start:
+                break
+            before = passage_before(text, before)
+            earlier = [m for m in self.mentions(before) if self._could_be(m, gender, before)]
+        if not earlier:
+            return self._named_next(offset, gender)
+        rivals = len({mention.character.name for mention in earlier}) > 1
+        last = self._foremost(earlier) if rivals else earlier[-1]
+        strangers = lexicon.pattern("vouching.stranger")
+        for rival in strangers.finditer(
+            text.folded_narration, max(last.end, offset - STRANGER_LASTS), offset
         ):
             other_gender = rival["noun"] in lexicon.words("men" if gender == "she" else "women")
             apposed = re.fullmatch(r",? (?:was |is )?", text.folded[last.end : rival.start()])
-            if (
-                not other_gender
-                and not apposed
-                and (rival.start() >= sentence.start or not last.character.pronoun)
-            ):
-                return None
-        close = last.start >= text.sentence_at(max(0, sentence.start - 2)).start >= paragraph.start
-        return Referent(last.character.name, close and last.character.pronoun == gender)
+            if not other_gender and not apposed:
+                return self._named_next(offset, gender)
+        near = text.sentence_at(max(paragraph.start, sentence.start - 2)).start
+        first = pronoun.start() == sentence.start and last.start >= near
+        close = (
+            first
+            or sentence.start <= last.start
+            or (last.start >= near and not self._is_subject(pronoun))
+        )
+        return Referent(
+            last.character.name, close and not rivals and last.character.pronoun == gender and self._leads(last)
+        )
+
+    def _named_next(self, offset: int, gender: str) -> Referent | None:
+        """Somebody may be described first and named afterwards, if the book has not had them yet."""
+        text = self.text
+        end = min(len(text.raw) - 1, offset + 2 * STRANGER_LASTS)
+        for mention in self.mentions(text.span(offset, end)):
+            called = (mention.character.name, *mention.character.aliases)
+            known = (text.raw[:offset], *(t.raw for t in self._scene.past.texts[-PARAGRAPHS_BACK:]))
+            if mention.character.pronoun == gender and not any(n in raw for raw in known for n in called):
+                return Referent(mention.character.name, False)
+        return None
+
+    def _foremost(self, mentions: list[Mention]) -> Mention:
+        """The subject of the last sentence that has one of them for its subject."""
+        leading = [mention for mention in mentions if self._leads(mention)] or mentions
+        start = self.text.sentence_at(leading[-1].start).start
+        return next(mention for mention in leading if mention.start >= start)
+
+    def _is_subject(self, pronoun: re.Match[str]) -> bool:
+        return pronoun[0] in ("he", "she")
+
+    def _leads(self, mention: Mention) -> bool:
+        """Whether a name is likely to be its sentence's subject, which is what a pronoun takes up."""
+        lead = self.text.folded[self.text.sentence_at(mention.start).start : mention.start]
+        return not lexicon.pattern("vouching.before_object").search(lead)
 
     def _could_be(self, mention: Mention, gender: str, paragraph: Span) -> bool:
-        if self.text.is_spoken(mention.start) or self._is_thing(mention):
+        if self.text.is_spoken(mention.start):
             return False
         if mention.character.pronoun:
             return mention.character.pronoun == gender
         first = _GENDERED.search(self.text.folded_narration, mention.end, paragraph.end)
         return first is None or bool(first[1]) == (gender == "she")
-
-    def _is_thing(self, mention: Mention) -> bool:
-        lead = self.text.folded[max(0, mention.start - 8) : mention.start].split()[-1:]
-        return not mention.character.pronoun and not lexicon.words("before_places").isdisjoint(lead)
 
     def _find_mentions(self, paragraph: Span) -> list[Mention]:
         raw, titles = self.text.raw, lexicon.words("titles")

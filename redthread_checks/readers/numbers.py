@@ -8,7 +8,7 @@ from redthread_checks import lexicon
 
 @cache
 def number_words() -> dict[str, int]:
-    values: dict[str, int] = lexicon.table("reading")["numbers"]
+    values: dict[str, int] = lexicon.table("numbers")["numbers"]
     return values
 
 
@@ -28,5 +28,5 @@ def value(spelt: str) -> int:
 
 @cache
 def _spelt() -> dict[str, int]:
-    ordinals: dict[str, int] = lexicon.table("reading")["ordinals"]
+    ordinals: dict[str, int] = lexicon.table("numbers")["ordinals"]
     return number_words() | ordinals

@@ -51,6 +51,16 @@ def home_of(path: Path) -> Path:
     return project.root if project else path
 
 
+def file_beside(manuscript: Path, name: str) -> Path:
+    """Where we keep a file: in a folder of chapters, but beside a file or a project."""
+    project = project_at(manuscript)
+    if project is None and manuscript.is_dir():
+        return manuscript / name
+    home = project.root if project else manuscript
+    home = home if home.name not in ("", "..") else home.resolve()
+    return home.with_name(f"{home.name}.{name}")
+
+
 def _indexed_by(file: Path) -> WritingProject | None:
     suffix = file.suffix.lower()
     if suffix in (".scrivx", ".nwx"):

@@ -1,0 +1,68 @@
+"""The scenes just before this one, and the words that tie two passages in them together."""
+
+from collections import Counter
+
+from redthread_checks import lexicon
+from redthread_checks.readers.vouching import passage_at
+from redthread_core import Scene, Span, Text, words_in
+
+#: What was said more than this many words ago is too far off to be matched by its wording.
+WORDS_BACK = 6000
+#: So is what was said this many scenes ago, however short they are.
+SCENES_BACK = 16
+#: A word that the book uses no more often than this ties two passages to one subject.
+RARE = 6
+#: A word's rarity is judged from this many scenes on either side.
+_SCENES_ROUND = 100
+#: A figure is described by the words within this many characters of it.
+AROUND = 90
+
+
+def recent_texts(scene: Scene) -> list[tuple[int, Text]]:
+    """This scene and those just before it, numbered and in order. A flashback has none before."""
+    found, words = [(scene.number, scene.text)], 0
+    plan = scene.planned
+    if plan and scene.spec.flashback:
+        return found
+    for number in range(scene.number - 1, max(0, scene.number - SCENES_BACK), -1):
+        text = scene.past.texts[number - 1]
+        if words > WORDS_BACK:
+            break
+        words += text.word_count
+        if not (plan and plan.scenes[number - 1].flashback):
+            found.append((number, text))
+    return found[::-1]
+
+
+def stem(word: str) -> str:
+    word = lexicon.same(word.removesuffix("'s"))
+    kindred: dict[str, str] = lexicon.table("continuity")["kindred"]
+    return kindred.get(word, word).removesuffix("ing").removesuffix("ed").rstrip("se")[:7]
+
+
+def _stem_counts(text: Text) -> Counter[str]:
+    counts: Counter[str] = Counter()
+    for word, count in Counter(text.words).items():
+        counts[stem(word)] += count
+    return counts
+
+
+def uses(scene: Scene, word_stem: str) -> int:
+    texts, at = scene.book or (*scene.past.texts[-_SCENES_ROUND:], scene.text), scene.number * bool(scene.book)
+    around = texts[max(0, at - _SCENES_ROUND) : at + _SCENES_ROUND + 1]
+    return sum(text.derive(_stem_counts)[word_stem] for text in around)
+
+
+def words_around(text: Text, span: Span) -> set[str]:
+    """The stems near a span in its paragraph, other than numbers and the span's own."""
+    passage = passage_at(text, span.start)
+    near = text.raw[max(passage.start, span.start - AROUND) : min(passage.end, span.end + AROUND)]
+    idle = lexicon.words("function") | lexicon.words("numbers") | lexicon.words("untelling")
+    words = words_in(near)
+    whole = words[span.start - AROUND > passage.start : len(words) - (span.end + AROUND < passage.end)]
+    return {stem(word) for word in whole if word not in idle and len(word) > 2} - set(map(stem, words_in(span.text)))
+
+
+def ties(scene: Scene, one: set[str], other: set[str]) -> int:
+    """How many rare words two passages share."""
+    return sum(uses(scene, shared) <= RARE for shared in one & other)

@@ -1,0 +1,106 @@
+"""What things look like: any noun's colour, material, make or side, and whose it is."""
+
+from collections.abc import Iterator
+from functools import cache
+
+from attrs import evolve
+
+from redthread_checks import lexicon
+from redthread_checks.readers.discourse import Discourse
+from redthread_checks.readers.phrases import Phrase, Sentence
+from redthread_checks.readers.vouching import explains, source_at
+from redthread_core import Fact, FactKind, Span
+
+_SIDES = ("left", "right")
+
+
+@cache
+def makes() -> dict[str, str]:
+    """What each make is a make of."""
+    listed = lexicon.table("continuity")["makes"]
+    return {make: thing for thing, names in listed.items() for make in names.split()}
+
+
+@cache
+def cues() -> frozenset[str]:
+    return lexicon.words("qualities").union(_SIDES, makes())
+
+
+def descriptions(talk: Discourse, span: Span) -> Iterator[Fact]:
+    sentence = Sentence(talk, span)
+    for at, word in enumerate(sentence.words):
+        if word in _SIDES:
+            facts = _sided(sentence, at)
+        elif word in lexicon.words("qualities"):
+            facts = _qualified(sentence, at)
+        elif word.isupper() and word.lower().split("_")[0] in makes():
+            facts = _made_by(sentence, at)
+        else:
+            continue
+        for fact, changes in facts:
+            if source := source_at(talk.text, sentence.starts[at]):
+                changed = fact.explained or explains(
+                    talk.text, span.start, changes, fact.kind is FactKind.DETAIL
+                )
+                yield evolve(
+                    fact, quote=span.text, start=span.start, source=source, explained=changed
+                )
+
+
+def _of_thing(phrase: Phrase, predicate: str, value: str) -> Fact:
+    """A thing that is brought in with "a" may be a second one, so it contradicts nothing."""
+    noun, owner = lexicon.same(phrase.noun.lower()), phrase.owner
+    return Fact(
+        f"{owner.name}'s {noun}" if owner else f"the {noun}",
+        predicate,
+        lexicon.same(value),
+        FactKind.DETAIL
+        if owner and (phrase.predicated or noun in lexicon.words("durables"))
+        else FactKind.EVENT,
+        certain=bool(owner and owner.certain),
+        explained=not phrase.is_definite,
+    )
+
+
+def _qualified(sentence: Sentence, at: int) -> Iterator[tuple[Fact, str]]:
+    value, phrase = sentence.words[at], sentence.described_by(at)
+    if phrase is None or sentence.word(at + 1) in lexicon.words("colours"):
+        return
+    noun = lexicon.same(phrase.noun)
+    if noun in ("eyes", "hair"):
+        if phrase.owner and value in lexicon.words(f"{noun.rstrip('s')}_colours"):
+            fact = Fact(phrase.owner.name, noun, lexicon.same(value), certain=phrase.owner.certain)
+            yield fact, f"{noun}_changed"
+        return
+    if noun.isupper():
+        noun = makes().get(noun.lower(), "")
+    if not noun or noun in lexicon.words("not_objects") or noun in lexicon.words("body_parts"):
+        return
+    hairy = noun in lexicon.words("whiskers") and value in lexicon.words("hair_colours")
+    if hairy or value in lexicon.words("colours"):
+        yield _of_thing(phrase._replace(noun=noun), "colour", value), "object_changed"
+    elif value in lexicon.words("materials"):
+        yield _of_thing(phrase._replace(noun=noun), "made of", value), "object_changed"
+
+
+def _made_by(sentence: Sentence, at: int) -> Iterator[tuple[Fact, str]]:
+    make = sentence.words[at].lower().split("_")[0]
+    phrase = sentence.headed(makes()[make], at)
+    if phrase.article:
+        yield _of_thing(phrase, "make", make.title()), "object_changed"
+
+
+def _sided(sentence: Sentence, at: int) -> Iterator[tuple[Fact, str]]:
+    side = sentence.words[at]
+    following = (sentence.word(at + 1), sentence.word(at + 2))
+    part = next((word for word in following if word in lexicon.words("sided")), "")
+    phrase = sentence.headed(part, at)
+    if not part or not phrase.article or following[0] in lexicon.words("function"):
+        return
+    marks = lexicon.words("marks").intersection(map(lexicon.same, sentence.words))
+    owner = phrase.owner
+    sound = not lexicon.words("sound").isdisjoint(sentence.words[max(0, at - 2) : at])
+    for mark in sorted(marks) if owner and not sound else ():
+        yield Fact(owner.name, mark, f"{side} {part}", certain=owner.certain), "another_mark"
+    if not sound:
+        yield _of_thing(phrase, "side", side), "another_mark"

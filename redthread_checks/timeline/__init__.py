@@ -1,0 +1,1 @@
+"""Dates, hours, seasons and spans of years, and the arithmetic on them."""
