@@ -91,7 +91,7 @@ def _counted_before(scene: Scene, new: Count) -> tuple[int, Text, Count] | None:
         there = words_around(source, old.span)
         shared = ties(scene, here, there)
         if noun in lexicon.words("time_units"):
-            shared = shared // 2 + len(here & there & _kindred())
+            shared = shared // 2 + sum(uses(scene, word) <= 2 * RARE for word in here & there & _kindred())
         if shared or (only and rare and (new.definite or not measure)):
             return number, source, old
     return None

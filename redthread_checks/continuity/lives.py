@@ -19,6 +19,7 @@ from redthread_checks.continuity.comparing import (
     stated,
     text_of,
 )
+from redthread_checks.continuity.nearby import recent_texts
 from redthread_checks.readers.discourse import discourse
 from redthread_checks.readers.rules import compiled
 from redthread_checks.readers.vouching import explains, has_cue, passage_at, source_at
@@ -39,6 +40,7 @@ from redthread_core import (
 #: A birthday may fall between two mentions, and "about forty" is not exact.
 AGE_SLACK = 2
 CHILDHOOD = 14
+_OF_AGE = (16, 18, 21)
 #: A deed is remembered if the narration has looked back within this many characters.
 LOOKING_BACK = 500
 
@@ -107,7 +109,8 @@ def the_dead(scene: Scene) -> Iterator[Finding]:
     # A confirmed death has taken its person out of the cast that the writer was given.
     staged = scene.spec.cast if scene.instructions else ()
     for name in dict.fromkeys((*discourse(scene).people, discourse(scene).narrator)):
-        death = None if name in staged else ledger.current(name, "status")
+        told = (f for f in ledger.history(name, "status") if f.source in (*EVER, Source.AUTHOR))
+        death = None if name in staged else next(told, None)
         if (
             death
             and death.object == "dead"
@@ -259,8 +262,11 @@ def ages(scene: Scene) -> Iterator[Finding]:
             yield Finding("continuity_age", *between(scene, new, old))
         elif mirrored and mirrored[-1].object == new.object:
             yield Finding("continuity_age", *between(scene, new, mirrored[-1]))
-    for new in stated(scene, NOW, "age".__eq__):
+    for new in stated(scene, (*NOW, Source.SPEAKER), "age".__eq__):
         age, year = _years(new.object), _year_of(scene, new)
+        if new.source is Source.SPEAKER:
+            yield from _spoken_age(scene, new)
+            continue
         birth = next(iter(earlier(scene, new.subject, "born", new.start)), None)
         old = next(iter(earlier(scene, new.subject, "age", new.start, NOW)), None)
         was = _years(old.object) if old else None
@@ -283,6 +289,28 @@ def ages(scene: Scene) -> Iterator[Finding]:
             dated = year and _year_of(scene, old)
             if dated or not (older and has_cue(around, "time_passes")):
                 yield Finding("continuity_age", *between(scene, new, old, certain=not older))
+
+
+def _spoken_age(scene: Scene, new: Fact) -> Iterator[Finding]:
+    """People lie about being of age, and round their years, but are seldom just a few out."""
+    first, age = recent_texts(scene)[0][0], _years(new.object)
+    said = earlier(scene, new.subject, "age", new.start, NOW)
+    known = [f for f in said if f.scene >= first and not is_past_age(f)]
+    gaps = [abs((_years(f.object) or 0) - (age or 0)) for f in known]
+    if not gaps or is_past_age(new) or re.search(r"\bwas\b", new.quote) or age in _OF_AGE:
+        return
+    if AGE_SLACK <= min(gaps) <= 10 and not _years_pass(scene, known[0]):
+        yield Finding("continuity_age", *between(scene, new, known[0], certain=False))
+
+
+def is_past_age(fact: Fact) -> bool:
+    then = lexicon.pattern("times.age_then").search(fact.quote.lower())
+    return fact.source is Source.MEMORY or bool(then)
+
+
+def _years_pass(scene: Scene, old: Fact) -> bool:
+    since = (*scene.past.texts[old.scene - 1 :], scene.text)
+    return any(lexicon.pattern("times.years_pass").search(text.folded_narration) for text in since)
 
 
 def _elapsed(scene: Scene, new: Fact, old: Fact) -> int:

@@ -181,7 +181,8 @@ def _usual_form(scene: Scene, new: Name, index: _Index) -> tuple[int, Name] | No
             if not _has_drifted(new, usual, index, bool(bearers)):
                 continue
             # Both forms side by side are a correction, or two people.
-            beside = re.search(rf"\b{re.escape(word.lower())}\b", here)
+            typo = bool(bearers) and count > 2 * STRAY and _edits(new.word, word) == 1 and "spel" not in here
+            beside = re.search(rf"\b{re.escape(word.lower())}\b", folded(text, text.sentence_at(new.start)) if typo else here)
             dialect = text.is_spoken(new.start) and lexicon.pattern("continuity.dialect").search(
                 here
             )
@@ -220,11 +221,7 @@ def _has_drifted(new: Name, usual: Name, index: _Index, of_a_person: bool) -> bo
     if ordinary or min(len(one), len(other)) < LETTERS - 1 or max(len(one), len(other)) < LETTERS:
         return False
     after = new.after and usual.after and new.after != usual.after
-    before = (
-        new.before
-        and usual.before
-        and new.before != usual.before
-        and titles.isdisjoint((new.before.lower(), usual.before.lower()))
+    before = (new.before and usual.before and new.before != usual.before and len(other) < 8 and titles.isdisjoint((new.before.lower(), usual.before.lower()))
     )
     if after or before or one[0] != other[0] or index.inside.isdisjoint((one, other)):
         return False

@@ -80,7 +80,7 @@ def _described_before(scene: Scene, new: Fact) -> list[Fact]:
 
 def _makes_differ(new: Fact, old: Fact) -> bool:
     ours, theirs = (
-        {w for w in words_in(f.quote) if w in makes() or lexicon.same(w) == noun_of(f)}
+        {w for w in words_in(f.quote) if w in makes() or w.title() in makes() or lexicon.same(w) == noun_of(f)}
         for f in (new, old)
     )
     return ours.isdisjoint(theirs)
@@ -91,13 +91,18 @@ def _is_one_of_a_kind(scene: Scene, new: Fact, old: Fact) -> bool:
     if new.predicate == "side":
         here, there = ({*map(stem, content_words(words_in(f.quote)))} for f in (new, old))
         shared = here & there - {stem(word) for word in (noun, "left", "right", "said")}
-        return bool(shared & set(map(stem, lexicon.words("marks")))) or ties(scene, shared, shared) > 0
+        hurt = set(map(stem, lexicon.words("injuries")))
+        return bool(hurt & here and hurt & there) or bool(shared & set(map(stem, lexicon.words("marks")))) or ties(scene, shared, shared) > 0
+    owned = all(re.search(rf"\b(?:my|his|her|\w+['’]s) (?:\w+ ){{0,2}}{f.object}", f.quote.lower()) for f in (new, old))
+    if new.predicate == "sort" and noun != "tree" and not owned:
+        return False
+    if old.subject != new.subject and re.search(r"\ban? (?:\w+ )?(?:man|woman|boy|girl) (?:with|in)\b", old.quote) and new.certain:
+        return False
     if new.subject == old.subject != f"the {noun}" and FactKind.DETAIL is new.kind is old.kind:
         return True
     if (
         noun in lexicon.words("changeable")
-        or noun.endswith("s")
-        or (uses(scene, stem(noun)) > 3 * RARE and noun not in lexicon.words("durables"))
+        or re.search("[^osu]s$", noun) or (uses(scene, stem(noun)) > 3 * RARE and noun not in lexicon.words("durables"))
     ):
         return False
     others = re.compile(
@@ -114,7 +119,7 @@ def _is_one_of_a_kind(scene: Scene, new: Fact, old: Fact) -> bool:
     OBJECT, needs=[Need.FACTS], languages=lexicon.ENGLISH, cases=lexicon.cases("continuity.objects")
 )
 def objects(scene: Scene) -> Iterator[Finding]:
-    for new in stated(scene, NOW, ("colour", "made of", "make", "side").__contains__):
+    for new in stated(scene, NOW, ("colour", "made of", "make", "sort", "side").__contains__):
         known = _described_before(scene, new)
         if not known or any(agree(new.predicate, new.object, old.object) for old in known):
             continue

@@ -16,35 +16,33 @@ _SIDES = ("left", "right")
 
 @cache
 def makes() -> dict[str, str]:
-    """What each make is a make of."""
+    """What each make or breed is a sort of."""
     listed = lexicon.table("continuity")["makes"]
     return {make: thing for thing, names in listed.items() for make in names.split()}
 
 
 @cache
 def cues() -> frozenset[str]:
-    return lexicon.words("qualities").union(_SIDES, makes())
+    return lexicon.words("qualities").union(_SIDES, map(str.lower, makes()))
 
 
 def descriptions(talk: Discourse, span: Span) -> Iterator[Fact]:
     sentence = Sentence(talk, span)
     for at, word in enumerate(sentence.words):
-        if word in _SIDES:
-            facts = _sided(sentence, at)
-        elif word in lexicon.words("qualities"):
-            facts = _qualified(sentence, at)
-        elif word.isupper() and word.lower().split("_")[0] in makes():
-            facts = _made_by(sentence, at)
-        else:
-            continue
+        facts = [
+            *(_sided(sentence, at) if word in _SIDES else ()),
+            *(_qualified(sentence, at) if word in lexicon.words("qualities") else ()),
+            *(_made_by(sentence, at) if _make(word) in makes() else ()),
+        ]
         for fact, changes in facts:
             if source := source_at(talk.text, sentence.starts[at]):
-                changed = fact.explained or explains(
-                    talk.text, span.start, changes, fact.kind is FactKind.DETAIL
-                )
-                yield evolve(
-                    fact, quote=span.text, start=span.start, source=source, explained=changed
-                )
+                lasting = fact.kind is FactKind.DETAIL
+                changed = sentence.word(at - 1) in lexicon.words("becoming") or explains(talk.text, span.start, changes, lasting)
+                yield evolve(fact, quote=span.text, start=span.start, source=source, explained=fact.explained or changed)
+
+
+def _make(word: str) -> str:
+    return word.split("_")[0].title() if word.isupper() else word
 
 
 def _of_thing(phrase: Phrase, predicate: str, value: str) -> Fact:
@@ -53,9 +51,8 @@ def _of_thing(phrase: Phrase, predicate: str, value: str) -> Fact:
     return Fact(
         f"{owner.name}'s {noun}" if owner else f"the {noun}",
         predicate,
-        lexicon.same(value),
-        FactKind.DETAIL
-        if owner and (phrase.predicated or noun in lexicon.words("durables"))
+        value if predicate == "sort" else lexicon.same(value),
+        FactKind.DETAIL if owner and (phrase.predicated or noun in lexicon.words("durables"))
         else FactKind.EVENT,
         certain=bool(owner and owner.certain),
         explained=not phrase.is_definite,
@@ -73,7 +70,9 @@ def _qualified(sentence: Sentence, at: int) -> Iterator[tuple[Fact, str]]:
             yield fact, f"{noun}_changed"
         return
     if noun.isupper():
-        noun = makes().get(noun.lower(), "")
+        noun = makes().get(_make(noun), "")
+    elif noun == "tree":
+        return
     if not noun or noun in lexicon.words("not_objects") or noun in lexicon.words("body_parts"):
         return
     hairy = noun in lexicon.words("whiskers") and value in lexicon.words("hair_colours")
@@ -84,10 +83,12 @@ def _qualified(sentence: Sentence, at: int) -> Iterator[tuple[Fact, str]]:
 
 
 def _made_by(sentence: Sentence, at: int) -> Iterator[tuple[Fact, str]]:
-    make = sentence.words[at].lower().split("_")[0]
+    make = _make(sentence.words[at])
     phrase = sentence.headed(makes()[make], at)
-    if phrase.article:
-        yield _of_thing(phrase, "make", make.title()), "object_changed"
+    if phrase.noun == "tree" and sentence.word(at + 1) != "tree":
+        return
+    if phrase.article and sentence.word(at + 1) != "-":
+        yield _of_thing(phrase, "make" if make[0].isupper() else "sort", make), "object_changed"
 
 
 def _sided(sentence: Sentence, at: int) -> Iterator[tuple[Fact, str]]:

@@ -15,6 +15,8 @@ from redthread_core import NARRATOR, Character, Scene, Span, Text
 PARAGRAPHS_BACK = 8
 #: Somebody with no name may be meant by a pronoun for this many characters.
 STRANGER_LASTS = 300
+#: A speaker is traced back through this many untagged turns.
+TURNS = 3
 _CAPITALISED = re.compile(r"[A-ZÀ-ÖØ-ÞĀ-Ž](?<![^\W_].)(?:['’](?=[A-Z])|[^\W_]|-(?=[A-Z]))*\.?")
 _GENDERED = re.compile(r"\b(?:(she|her|herself)|he|his|him|himself)\b")
 _PERSON = re.compile(r"[A-Z][A-Z_]*|\b(?:s?he|his|her|i|my)\b|\b\w+(?='s )")
@@ -155,6 +157,8 @@ class Discourse:
                 return Referent(mention.character.name)
         if pronoun := _GENDERED.match(self.text.folded, offset):
             return None if spoken else self._antecedent(pronoun, paragraph)
+        if spoken and self.text.folded.startswith("you", offset):
+            return self._addressed(offset)
         if not re.match(r"(?:i|my)\b", self.text.folded[offset : offset + 3]):
             return None
         return (
@@ -163,14 +167,33 @@ class Discourse:
             else Referent(self.narrator, self._scene.planned is not None)
         )
 
-    def speaker(self, offset: int) -> Referent | None:
-        """A guess at who speaks in this paragraph."""
-        paragraph = passage_at(self.text, offset)
-        tag = lexicon.pattern("vouching.speech_tag").search(
-            self.text.folded_narration, paragraph.start, paragraph.end
-        )
-        found = self.referent(tag.start("who")) if tag else self.topic(offset)
-        return found and Referent(found.name, False)
+    def speaker(self, offset: int, turns: int = 0) -> Referent | None:
+        """A guess at who speaks in this paragraph. Untagged, two speakers take turns."""
+        text, paragraph = self.text, passage_at(self.text, offset)
+        named = (m for m in self.mentions(paragraph) if not text.is_spoken(m.start))
+        tagged = next((m for m in named if self._is_tag(m)), None)
+        doer = lexicon.pattern("vouching.doer").search(text.folded_narration, paragraph.start, paragraph.end)
+        found = self.referent(doer.start("who")) if doer else self.topic(offset)
+        if tagged or found:
+            return Referent(tagged.character.name if tagged else found.name if found else "", False)
+        last = passage_before(text, paragraph)
+        earlier = passage_before(text, last)
+        talking = earlier != last and all(text.is_spoken(p.start) for p in (last, earlier))
+        return self.speaker(earlier.start, turns + 1) if talking and turns < TURNS and not doer else None
+
+    def _is_tag(self, mention: Mention) -> bool:
+        near = self.text.folded_narration[max(0, mention.start - 12) : mention.end + 12]
+        return bool(lexicon.pattern("vouching.speaking").search(near))
+
+    def _addressed(self, offset: int) -> Referent | None:
+        """Whoever is called by name in the sentence, or else spoke last."""
+        text, sentence = self.text, self.text.sentence_at(offset)
+        for mention in self.mentions(passage_at(text, offset)):
+            called = text.raw.endswith(", ", 0, mention.start) and text.raw[mention.end : mention.end + 1] in ",.?!"
+            if called and sentence.start <= mention.start < sentence.end and text.is_spoken(mention.start):
+                return Referent(mention.character.name, False)
+        last = passage_before(text, passage_at(text, offset))
+        return self.speaker(last.start) if last.start < offset and text.is_spoken(last.start) else None
 
     def _antecedent(self, pronoun: re.Match[str], paragraph: Span) -> Referent | None:
         text, offset, gender = self.text, pronoun.start(), "she" if pronoun[1] else "he"

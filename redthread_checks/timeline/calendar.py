@@ -14,6 +14,8 @@ _GREGORIAN = 1753
 _ANY_YEAR = range(2000, 2028)
 #: A date with no year is taken to be within this many days after the last one, or the same year's.
 DAYS_AHEAD = 150
+#: After scenes of this many words, days may well have passed without remark.
+DAY_LASTS = 1200
 
 WRONG_WEEKDAY = slip_of_time(
     "timeline_weekday",
@@ -153,7 +155,7 @@ def sequence(scene: Scene) -> Iterator[Finding]:
     for placed in recent_moments(scene):
         when, span, source, now = placed.moment
         sentence = placed.text.sentence_at(span.start)
-        if known and placed.scene > known.scene + 1 + bool(step):
+        if known and sum(t.word_count for t in scene.past.texts[known.scene : placed.scene - 1]) > DAY_LASTS:
             today, known = Date(), None
         if isinstance(when, Step) and now:
             today, step = _after(today, when.days) if when.days else Date(), placed
@@ -186,17 +188,8 @@ def sequence(scene: Scene) -> Iterator[Finding]:
             ):
                 message = f"Going by {known.moment.when}, this should be {today}, not {when}."
                 yield finding(WRONG_DAY, scene, span, message, place_of(known), place_of(step))
-            if tied or (source is not Source.SPEAKER and (now or _is_told_plainly(placed))):
+            if tied or (source is not Source.SPEAKER and now):
                 today, known, step = _filled(when, today), placed, None
-
-
-def _is_told_plainly(placed: Placed) -> bool:
-    """As in "and on the Monday morning he set out"."""
-    text, span = placed.text, placed.moment.span
-    lead = text.folded[text.sentence_at(span.start).start : span.start]
-    return lead.endswith((" on ", " on the ")) and not lexicon.pattern("times.elsewhen").search(
-        lead
-    )
 
 
 def _filled(stated: Date, expected: Date) -> Date:

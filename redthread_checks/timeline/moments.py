@@ -45,6 +45,8 @@ class Hour(NamedTuple):
     minutes: int
     whole_day: bool
     exact: bool = True
+    #: The text calls it night, however early it is.
+    dark: bool = False
 
     def __str__(self) -> str:
         if not self.exact:
@@ -93,7 +95,7 @@ def _in_sentence(text: Text, sentence: Span) -> Iterator[Moment]:
     for when, match in read:
         start, end = (sentence.start + offset for offset in match.span())
         if source := source_at(text, start):
-            if when == Step(None) and match.start() > LEAP_WITHIN:
+            if isinstance(when, Step) and not when.days and match.start() > LEAP_WITHIN and re.match("for|in|over|during|after|that|by|until|all|one|into|next", match[0]):
                 continue
             now = source is not Source.MEMORY and _is_now(when, words, match.start(), source)
             yield Moment(when, text.span(start, end), source, now and source is not Source.DREAM)
@@ -105,7 +107,7 @@ def _is_now(when: Date | Step | Hour, words: str, at: int, source: Source) -> bo
         return not isinstance(when, Step) and bool(
             re.search(r"\b(?:it's|it is|today is|today's) (?:\w+ )?$", lead)
         )
-    if lexicon.pattern("times.elsewhen").search(words[: at + 1]):
+    if lexicon.pattern("times.elsewhen").search(re.split(r"[;:]|, (?:and|but|so|when) ", lead)[-1]):
         return False
     if isinstance(when, Hour) and not when.exact:
         return True
@@ -171,4 +173,4 @@ def _hours(words: str) -> Iterator[tuple[Hour, re.Match[str]]]:
                 continue  # four to three is a vote
             minutes = -minutes
         if abs(minutes) < 60:
-            yield Hour((hour * 60 + minutes) % (1440 if whole_day else 720), whole_day), found
+            yield Hour((hour * 60 + minutes) % (1440 if whole_day else 720), whole_day, dark="night" in half), found

@@ -1,8 +1,9 @@
 """Weather that does not suit the month, and light that does not suit the hour."""
 
+import re
 from collections.abc import Iterator
 from functools import cache
-from itertools import chain
+from itertools import chain, pairwise
 
 from redthread_checks import lexicon
 from redthread_checks.caching import for_the_same_object
@@ -26,6 +27,7 @@ HOUR_LASTS = 3000
 SOUTHERN = 10
 #: In minutes after midnight: when it is surely dark, and when it is surely light.
 _DARK_FROM, _DARK_UNTIL, _LIGHT_FROM, _LIGHT_UNTIL = 22 * 60, 3 * 60 + 30, 9 * 60, 15 * 60 + 30
+_NOON = 13 * 60
 _PARTS_OF_DAY = {
     "morning": (3, 12),
     "noon": (10, 14),
@@ -164,42 +166,55 @@ def _while_it_lasts(text: Text, moment: Moment) -> tuple[int, int]:
     passing = lexicon.pattern("times.hours_pass").search(
         text.folded_narration, text.sentence_at(start - 1).end, end
     )
-    lasts = HOUR_LASTS // (1 if isinstance(moment.when, Hour) and moment.when.exact else 4)
+    lasts = HOUR_LASTS // (1 if isinstance(moment.when, Hour) and moment.when.exact else 3)
     return start, min(end, start + lasts, text.sentence_at(passing.start()).start if passing else end
     )
 
 
+def _clashing_light(text: Text, hour: Hour, start: int, end: int) -> Iterator[re.Match[str]]:
+    def seen(name: str, beyond: int = 0) -> Iterator[re.Match[str]]:
+        return lexicon.pattern(f"times.{name}").finditer(text.folded_narration, start, end + beyond)
+
+    # The sentence that ends the hour's term may do so only by naming the wrong part of the day.
+    sentence = len(text.sentence_at(end).text) if end < len(text.raw) else 0
+    if hour.dark or not _DARK_UNTIL < hour.minutes < _DARK_FROM:
+        yield from seen("sun" if hour.exact else "sun_felt")
+    if _LIGHT_FROM <= hour.minutes <= _LIGHT_UNTIL:
+        yield from seen("stars")
+    if not _NOON < hour.minutes < _DARK_FROM:
+        yield from seen("sunset", sentence)
+    for found in seen("timed_sun", sentence):
+        first, last = _PARTS_OF_DAY[found["part"]]
+        if found["part"] != "morning" and not first <= hour.minutes / 60 <= last:
+            yield found
+
+
+def _night_skies(text: Text) -> Iterator[tuple[Hour, Moment]]:
+    """Stars say that it is night as well as a clock does."""
+    cued = not text.vocabulary.isdisjoint(("stars", "moon", "moonlight", "starlight", "moonlit"))
+    for found in lexicon.pattern("times.stars").finditer(text.folded_narration) if cued else ():
+        if _is_plainly_told(text, span := text.span(*found.span())):
+            night = Hour(_DARK_FROM, True, exact=False)
+            yield night, Moment(night, span, Source.NARRATOR, True)
+
+
 @check(WRONG_LIGHT, languages=lexicon.ENGLISH, cases=lexicon.cases("timeline.daylight"))
 def daylight(scene: Scene) -> Iterator[Finding]:
-    text = scene.text
-    for hour, moment in _hours_now(text):
-        if not hour.whole_day:
-            continue
-        start, end = _while_it_lasts(text, moment)
-        dark = not _DARK_UNTIL < hour.minutes < _DARK_FROM
-        sky = "sun" if dark else "stars" if _LIGHT_FROM <= hour.minutes <= _LIGHT_UNTIL else ""
-        wrong = (
-            [*lexicon.pattern(f"times.{sky}").finditer(text.folded_narration, start, end)]
-            if sky
-            else []
-        )
-        if _DARK_UNTIL < hour.minutes <= 13 * 60:
-            wrong += lexicon.pattern("times.sunset").finditer(text.folded_narration, start, end + 200)
-        for found in lexicon.pattern("times.timed_sun").finditer(
-            text.folded_narration, start, start + HOUR_LASTS
-        ):
-            first, last = _PARTS_OF_DAY[found["part"]]
-            if (
-                text.sentence_at(found.start()).start <= end
-                and not first <= hour.minutes / 60 <= last
-                and found["part"] != "morning"
-            ):
-                wrong.append(found)
-        for span in (text.span(*found.span()) for found in wrong):
-            if _is_plainly_told(text, span):
-                message = f"This does not suit the hour, which is {hour}."
-                yield finding(WRONG_LIGHT, scene, span, message, (scene.number, text, moment.span))
-                break
+    text, reported = scene.text, set()
+    for hour, moment in (*_hours_now(text), *_night_skies(text)):
+        clashing = _clashing_light(text, hour, *_while_it_lasts(text, moment)) if hour.whole_day else ()
+        spans = (text.span(*found.span()) for found in clashing)
+        wrong = next((span for span in spans if _is_plainly_told(text, span)), None)
+        if wrong and (sentence := text.sentence_at(wrong.start)) not in reported:
+            reported.add(sentence)
+            message = f"This does not suit the time, which is {hour}."
+            yield finding(WRONG_LIGHT, scene, wrong, message, (scene.number, text, moment.span))
+    dark = lexicon.pattern("times.no_moon").search(text.folded_narration) if "moon" in text.folded else None
+    if dark:
+        moment = Moment(Hour(0, True), text.span(*dark.span()), Source.NARRATOR, True)
+        lit = lexicon.pattern("times.moon").search(text.folded_narration, *_while_it_lasts(text, moment))
+        if lit and _is_plainly_told(text, span := text.span(*lit.span())):
+            yield finding(WRONG_LIGHT, scene, span, "There was no moon.", (scene.number, text, moment.span))
 
 
 #: A clock that seems to have gone back by more than this many minutes has gone on round.
@@ -208,13 +223,18 @@ BACKWARDS = 150
 
 @check(WRONG_HOUR, languages=lexicon.ENGLISH, cases=lexicon.cases("timeline.clocks"))
 def clocks(scene: Scene) -> Iterator[Finding]:
-    text, hours = scene.text, [one for one in _hours_now(scene.text) if one[0].exact]
-    for (before, first), (hour, moment) in zip(hours, hours[1:], strict=False):
+    texts = recent_texts(scene)[-2:]
+    hours = [(hour, Placed(n, text, moment)) for n, text in texts for hour, moment in _hours_now(text) if hour.exact]
+    for (before, first), (hour, last) in pairwise(hours):
         day = 1440 if before.whole_day and hour.whole_day else 720
-        between = text.folded_narration[first.span.end : text.sentence_at(moment.span.start).end]
-        if (0 < (before.minutes - hour.minutes) % day <= BACKWARDS
-            and not lexicon.pattern("times.another_day").search(between)
-            and text.sentence_at(first.span.start).end <= moment.span.start
-        ):
+        if last.scene < scene.number or not 0 < (before.minutes - hour.minutes) % day <= BACKWARDS:
+            continue
+        if not any(lexicon.pattern("times.read_off").search(p.text.folded, max(0, p.moment.span.start - 30), p.moment.span.start) for p in (first, last)):
+            continue  # "at two" and "at half past two" may be different people's doings
+        start = first.text.sentence_at(first.moment.span.start).end
+        sentence = scene.text.sentence_at(last.moment.span.start)
+        parts = [first.text.folded_narration[start:], scene.text.folded_narration[: sentence.end]]
+        between = scene.text.folded_narration[start : sentence.end] if first.scene == last.scene else " ".join(parts)
+        if 0 < len(between) <= HOUR_LASTS and not lexicon.pattern("times.another_day").search(between):
             message = f"It is {hour} here, but it was {before} before."
-            yield finding(WRONG_HOUR, scene, moment.span, message, (scene.number, text, first.span))
+            yield finding(WRONG_HOUR, scene, last.moment.span, message, place_of(first))

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from redthread_checks import lexicon
+from redthread_checks.continuity.lives import is_past_age
 from redthread_checks.continuity.nearby import recent_texts, ties, words_around
 from redthread_checks.readers.numbers import value
 from redthread_checks.readers.vouching import passage_at, source_at
@@ -80,12 +81,6 @@ def _place(scene: Scene, fact: Fact) -> Place:
     return fact.scene, text, text.span(fact.start, fact.start + len(fact.quote))
 
 
-def _is_past(scene: Scene, fact: Fact) -> bool:
-    return fact.source is Source.MEMORY or bool(
-        lexicon.pattern("times.age_then").search(fact.quote.lower())
-    )
-
-
 def _epochs(scene: Scene, before: int) -> Iterator[Epoch]:
     present, years = _dated(scene, before)
     for year, place in years:
@@ -95,9 +90,9 @@ def _epochs(scene: Scene, before: int) -> Iterator[Epoch]:
     aged = {f.subject for f in scene.facts if f.predicate == "age"}
     for name in sorted(aged | {c.name for c in scene.cast[:12]}):
         ages = _ages(scene, name, before)
-        now = next((age for age, fact in ages if not _is_past(scene, fact)), 0)
+        now = next((age for age, fact in ages if not is_past_age(fact)), 0)
         for age, fact in ages:
-            if age < now - SLACK and _is_past(scene, fact):
+            if age < now - SLACK and is_past_age(fact):
                 yield Epoch(now - age, _place(scene, fact), f"from the age of {age} to {now}")
 
 
@@ -137,7 +132,7 @@ def spans(scene: Scene) -> Iterator[Finding]:
 )
 def sums_of_ages(scene: Scene) -> Iterator[Finding]:
     for fact in scene.facts:
-        if fact.predicate != "age" or not fact.object.isdigit() or _is_past(scene, fact):
+        if fact.predicate != "age" or not fact.object.isdigit() or is_past_age(fact):
             continue
         expected = list(_expected_ages(scene, fact))
         if expected and all(abs(age - int(fact.object)) > SLACK for age, _, _ in expected):
@@ -162,15 +157,11 @@ def _expected_ages(scene: Scene, new: Fact) -> Iterator[tuple[int, str, Place]]:
     for age, old in _ages(scene, new.subject, new.start - 1):
         _, text, span = place = _place(scene, old)
         passage = passage_at(text, span.start)
-        ago = [
-            n
-            for n, s, _ in text.derive(spans_of_years)
-            if s.overlaps(passage)
-            and re.match(" (?:ago|before|earlier)", text.folded[s.end : s.end + 8])
+        ago = [n for n, s, _ in text.derive(spans_of_years) if s.overlaps(passage) and re.match(" (?:ago|before|earlier|later)", text.folded[s.end : s.end + 8])
         ]
-        if len(ago) == 1 and _is_past(scene, old):
+        if len(ago) == 1 and is_past_age(old):
             yield age + ago[0], f"having been {age} {ago[0]} years before", place
-        for year, (number, _, dated) in years if _is_past(scene, old) else ():
+        for year, (number, _, dated) in years if is_past_age(old) else ():
             tied = number == old.scene and dated.overlaps(span)
             if tied or abs(abs(age + present - year - int(new.object)) - 10) <= SLACK or abs(age + present - year - int(new.object)) <= SLACK:
                 yield age + present - year, f"having been {age} in {year}", place
