@@ -15,6 +15,7 @@ __all__ = [
     "SceneCommitted",
     "ScenePlanned",
     "SceneStarted",
+    "ScenesRead",
     "StageEnded",
 ]
 
@@ -116,3 +117,19 @@ class SceneChecked(Event):
 
     def __str__(self) -> str:
         return f"checked scene {self.scene}/{self.total}"
+
+
+@frozen
+class ScenesRead(Event):
+    """A model has finished with another scene of a book that is being checked."""
+
+    #: "recorded" while each scene is read by itself, and then "compared".
+    stage: str
+    done: int
+    total: int
+    #: Until the end of this stage.
+    seconds_left: float | None
+
+    def __str__(self) -> str:
+        left = f", about {duration(self.seconds_left)} left" if self.seconds_left else ""
+        return f"{self.stage} {self.done}/{self.total} scenes{left}"

@@ -13,10 +13,12 @@ from redthread_checks import (
     voice,
 )
 from redthread_checks.continuity import (
+    ages,
     bodies,
     counts,
+    deaths,
+    kinship,
     knowledge,
-    lives,
     names,
     spelling,
     surnames,
@@ -33,7 +35,7 @@ _CHECK_MODULES = (
     *(debris, length, voice, presence),
     *(seams, copying, leaks),
     *(meaning, syntax, gestures, diction, overuse),
-    *(bodies, lives, things, counts, names, spelling, surnames, knowledge),
+    *(bodies, deaths, kinship, ages, things, counts, names, spelling, surnames, knowledge),
     *(calendar, durations, sky, years),
     *(recorded, premise, contradiction, narrative),
     *(markers, schedule, plot, spoilers, rules, variety),

@@ -71,7 +71,7 @@ DEPARTURE = Kind(
     "departure",
     Severity.MINOR,
     Scope.SENTENCE,
-    what="A model finds that the scene goes against the premise, a note or a settled fact.",
+    what="A model finds that the scene goes against the premise, a note or a planned death.",
     why="The author asked for it, or the reader has been told it.",
     false_alarm="A character who lies, or is mistaken.",
     tags=("contradiction",),

@@ -1,14 +1,8 @@
 """What a scene's plan gives it to do, and to keep to."""
 
-from collections.abc import Iterator
-from itertools import islice
 
 from redthread_checks import lexicon
-from redthread_checks.plan.stems import stems
-from redthread_core import FactKind, Plan, Scene, Source, Text, Thread
-
-#: A reader is reminded of this many facts from earlier scenes.
-REMINDERS = 24
+from redthread_core import Plan, Scene, Text, Thread
 
 
 def owed(scene: Scene) -> list[str]:
@@ -51,19 +45,6 @@ def given(scene: Scene) -> list[str]:
     return [line for line in (*premise, *story.rules, *story.notes) if line not in hidden]
 
 
-def settled(scene: Scene) -> Iterator[str]:
-    """The deaths, and the lasting facts about whatever this scene names."""
-    wordings, ledger = lexicon.table("probes"), scene.past.ledger
-    for name in sorted(() if scene.spec.flashback else scene.plan.dead_before(scene.number)):
-        yield wordings["dead"].format(name=name)
-    here, cast = set(stems(scene.text.raw)), scene.spec.cast
-    named = (s for s in ledger.subjects() if s in cast or here.issuperset(stems(s)))
-    facts = (
-        fact
-        for subject in sorted(named, key=lambda subject: subject not in cast)
-        for predicate in ledger.predicates(subject)
-        if (fact := ledger.current(subject, predicate)) and fact.kind is FactKind.DETAIL
-    )
-    bearing = sorted(facts, key=lambda fact: here.isdisjoint(stems(fact.predicate)))
-    for fact in islice((f for f in bearing if f.certain or f.source is Source.AUTHOR), REMINDERS):
-        yield f"{fact.subject}, {fact.predicate}: {fact.object}"
+def the_dead(scene: Scene) -> list[str]:
+    names = sorted(() if scene.spec.flashback else scene.plan.dead_before(scene.number))
+    return [lexicon.table("probes")["dead"].format(name=name) for name in names]

@@ -18,7 +18,7 @@ from typing import Any
 import click
 
 from redthread.checking.probes import runner_with_critic
-from redthread.checking.review import review_manuscript
+from redthread.checking.reviewing import review_manuscript
 from redthread.manuscript.reading import read_manuscript
 from redthread.models.choosing import connect
 from redthread.monitor import Monitor

@@ -16,7 +16,6 @@ from redthread.models.choosing import AMPLE_CONTEXT, USUAL_CONTEXT, choose_write
 from redthread.models.inventory import crowding
 from redthread.models.metered import MeteredModel
 from redthread.models.options import ModelOptions
-from redthread.models.size import is_strong
 from redthread.monitor import Monitor
 from redthread.store.plugin_sets import load_registry, require_pinned_plugins
 from redthread.store.run import Run
@@ -68,11 +67,7 @@ def connect_run(run: Run, options: ModelOptions, monitor: Monitor) -> Iterator[C
             critic = metered(critic_name)
             monitor.emit(ModelChosen("critic", critic.name))
         run.configure(model=writer.name, critic=critic_name)
-        # With a slot to spare and nothing to pay, they cost neither time nor money.
-        cheap = critic.capabilities.slots > 1 and critic.name not in read_config().prices
-        wanted = cheap and is_strong(critic.name)
-        opinions = wanted if settings.opinions is None else settings.opinions
-        runner = runner_with_critic(registry, critic, monitor, opinions)
+        runner = runner_with_critic(registry, critic, monitor, bool(settings.opinions))
         try:
             yield ConnectedRun(run, runner, writer, critic, monitor)
         except ProviderError:

@@ -7,9 +7,11 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from redthread.checking.review import Review, review_manuscript, review_run
+from redthread.checking.review import Review
+from redthread.checking.reviewing import review_manuscript, review_run
 from redthread.checking.waivers import read_waivers
 from redthread.manuscript.reading import Hints, read_manuscript
+from redthread.memory.bible.corrections import read_corrections
 from redthread.models.options import ModelOptions
 from redthread.monitor import Monitor
 from redthread.store.plugin_sets import load_registry
@@ -53,7 +55,7 @@ def review_paths(
     manuscript.tell(monitor)
     author = Authorship(tuple(waiver for path in paths for waiver in read_waivers(path)))
     with _runner(registry, paths[0], options, monitor) as runner:
-        return review_manuscript(manuscript, runner, monitor, author)
+        return review_manuscript(manuscript, runner, monitor, author, read_corrections(*paths))
 
 
 @contextmanager
@@ -68,4 +70,4 @@ def _runner(
     from redthread.models.standalone import open_model
 
     with open_model(name, registry, options, monitor, subject) as critic:
-        yield runner_with_critic(registry, critic, monitor)
+        yield runner_with_critic(registry, critic, monitor, options.opinions)

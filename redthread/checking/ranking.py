@@ -32,9 +32,13 @@ class Ranking:
     groups: tuple[tuple[Kind, tuple[Finding, ...]], ...]
 
 
+def is_slip(finding: Finding) -> bool:
+    return finding.kind.startswith(("continuity_", "timeline_"))
+
+
 def ranked(review: Review) -> Ranking:
     kinds, gravity = review.registry.kinds, list(Severity).index
-    contradictions = [f for f in review.findings if f.kind.startswith("continuity_")]
+    contradictions = [f for f in review.findings if is_slip(f)]
     tics = [f for f in review.findings if "tic" in kinds[f.kind].tags and f.about]
     spaced = [f" {' '.join(section.text.words)} " for section in review.sections] if tics else []
 

@@ -1,35 +1,21 @@
-"""Run every check over every scene of a manuscript or a run."""
+"""What the checks made of a manuscript or a run."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from attrs import evolve, field, frozen
+from attrs import field, frozen
 
-from redthread.checking.voice import infer_voice
 from redthread.checking.waivers import finding_id
-from redthread.events import SceneChecked
-from redthread.manuscript.blocks import Block
-from redthread.manuscript.chapters import chapters_of
 from redthread.manuscript.inline import shown_in
-from redthread.manuscript.language import guess_language
 from redthread.manuscript.omissions import Omission
-from redthread.manuscript.reading import Manuscript
 from redthread.manuscript.structure.sections import Section
-from redthread.memory.bible.corrections import NO_CORRECTIONS, Corrections
-from redthread.memory.bible.names import read_names
-from redthread.monitor import Monitor
-from redthread_core import Character, Fact, Finding, InputError, Scene, Story, Text
-from redthread_core.book import Book, cast_sheet
-from redthread_core.history import History
+from redthread.memory.bible.names import Names
+from redthread_core import Character, Fact, Finding, Scene, Text
 from redthread_core.registry import Registry
-from redthread_core.runner import Runner
-from redthread_core.verdict import NO_AUTHOR, Authorship, Status, Verdict, Waived, overall
-
-if TYPE_CHECKING:
-    from redthread.store.run import Run
+from redthread_core.verdict import Authorship, Status, Verdict, Waived, overall
 
 
 @frozen
@@ -43,6 +29,7 @@ class Review:
     registry: Registry
     author: Authorship = field(factory=Authorship)
     left_out: tuple[Omission, ...] = ()
+    names: Names = field(factory=Names)
 
     @property
     def words(self) -> int:
@@ -151,28 +138,6 @@ class Review:
         }
 
 
-class _Scenes(Sequence[Scene]):
-    """Each scene lists every earlier text, so those lists are made only when asked for."""
-
-    def __init__(self) -> None:
-        self._scenes: list[Scene] = []
-        self._texts: tuple[Text, ...] = ()
-
-    def append(self, scene: Scene) -> None:
-        self._texts = scene.past.texts
-        self._scenes.append(evolve(scene, past=evolve(scene.past, texts=())))
-
-    def __len__(self) -> int:
-        return len(self._scenes)
-
-    def __getitem__(self, index: Any) -> Any:
-        at = range(len(self))[index]
-        if isinstance(at, range):
-            return tuple(self[one] for one in at)
-        scene = self._scenes[at]
-        return evolve(scene, past=evolve(scene.past, texts=self._texts[:at]))
-
-
 def _marks(text: Text) -> set[int]:
     """The offsets of the characters that only mark others."""
     marks: set[int] = set()
@@ -182,102 +147,3 @@ def _marks(text: Text) -> set[int]:
             marks.update(range(paragraph.start + at, paragraph.start + start))
             at = end
     return marks
-
-
-def review_manuscript(
-    manuscript: Manuscript,
-    runner: Runner,
-    monitor: Monitor,
-    author: Authorship = NO_AUTHOR,
-    corrections: Corrections = NO_CORRECTIONS,
-) -> Review:
-    texts = tuple(section.text for section in manuscript.sections)
-    language = guess_language(" ".join(text.raw[:2000] for text in texts[:10]))
-    names, voice = read_names(texts, corrections), infer_voice(texts)
-    cast = names.cast
-    history = History(
-        cast_sheet(Story("", cast=cast)), {alias: c.name for c in cast for alias in c.aliases}
-    )
-    scenes, verdicts = _Scenes(), []
-    for number, text in enumerate(texts, 1):
-        monitor.stop_if_cancelled()
-        last = number == len(texts)
-        scene = Scene(
-            text,
-            history.view(),
-            cast,
-            language=language,
-            voice=voice,
-            last=last,
-            named=names.named,
-            book=texts,
-        )
-        scenes.append(scene)
-        verdicts.append(runner.judge(scene, deep=True, author=author))
-        history.append(text, verdicts[-1].facts)
-        monitor.emit(SceneChecked(number, len(texts)))
-    return Review(
-        manuscript.title,
-        manuscript.sections,
-        cast,
-        tuple(verdicts),
-        scenes,
-        runner.registry,
-        author,
-        manuscript.left_out,
-    )
-
-
-def review_run(run: Run, runner: Runner, monitor: Monitor) -> Review:
-    """Judge the scenes as they stand on disk, against their specs."""
-    book, story = run.book, run.book.plan.story
-    if lost := run.copy.unrecorded().values():
-        monitor.notice(
-            f"Not checked, since the journal has no record of: {', '.join(map(str, lost))}"
-        )
-    edits = {edit.number: Text(edit.text) for edit in run.copy.edits()}
-    texts = {number: edits.get(number) or book.text(commit) for number, commit in book.committed()}
-    if not texts:
-        raise InputError(
-            f"{run.path} has no committed scene yet. `redthread audit` checks its plan."
-        )
-    sections, scenes, verdicts = [], _Scenes(), []
-    chapters = {number: one for one in chapters_of(book.plan) for number in one.scenes}
-    for number in range(1, max(texts) + 1):
-        monitor.stop_if_cancelled()
-        source = texts.get(number, Text(""))
-        blocks = tuple(
-            Block(p.text, source.raw.count("\n", 0, p.start) + 1) for p in source.paragraphs
-        )
-        text = Text("\n\n".join(block.text for block in blocks))
-        chapter, file = chapters[number], run.copy.path(number)
-        opens = number == chapter.scenes[0]
-        part = chapter.part * opens
-        sections.append(Section(text, blocks, file, chapter.heading, opens, part=part))
-        scenes.append(scene := book.scene(number, text))
-        verdicts.append(_judged_again(book, scene, runner) if blocks else Verdict())
-        monitor.emit(SceneChecked(number, max(texts)))
-    return Review(
-        story.title or run.path.name,
-        tuple(sections),
-        story.cast,
-        tuple(verdicts),
-        scenes,
-        runner.registry,
-    )
-
-
-def _judged_again(book: Book, scene: Scene, runner: Runner) -> Verdict:
-    author = book.authorship(scene.number)
-    verdict = runner.judge(scene, deep=True, author=author)
-    # Some findings can be made only at the gate, where the brief is known.
-    at_gate = [
-        waived
-        for commit in filter(None, [book.commit_at(scene.number)])
-        for waived in commit.verdict.waived
-        for waiver in author.waivers
-        if waiver.excuses(waived.finding)
-        and not any(waiver.excuses(w.finding) for w in verdict.waived)
-    ]
-    carried = (Waived(evolve(w.finding, scene=scene.number), w.reason) for w in at_gate)
-    return evolve(verdict, waived=(*verdict.waived, *carried))

@@ -5,9 +5,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
+from attrs import evolve
 
 from redthread.api.manuscripts import check
-from redthread.checking.ranking import Ranking, ranked
+from redthread.checking.ranking import Ranking, is_slip, ranked
 from redthread.checking.review import Review
 from redthread.checking.waivers import finding_id
 from redthread.cli.collector import collector_eased
@@ -31,8 +32,8 @@ def _show_finding(finding: Finding, review: Review) -> None:
         sentences = review.sections[finding.scene - 1].text.sentences_around(finding.span).text
         context = sentences if len(sentences) <= 160 else finding.quote
         say(f"      {shortened(review.shown(finding.scene, context))}")
-    for other in finding.related if finding.kind.startswith("continuity_") else ():
-        say(f"    earlier, at {review.place(other.scene, other.start)}:")
+    for other in finding.related if is_slip(finding) else ():
+        say(f"    against {review.place(other.scene, other.start)}:")
         say(f"      {shortened(review.shown(other.scene, other.quote))}")
 
 
@@ -80,6 +81,7 @@ def _show(ranking: Ranking, review: Review, everything: bool) -> None:
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=PATH)
 @click.option("--all", "everything", is_flag=True, help="List every finding.")
 @click.option("--diff", is_flag=True, help="Print the repairs that need no model, as a patch.")
+@click.option("--no-opinions", is_flag=True, help="Ask a model about continuity alone.")
 @reading_options
 @model_options
 @json_option
@@ -87,12 +89,14 @@ def command(
     paths: Sequence[Path],
     everything: bool,
     diff: bool,
+    no_opinions: bool,
     encoding: str | None,
     headings: tuple[str, ...],
     models: ModelOptions,
     as_json: bool,
 ) -> int:
     """Check files, a folder, a project or a run. A model is used only if one is named here."""
+    models = evolve(models, opinions=not no_opinions)
     with collector_eased():
         review = check(
             *paths, encoding=encoding, headings=headings, model=models, monitor=logging_monitor()

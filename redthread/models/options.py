@@ -17,6 +17,8 @@ class ModelOptions:
     max_tokens: int | None = None
     max_cost: float | None = None
     max_minutes: float | None = None
+    #: Whether `check` and `report` ask for the model's opinions of each scene, beside its slips.
+    opinions: bool = True
 
 
 def options_of(model: str | ModelOptions | None) -> ModelOptions:

@@ -14,7 +14,8 @@ from redthread_core import Finding, Need, Related, Scene, Source, Span, Text, ch
 #: Smaller numbers are too common to be counts of the same things.
 FEWEST = 3
 #: A slip seldom gives a number that is more than this many times the right one.
-FACTOR = 2.5
+FACTOR = 2
+_FAR_SCENES = 10
 
 QUANTITY = contradiction(
     "continuity_quantity",
@@ -30,6 +31,12 @@ class Count(NamedTuple):
     span: Span
     #: As in "the sixty riders", which takes them to be known.
     definite: bool
+
+
+class Counted(NamedTuple):
+    scene: int
+    text: Text
+    count: Count
 
 
 def counts_in(text: Text) -> list[Count]:
@@ -68,33 +75,62 @@ def quantities(scene: Scene) -> Iterator[Finding]:
             yield Finding("continuity_quantity", quotable(text, new.span), message, related, certain=False)
 
 
-def _counted_before(scene: Scene, new: Count) -> tuple[int, Text, Count] | None:
-    text, passage = scene.text, passage_at(scene.text, new.span.start)
-    recent = [(n, source, count) for n, source in recent_texts(scene) for count in source.derive(counts_in)]
-    before = [one for one in recent if one[0] < scene.number or one[2].span.start < new.span.start]
-    noun = new.noun or _noun_meant(text, new, [count.noun for _, _, count in before])
-    known = [one for one in before if noun and one[2].noun == noun]
-    if not known or any(count.number == new.number for _, _, count in (known if new.noun else before)):
+def _nouns_counted(text: Text) -> tuple[str, ...]:
+    return tuple({count.noun for count in text.derive(counts_in)})
+
+
+def _counted_before(scene: Scene, new: Count) -> Counted | None:
+    recent = recent_texts(scene)
+    counts = (Counted(n, text, count) for n, text in recent for count in text.derive(counts_in))
+    before = [one for one in counts if one.scene < scene.number or one.count.span.start < new.span.start]
+    noun = new.noun or _noun_meant(scene.text, new, [one.count.noun for one in before])
+    known = [one for one in before if noun and one.count.noun == noun]
+    numbers = {one.count.number for one in known}
+    if any(one.count.number == new.number for one in (known if new.noun else before)):
         return None
-    if explains(text, new.span.start, "count_changed", weak=False):
+    far = [n for n in scene.past.memory(_nouns_counted).scenes(new.noun) if n < recent[0][0]]
+    texts = ((n, scene.past.texts[n - 1]) for n in far[-_FAR_SCENES:] if new.noun)
+    known += (Counted(n, t, count) for n, t in texts for count in t.derive(counts_in) if count.noun == noun)
+    if not known or explains(scene.text, new.span.start, "count_changed", weak=False):
         return None
-    here, measure = words_around(text, new.span), noun in lexicon.words("time_units") | lexicon.words("measures")
-    for number, source, old in known:
-        fewer = old.number - new.number
-        side_by_side = number == scene.number and old.span.start >= passage.start - 200
-        if side_by_side or max(old.number, new.number) > FACTOR * min(old.number, new.number):
-            continue
-        if abs(fewer) == 1 and noun == "years" or (not measure and 0 < fewer <= max(1, min(2, new.number / 5))):
-            continue  # a year has turned, or one or two have been lost on the way
-        only = len({count.number for _, _, count in known}) == 1
-        rare = uses(scene, stem(noun)) <= RARE * (3 if new.definite else 1)
-        there = words_around(source, old.span)
-        shared = ties(scene, here, there)
-        if noun in lexicon.words("time_units"):
-            shared = shared // 2 + sum(uses(scene, word) <= 2 * RARE for word in here & there & _kindred())
-        if shared or (only and rare and (new.definite or not measure)):
-            return number, source, old
+    measure = noun in lexicon.words("time_units") | lexicon.words("measures")
+    # Things that the book seldom names, and has counted only one way, are the same things.
+    sole = len(numbers) == 1 and uses(scene, stem(noun)) <= RARE * (3 if new.definite else 1)
+    for old in (one for one in known if _may_be_a_slip(scene, new, one, measure)):
+        near = old.scene >= recent[0][0]
+        needed = 3 if not near else 0 if sole and new.definite else 1 + (measure and not (sole or new.definite))
+        if _ties(scene, new, old) >= needed and (not near or _is_close(new, old.count)):
+            return old
     return None
+
+
+def _is_close(new: Count, old: Count) -> bool:
+    return max(new.number, old.number) <= FACTOR * min(new.number, old.number)
+
+
+def _has_number(text: Text, span: Span, number: int) -> bool:
+    passage = passage_at(text, span.start)
+    found = lexicon.pattern("counting.counted").finditer(text.folded, passage.start, passage.end)
+    return any(value(match["count"]) == number for match in found)
+
+
+def _may_be_a_slip(scene: Scene, new: Count, old: Counted, measure: bool) -> bool:
+    was, passage = old.count.number, passage_at(scene.text, new.span.start)
+    beside = old.scene == scene.number and old.count.span.start >= passage.start - 200
+    if beside or _has_number(scene.text, new.span, was) or _has_number(old.text, old.count.span, new.number):
+        return False  # side by side, they are meant
+    lost = not measure and 0 < was - new.number <= max(1, min(2, new.number / 5))
+    turned = abs(was - new.number) == 1 and new.noun == "years"
+    return was != new.number and not (lost or turned)
+
+
+def _ties(scene: Scene, new: Count, old: Counted) -> int:
+    """A length of time is so common that it needs more to tie it to another."""
+    here, there = words_around(scene.text, new.span), words_around(old.text, old.count.span)
+    shared = ties(scene, here, there)
+    if new.noun not in lexicon.words("time_units"):
+        return shared
+    return max(0, shared - 1) + sum(uses(scene, word) <= 2 * RARE for word in here & there & _kindred())
 
 
 def _kindred() -> set[str]:

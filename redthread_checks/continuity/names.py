@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
@@ -26,7 +26,7 @@ STRAY = 2
 #: Shorter names that differ by a letter, such as Tam and Tim, are as likely two people.
 LETTERS = 5
 #: Two words this alike are one name misremembered, if a title or a given name ties them too.
-ALIKE = 0.6
+ALIKE = 0.55
 _NAME = re.compile(
     r"([A-Z](?<![^\W_].)[^\W\d_A-Z]+(?:[A-Z][a-z]+)?)(?![^\W_]|['’]t)(?:(?<=Dr|Mr|Ms)\.|(?<=Mrs)\.)?"
 )
@@ -74,34 +74,42 @@ def _keys(name: Name) -> Iterator[tuple[str, str]]:
         yield "after", name.after
 
 
+def _lower_case_words(text: Text) -> frozenset[str]:
+    typed = (word.strip(".,;:!?\"'“”‘’*_") for word in set(text.raw.split()))
+    return frozenset(filter(str.islower, typed))
+
+
 class _Index:
-    """Every capitalised word of some scenes. It grows with a book that is being written."""
+    """Every capitalised word of some scenes."""
 
-    def __init__(self) -> None:
-        self.texts: list[Text] = []
+    def __init__(self, texts: Iterable[tuple[int, Text]]) -> None:
+        self.texts = dict(texts)
         self.counts: Counter[str] = Counter()
-        self.pairs: Counter[tuple[str, str]] = Counter()
+        #: The words whose capital is somewhere not just a sentence's, and those that have none.
         self.inside: set[str] = set()
-        self.lower: set[str] = set()
+        self.lower = frozenset[str]().union(*map(_lower_case_words, self.texts.values()))
+        #: The first use of each word that has a key, and its scene.
         self.sharing: dict[tuple[str, str], dict[str, tuple[int, Name]]] = {}
-
-    def add(self, text: Text) -> None:
-        self.texts.append(text)
-        self.lower.update(word.strip(".,;:!?\"'“”‘’*_") for word in set(text.raw.split()))
-        for name in text.derive(names_in):
-            self.counts[name.word] += 1
-            self.pairs[name.word, name.after] += 1
-            self.inside.update([name.word] * name.inside)
-            for key in _keys(name):
-                self.sharing.setdefault(key, {}).setdefault(name.word, (len(self.texts), name))
+        seen = set()
+        for number, text in self.texts.items():
+            for name in text.derive(names_in):
+                self.counts[name.word] += 1
+                if (use := (name.word, *name[2:])) in seen:
+                    continue
+                seen.add(use)
+                self.inside.update([name.word] * name.inside)
+                for key in _keys(name):
+                    self.sharing.setdefault(key, {}).setdefault(name.word, (number, name))
 
 
 @for_the_same_object
-def _index(texts: tuple[Text, ...]) -> _Index:
-    index = _Index()
-    for text in texts:
-        index.add(text)
-    return index
+def _index_of_book(texts: tuple[Text, ...]) -> _Index:
+    return _Index(enumerate(texts, 1))
+
+
+def _index_for(scene: Scene) -> _Index:
+    """A book that is being written is indexed afresh for each draft, so only its latest scenes."""
+    return _index_of_book(scene.book) if scene.book else _Index(recent_texts(scene))
 
 
 @check(
@@ -113,9 +121,9 @@ def _index(texts: tuple[Text, ...]) -> _Index:
 def names(scene: Scene) -> Iterator[Finding]:
     text, taken = scene.text, set()
     for fact in stated(scene, EVER, "name".__eq__):
-        old = standing(scene, fact) or next(
-            history(scene, f"the {fact.subject.rpartition(' ')[2]}", "name"), None
-        )
+        unowned = f"the {fact.subject.rpartition(' ')[2]}"
+        lately = (f for f in history(scene, unowned, "name") if f.scene >= recent_texts(scene)[0][0])
+        old = (fact.subject != unowned and standing(scene, fact)) or next(lately, None)
         if (
             old
             and not set(words_in(fact.object)) <= set(words_in(old.object))
@@ -124,7 +132,7 @@ def names(scene: Scene) -> Iterator[Finding]:
         ):
             taken.add(fact.start)
             yield Finding("continuity_name", *between(scene, fact, old, certain=False))
-    index, seen = _index(scene.book or (*scene.past.texts, text)), set()
+    index, seen = _index_for(scene), set()
     for new in text.derive(names_in):
         sentence = text.sentence_at(new.start)
         if new.word in seen or sentence.start in taken or not _is_stray(new, index, scene):
@@ -133,7 +141,7 @@ def names(scene: Scene) -> Iterator[Finding]:
         if found := _usual_form(scene, new, index):
             number, usual = found
             taken.add(sentence.start)
-            there = index.texts[number - 1].sentence_at(usual.start)
+            there = index.texts[number].sentence_at(usual.start)
             message = f"{_whole(new, usual)} here, but {_whole(usual, new)} in scene {number}."
             related = (Related(number, there.text, there.start),)
             place = quotable(text, text.span(new.start, new.start + len(new.word)))
@@ -165,71 +173,79 @@ def _is_stray(name: Name, index: _Index, scene: Scene) -> bool:
 
 
 def _usual_form(scene: Scene, new: Name, index: _Index) -> tuple[int, Name] | None:
-    text, people = scene.text, directory(scene.cast).by_word
-    here = folded(text, passage_at(text, new.start))
     for key in _keys(new):
         for word, (number, usual) in index.sharing.get(key, {}).items():
-            earlier, count = (number, usual.start) < (scene.number, new.start), index.counts[word]
-            lately = (
-                earlier and count >= index.counts[new.word] and number >= recent_texts(scene)[0][0]
-            )
-            if word == new.word or not (count > STRAY * (1 if earlier else 2) or lately):
-                continue
-            bearers = people.get(word.lower(), set())
-            if bearers and text.folded.endswith("the ", 0, new.start):
-                continue
-            if not _has_drifted(new, usual, index, bool(bearers)):
-                continue
-            # Both forms side by side are a correction, or two people.
-            typo = bool(bearers) and count > 2 * STRAY and _edits(new.word, word) == 1 and "spel" not in here
-            beside = re.search(rf"\b{re.escape(word.lower())}\b", folded(text, text.sentence_at(new.start)) if typo else here)
-            dialect = text.is_spoken(new.start) and lexicon.pattern("continuity.dialect").search(
-                here
-            )
-            if not (beside or dialect or explains(text, new.start, "name_changed", weak=False)):
+            established = word != new.word and _is_established(scene, new, usual, number, index)
+            if established and _has_drifted(scene, new, usual, index) and not _is_meant(scene, new, usual, index):
                 return number, usual
     return None
 
 
-def _has_drifted(new: Name, usual: Name, index: _Index, of_a_person: bool) -> bool:
+def _is_established(scene: Scene, new: Name, usual: Name, number: int, index: _Index) -> bool:
+    """A form that is itself rare must have come first, and lately or with the same given name."""
+    count = index.counts[usual.word]
+    if (number, usual.start) > (scene.number, new.start):
+        return count > 2 * STRAY
+    paired = new.before == usual.before != "" and not _is_ordinary(new.before, index)
+    near = paired or number >= recent_texts(scene)[0][0]
+    return count > STRAY or (near and count >= index.counts[new.word])
+
+
+def _is_meant(scene: Scene, new: Name, usual: Name, index: _Index) -> bool:
+    """Both forms side by side are a correction or two people, and dialect bends names."""
+    text = scene.text
+    here = folded(text, passage_at(text, new.start))
+    typed_amiss = index.counts[usual.word] > 2 * STRAY and _edits(new.word, usual.word) == 1
+    near = folded(text, text.sentence_at(new.start)) if typed_amiss and "spel" not in here else here
+    dialect = text.is_spoken(new.start) and lexicon.pattern("continuity.dialect").search(here)
+    beside = re.search(rf"\b{re.escape(usual.word.lower())}\b", near)
+    return bool(beside or dialect) or explains(text, new.start, "name_changed", weak=False)
+
+
+def _has_drifted(scene: Scene, new: Name, usual: Name, index: _Index) -> bool:
     one, other = new.word, usual.word
+    ordinary = _is_ordinary(one, index) or _is_ordinary(other, index)
     if one.rstrip("s") == other.rstrip("s"):
         return False
-    ordinary = _is_ordinary(one, index) or _is_ordinary(other, index)
-    titles, places, edits = lexicon.words("titles"), lexicon.words("places"), _edits(one, other)
-    if new.after and new.after == usual.after and not _is_ordinary(new.after, index):
+    if new.after == usual.after != "" and not _is_ordinary(new.after, index):
         # Gene Tuttle and Glen Tuttle, but not Tom Buchanan and Thomas Buchanan
-        alike = (
-            one[0] == other[0] and abs(len(one) - len(other)) < 2 and _likeness(one, other) >= ALIKE
-        )
-        return alike and not ordinary
+        as_long = abs(len(one) - len(other)) < 2
+        return not ordinary and as_long and one[0] == other[0] and _likeness(one, other) >= ALIKE
     if _is_derived(one, other) or _is_derived(other, one):
         return False
-    if new.before and new.before == usual.before:
-        if new.before.lower() in titles:
-            return not ordinary and (
-                edits == 1 or (one[0] == other[0] and _likeness(one, other) >= (ALIKE - 0.05 if one[:3] == other[:3] else ALIKE + 0.1))
-            )
-        if new.before in index.inside and places.isdisjoint(
-            w.lower() for w in (new.before, one, other)
-        ):
-            return (
-                one[0] == other[0]
-                and _likeness(one, other) >= ALIKE - 0.05
-                and not other.startswith(one)
-            )
-    if ordinary or min(len(one), len(other)) < LETTERS - 1 or max(len(one), len(other)) < LETTERS:
+    if new.before == usual.before != "":
+        if new.before.lower() in lexicon.words("titles"):
+            ends = one[:3] == other[:3] or one[-5:] == other[-5:] or _edits(one, other) == 1
+            return not ordinary and (ends or (one[0] == other[0] and _likeness(one, other) >= 0.7))
+        no_place = lexicon.words("places").isdisjoint(map(str.lower, (new.before, one, other)))
+        if no_place and (new.before in index.inside or not _is_ordinary(new.before, index)):
+            alike = one[0] == other[0] and _likeness(one, other) >= ALIKE
+            italic = scene.text.raw.startswith(("*", "_"), new.start + len(one))
+            return alike and not other.startswith(one) and (italic or not ordinary)
+    return not ordinary and _is_misspelt(scene, new, usual, index)
+
+
+def _is_misspelt(scene: Scene, new: Name, usual: Name, index: _Index) -> bool:
+    """With no title or given name to tie them, only the spelling shows two words to be one."""
+    one, other, text = new.word, usual.word, scene.text
+    shorter, longer = sorted(map(len, (one, other)))
+    firsts = {name.before for name in (new, usual) if name.before.lower() not in lexicon.words("titles")}
+    different = len({new.after, usual.after} - {""}) > 1 or (len(firsts - {""}) > 1 and longer < 8)
+    if different or shorter < LETTERS - 1 or longer < LETTERS or one[0] != other[0]:
         return False
-    after = new.after and usual.after and new.after != usual.after
-    before = (new.before and usual.before and new.before != usual.before and len(other) < 8 and titles.isdisjoint((new.before.lower(), usual.before.lower()))
-    )
-    if after or before or one[0] != other[0] or index.inside.isdisjoint((one, other)):
+    if index.inside.isdisjoint((one, other)):
         return False
-    if not of_a_person:
-        return edits == 1 and one[:-1] != other[:-1] and len(other) > LETTERS
-    return edits == 1 or (
-        edits <= 3 and max(len(one), len(other)) > 7 and one[: 3 + edits % 2 * 2] == other[: 3 + edits % 2 * 2]
-    )
+    edits, later = _edits(one, other), scene.book[scene.number :][:2]
+    nearby = (*(near for _, near in recent_texts(scene)), *later)
+    if not any(other.lower() in near.vocabulary for near in nearby) or (not new.inside and one.endswith("ing")):
+        return False
+    if other.lower() not in directory(scene.cast).by_word:
+        return edits == 1 and one[:-1] != other[:-1] and shorter > LETTERS
+    if text.folded.endswith(("the ", "st. "), 0, new.start):
+        return False
+    on_stage = any(other.lower() in near.vocabulary for _, near in recent_texts(scene)[-2:])
+    alike = one[:5] == other[:5] or (edits == 2 and one[:3] == other[:3])
+    return edits == 1 or (on_stage and alike and longer > 7 and not one.endswith(("ish", "es", "ess")))
 
 
 def _is_derived(word: str, root: str) -> bool:

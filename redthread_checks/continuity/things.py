@@ -12,6 +12,7 @@ from redthread_checks.continuity.comparing import (
     between,
     clash,
     contradiction,
+    earlier,
     history,
     is_far_fetched,
     stated,
@@ -89,14 +90,18 @@ def _makes_differ(new: Fact, old: Fact) -> bool:
 def _is_one_of_a_kind(scene: Scene, new: Fact, old: Fact) -> bool:
     noun = noun_of(new)
     if new.predicate == "side":
+        if any(f.start == new.start and earlier(scene, f.subject, f.predicate, f.start) for f in scene.facts if f.predicate in lexicon.words("marks")):
+            return False  # `marks` judges it
         here, there = ({*map(stem, content_words(words_in(f.quote)))} for f in (new, old))
         shared = here & there - {stem(word) for word in (noun, "left", "right", "said")}
         hurt = set(map(stem, lexicon.words("injuries")))
         return bool(hurt & here and hurt & there) or bool(shared & set(map(stem, lexicon.words("marks")))) or ties(scene, shared, shared) > 0
+    if new.predicate == "make" and uses(scene, stem(new.object.lower())) > 2:
+        return False
     owned = all(re.search(rf"\b(?:my|his|her|\w+['’]s) (?:\w+ ){{0,2}}{f.object}", f.quote.lower()) for f in (new, old))
     if new.predicate == "sort" and noun != "tree" and not owned:
         return False
-    if old.subject != new.subject and re.search(r"\ban? (?:\w+ )?(?:man|woman|boy|girl) (?:with|in)\b", old.quote) and new.certain:
+    if old.subject != new.subject != f"the {noun}" and lexicon.pattern("continuity.anothers").search(old.quote.lower()):
         return False
     if new.subject == old.subject != f"the {noun}" and FactKind.DETAIL is new.kind is old.kind:
         return True

@@ -12,7 +12,7 @@ from redthread_checks.readers.vouching import passage_at, passage_before
 from redthread_core import NARRATOR, Character, Scene, Span, Text
 
 #: A pronoun with no name in its paragraph is looked for in this many paragraphs before it.
-PARAGRAPHS_BACK = 8
+PARAGRAPHS_BACK = 20
 #: Somebody with no name may be meant by a pronoun for this many characters.
 STRANGER_LASTS = 300
 #: A speaker is traced back through this many untagged turns.
@@ -54,9 +54,10 @@ def directory(cast: tuple[Character, ...]) -> Directory:
 
 
 def discourse(scene: Scene) -> Discourse:
-    if not _latest or _latest[0].text is not scene.text or _latest[0].cast is not scene.cast:
-        _latest[:] = [Discourse(scene)]
-    return _latest[0]
+    talk = _latest[0] if _latest else None
+    if talk is None or talk.text is not scene.text or talk.cast is not scene.cast:
+        _latest[:] = [talk := Discourse(scene)]
+    return talk
 
 
 class Discourse:
@@ -149,6 +150,15 @@ class Discourse:
             return None
         return self.referent(sentence.start + people[-1].start())
 
+    def described(self, offset: int) -> Referent | None:
+        """Who is meant by "a small woman with ...", or by "he looked at them with ..."."""
+        sentence = self.text.sentence_at(offset)
+        subject = _PERSON.match(self.plain(sentence))
+        if subject and subject[0] not in ("i", "my", "his", "her") and not lexicon.pattern("vouching.other_person").search(self.text.folded, sentence.start, offset):
+            found = self.referent(sentence.start)
+            return found and Referent(found.name, False)
+        return None
+
     def referent(self, offset: int) -> Referent | None:
         """Whom the name or pronoun at `offset` means."""
         paragraph, spoken = passage_at(self.text, offset), self.text.is_spoken(offset)
@@ -178,7 +188,7 @@ class Discourse:
             return Referent(tagged.character.name if tagged else found.name if found else "", False)
         last = passage_before(text, paragraph)
         earlier = passage_before(text, last)
-        talking = earlier != last and all(text.is_spoken(p.start) for p in (last, earlier))
+        talking = earlier != last and all("░" in text.narration[p.start : p.end] for p in (last, earlier))
         return self.speaker(earlier.start, turns + 1) if talking and turns < TURNS and not doer else None
 
     def _is_tag(self, mention: Mention) -> bool:
@@ -193,7 +203,7 @@ class Discourse:
             if called and sentence.start <= mention.start < sentence.end and text.is_spoken(mention.start):
                 return Referent(mention.character.name, False)
         last = passage_before(text, passage_at(text, offset))
-        return self.speaker(last.start) if last.start < offset and text.is_spoken(last.start) else None
+        return self.speaker(last.start) if last.end < offset and "░" in text.narration[last.start : last.end] else None
 
     def _antecedent(self, pronoun: re.Match[str], paragraph: Span) -> Referent | None:
         text, offset, gender = self.text, pronoun.start(), "she" if pronoun[1] else "he"
@@ -238,7 +248,7 @@ class Discourse:
         end = min(len(text.raw) - 1, offset + 2 * STRANGER_LASTS)
         for mention in self.mentions(text.span(offset, end)):
             called = (mention.character.name, *mention.character.aliases)
-            known = (text.raw[:offset], *(t.raw for t in self._scene.past.texts[-PARAGRAPHS_BACK:]))
+            known = (text.raw[:offset], *(t.raw for t in self._scene.past.texts[-8:]))
             if mention.character.pronoun == gender and not any(n in raw for raw in known for n in called):
                 return Referent(mention.character.name, False)
         return None

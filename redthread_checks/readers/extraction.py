@@ -68,7 +68,7 @@ def _rules(scene: Scene) -> Rules:
     return [
         *(("forbidden", rule) for rule in work.forbidden(scene)),
         *(("secret", thread.secret) for thread in secrets),
-        *(("departure", line) for line in (*work.given(scene), *work.settled(scene))),
+        *(("departure", line) for line in (*work.given(scene), *work.the_dead(scene))),
     ]
 
 

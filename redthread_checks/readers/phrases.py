@@ -55,7 +55,8 @@ class Sentence:
         denied = self.word(at + 1) in ("with", "from", "in") or self.word(at + 1) == "-"
         if denied or self.word(verb) not in lexicon.words("copulas"):
             return None
-        head = verb - (3 if self.words[max(0, verb - 2) : verb] == [",", "which"] else 1)
+        lead = " ".join(self.words[max(0, verb - 3) : verb])
+        head = verb - (4 if lead == ", and it" else 3 if lead.endswith(", which") else 1)
         return (
             self.headed(self.word(head), head)._replace(predicated=True)
             if _is_content(self.word(head))
@@ -75,7 +76,10 @@ class Sentence:
             return Phrase(noun, article, self._holder(first - 2) if inherited else None)
         if article not in lexicon.words("articles"):
             lead = first - 3 if self.words[max(0, first - 3) : first : 2] == ["a", "of"] else first  # a pair of
-            return Phrase(noun, "", self._holder(lead))
+            owner = self._holder(lead)
+            if owner is None and self.word(lead - 1) == "with" and lexicon.same(noun) in ("eyes", "hair"):
+                owner = self._talk.described(self.starts[lead - 1])
+            return Phrase(noun, "of" if self.word(first - 1) in ("of", "in") and lead == first else "", owner)
         if self.word(at + 2) == "of" and self.word(at + 3)[:1].isupper():
             return Phrase(noun, article, self._talk.referent(self.starts[at + 3]))
         return Phrase(noun, article, self._holder(first - 1))
@@ -90,7 +94,7 @@ class Sentence:
         if word in (",", "and"):
             return self.word(at - 1) in _adjectives()
         participle = _is_verb(word) and not self._opens(at - 1)
-        return word in ("-", "same", "own", "only", "very") or (_is_content(word) and not participle)
+        return word in ("-", "same", "own", "only", "one", "very") or (_is_content(word) and not participle)
 
     def _opens(self, at: int) -> bool:
         return self.word(at) in lexicon.words("articles") or self.word(at).endswith("'s")
@@ -134,7 +138,7 @@ def _continues(noun: str, word: str) -> bool:
     """Whether a word is more of a noun, as in "fox terrier", and not its verb."""
     if _is_known_noun(noun) or (noun.islower() and noun.endswith("s")):
         return False
-    verb = _is_verb(word) or word in lexicon.words("participles") or (bool(noun) and word.endswith("s"))
+    verb = _is_verb(word) or (bool(noun) and word in _adjectives()) or word in lexicon.words("participles") or (bool(noun) and word.endswith("s"))
     return _is_known_noun(word) or not verb
 
 

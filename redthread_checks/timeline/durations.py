@@ -70,7 +70,7 @@ def _start(
     gaps: list[tuple[int, Placed, Placed]], here: list[Placed], unit: str, length: int, scene: int
 ) -> tuple[int, Placed, Placed] | None:
     """The time that the duration seems to be counted from."""
-    together = [gap for gap in gaps if gap[1] in here]
+    together = [gap for gap in gaps if gap[1] in here and (unit != "hour" or gap[0] < 10 * 60)]
     stated = [gap for gap in gaps if gap[1].moment.now]
     if unit == "hour":
         stated = [gap for gap in stated[-1:] if gap[1].scene >= scene - 1 and length / 3 < gap[0] < length]

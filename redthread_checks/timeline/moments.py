@@ -97,7 +97,9 @@ def _in_sentence(text: Text, sentence: Span) -> Iterator[Moment]:
         if source := source_at(text, start):
             if isinstance(when, Step) and not when.days and match.start() > LEAP_WITHIN and re.match("for|in|over|during|after|that|by|until|all|one|into|next", match[0]):
                 continue
-            now = source is not Source.MEMORY and _is_now(when, words, match.start(), source)
+            # A narrator who looks back over the whole story still gives its dates.
+            whole = isinstance(when, Date) and all(when[:3])
+            now = (whole or source is not Source.MEMORY) and _is_now(when, words, match.start(), source)
             yield Moment(when, text.span(start, end), source, now and source is not Source.DREAM)
 
 

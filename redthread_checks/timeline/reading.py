@@ -7,7 +7,7 @@ from redthread_checks.timeline.moments import Date, Step, moments
 from redthread_checks.timeline.years import spans_of_years
 from redthread_core import Fact, FactKind, Scene, reader
 
-SUBJECT = "the timeline"
+TIMELINE = "the timeline"
 
 
 @reader(languages=lexicon.ENGLISH, cases=lexicon.cases("timeline.times"))
@@ -22,7 +22,7 @@ def times(scene: Scene) -> Iterator[Fact]:
         sentence = text.sentence_at(span.start)
         if said:
             yield Fact(
-                SUBJECT,
+                TIMELINE,
                 sort,
                 said,
                 FactKind.EVENT,
@@ -34,7 +34,7 @@ def times(scene: Scene) -> Iterator[Fact]:
     for years, span, source in text.derive(spans_of_years):
         sentence = text.sentence_at(span.start)
         yield Fact(
-            SUBJECT,
+            TIMELINE,
             "span",
             f"{years} years",
             FactKind.EVENT,

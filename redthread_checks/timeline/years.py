@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from redthread_checks import lexicon
-from redthread_checks.continuity.lives import is_past_age
+from redthread_checks.continuity.ages import is_past_age
 from redthread_checks.continuity.nearby import recent_texts, ties, words_around
 from redthread_checks.readers.numbers import value
 from redthread_checks.readers.vouching import passage_at, source_at
@@ -60,7 +60,7 @@ def _dated(scene: Scene, before: int) -> tuple[int, list[tuple[int, Place]]]:
                 break
             if isinstance(when, Date) and when.year:
                 years.append((when.year, (number, text, span)))
-                present = when.year if now and (when.month or when.year > present) else present
+                present = max(present, when.year * now)
     return present, [one for one in years if abs(one[0] - present) > SLACK and present]
 
 

@@ -6,11 +6,12 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Literal
 
-from attrs import field, frozen
+from attrs import evolve, field, frozen
 
 from redthread.config import toml_files
 from redthread.config.toml_files import Place
 from redthread.manuscript.projects.finding import file_beside
+from redthread_core import NARRATOR, Story
 
 
 @frozen
@@ -38,14 +39,21 @@ def bible_path(manuscript: Path) -> Path:
     return file_beside(manuscript, "bible.toml")
 
 
-def read_corrections(manuscript: Path) -> Corrections:
-    path = bible_path(manuscript)
-    if not path.is_file():
+def read_corrections(*manuscript: Path) -> Corrections:
+    """Of a manuscript in several files, from the first that has any."""
+    path = next(filter(Path.is_file, map(bible_path, manuscript)), None)
+    if path is None:
         return NO_CORRECTIONS
     corrections = toml_files.load(path, Corrections)
     if mistakes := list(_mistakes(corrections)):
         raise toml_files.mistakes(path, mistakes)
     return corrections
+
+
+def corrections_of_run(folder: Path, story: Story) -> Corrections:
+    """A run's people are the cast in its story file."""
+    people = (Listed(c.name, c.aliases, c.pronoun, c.role == NARRATOR or None, c.traits) for c in story.cast)
+    return evolve(read_corrections(folder), person=tuple(people))
 
 
 def _mistakes(corrections: Corrections) -> Iterator[tuple[Place, str]]:

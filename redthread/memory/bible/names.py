@@ -40,7 +40,7 @@ class Entry:
 @frozen
 class Names:
     #: The most mentioned first.
-    entries: tuple[Entry, ...]
+    entries: tuple[Entry, ...] = ()
 
     def of(self, sort: Sort) -> list[Entry]:
         return [entry for entry in self.entries if entry.sort == sort]

@@ -1,4 +1,4 @@
-"""Death, kinship and age."""
+"""The dead, who should not act."""
 
 import re
 from collections.abc import Iterator
@@ -7,19 +7,11 @@ from itertools import islice
 from redthread_checks import lexicon
 from redthread_checks.continuity.comparing import (
     EVER,
-    NOW,
-    agree,
-    between,
     clash,
     contradiction,
-    earlier,
-    is_far_fetched,
     paragraph_of,
-    standing,
-    stated,
     text_of,
 )
-from redthread_checks.continuity.nearby import recent_texts
 from redthread_checks.readers.discourse import discourse
 from redthread_checks.readers.rules import compiled
 from redthread_checks.readers.vouching import explains, has_cue, passage_at, source_at
@@ -37,10 +29,6 @@ from redthread_core import (
     check,
 )
 
-#: A birthday may fall between two mentions, and "about forty" is not exact.
-AGE_SLACK = 2
-CHILDHOOD = 14
-_OF_AGE = (16, 18, 21)
 #: A deed is remembered if the narration has looked back within this many characters.
 LOOKING_BACK = 500
 
@@ -57,17 +45,6 @@ UNPLANNED_DEATH = Kind(
     why="The plan is not changed on a guess, so the book would contradict itself.",
     false_alarm="The sentence is about a namesake, or the report is false.",
     best_effort=True,
-)
-KINSHIP = contradiction(
-    "continuity_kinship",
-    "Two people are related otherwise than before, or someone has kin that they were said to lack.",
-    "A revelation, a marriage, or 'brother' among monks.",
-)
-AGE = contradiction(
-    "continuity_age",
-    "Someone is younger than before, much older with no time passing, or at odds with their birth "
-    "year.",
-    "A flashback, or years that pass between chapters without remark.",
 )
 
 
@@ -156,10 +133,9 @@ def _deeds(scene: Scene, name: str) -> Iterator[Span]:
 
 def _is_mourned(scene: Scene, death: Fact) -> bool:
     """Whether the death is dated, or anything else about it bears it out."""
-    text = text_of(scene, death)
-    return bool(
-        lexicon.pattern("continuity.dated_death").search(death.quote.lower())
-    ) or not lexicon.words("mourning").isdisjoint(text.vocabulary)
+    dated = bool(lexicon.pattern("continuity.dated_death").search(death.quote.lower()))
+    mourned = has_cue(paragraph_of(scene, death), "mourning")
+    return (mourned or dated) and "later" not in death.quote
 
 
 def _stays_dead(scene: Scene, name: str, death: Fact) -> bool:
@@ -170,6 +146,8 @@ def _stays_dead(scene: Scene, name: str, death: Fact) -> bool:
     called = lexicon.any_of((name, *character.aliases))
     acts = re.compile(rf"{called} (?:said|says|\w+ed)\b|(?:said|says) {called}")
     own = text_of(scene, death)
+    if "later" in death.quote and death.scene == scene.number - 1:
+        return False  # the narrator has looked ahead
     if acts.search(own.narration, passage_at(own, death.start).end) or any(
         acts.search(text.narration) for text in scene.past.texts[death.scene :]
     ):
@@ -203,117 +181,3 @@ def _relative_acting(scene: Scene, name: str, loss: Fact) -> Iterator[Span]:
                 return
 
 
-@check(
-    KINSHIP,
-    needs=[Need.FACTS],
-    languages=lexicon.ENGLISH,
-    cases=lexicon.cases("continuity.kinship"),
-)
-def kinship(scene: Scene) -> Iterator[Finding]:
-    rules = lexicon.table("continuity")
-    for new in stated(scene, EVER, lambda predicate: predicate.startswith("kin of ")):
-        old = standing(scene, new)
-        other = new.predicate.removeprefix("kin of ")
-        mirrored = earlier(scene, other, f"kin of {new.subject}", new.start)
-        if any(is_far_fetched(scene, new, fact) for fact in (*mirrored[-1:], *filter(None, [old]))):
-            continue
-        if old and not agree("kin", new.object, old.object):
-            yield Finding("continuity_kinship", *between(scene, new, old))
-        elif (
-            mirrored
-            and mirrored[-1].object
-            not in rules["inverse"].get(new.object, mirrored[-1].object).split()
-        ):
-            yield Finding("continuity_kinship", *between(scene, new, mirrored[-1]))
-    reported = set()
-    for new in stated(scene, NOW, lambda predicate: predicate.startswith("number of ")):
-        relative = lexicon.same(new.predicate.removeprefix("number of "))
-        narrower = [kin for kin, wider in rules["kind_of"].items() if wider == relative]
-        if relative not in rules["kind_of"] and not narrower:
-            continue
-        others = narrower if new.object == "0" else [rules["kind_of"].get(relative, relative)]
-        for kin in (relative, *others):
-            old = next(iter(earlier(scene, new.subject, f"number of {kin}", new.start, NOW)), None)
-            if old and (old.object == "0") != (new.object == "0") and new.subject not in reported:
-                reported.add(new.subject)
-                # People marry and have children; they seldom acquire siblings.
-                fixed = "sibling" in (relative, *others) or relative in ("brother", "sister")
-                yield Finding("continuity_kinship", *between(scene, new, old, certain=fixed))
-
-
-def _years(value: str) -> int | None:
-    digits = re.match(r"\d+", value)
-    return int(digits[0]) if digits else None
-
-
-def _year_of(scene: Scene, fact: Fact) -> int | None:
-    found = re.search(r"\b(?:in|of|was|by) (1\d{3}|2\d{3})\b", paragraph_of(scene, fact))
-    return int(found[1]) if found else None
-
-
-@check(AGE, needs=[Need.FACTS], languages=lexicon.ENGLISH, cases=lexicon.cases("continuity.ages"))
-def ages(scene: Scene) -> Iterator[Finding]:
-    for new in stated(scene, EVER, lambda p: p == "born" or p.startswith("age beside ")):
-        old = standing(scene, new)
-        mirrored = earlier(
-            scene, new.predicate.removeprefix("age beside "), f"age beside {new.subject}", new.start
-        )
-        if old and old.object != new.object:
-            yield Finding("continuity_age", *between(scene, new, old))
-        elif mirrored and mirrored[-1].object == new.object:
-            yield Finding("continuity_age", *between(scene, new, mirrored[-1]))
-    for new in stated(scene, (*NOW, Source.SPEAKER), "age".__eq__):
-        age, year = _years(new.object), _year_of(scene, new)
-        if new.source is Source.SPEAKER:
-            yield from _spoken_age(scene, new)
-            continue
-        birth = next(iter(earlier(scene, new.subject, "born", new.start)), None)
-        old = next(iter(earlier(scene, new.subject, "age", new.start, NOW)), None)
-        was = _years(old.object) if old else None
-        if age is None or age > 130:
-            continue
-        if birth and year and (born := _years(birth.object)) and year != born:
-            if abs(year - born - age) >= AGE_SLACK:
-                yield Finding("continuity_age", *between(scene, new, birth))
-        elif old and was is not None and abs(age - was - _elapsed(scene, new, old)) >= AGE_SLACK:
-            older = age > was
-            if is_far_fetched(scene, new, old) or (not (new.certain and old.certain) and abs(age - was) > CHILDHOOD):
-                continue
-            if age < CHILDHOOD <= was - AGE_SLACK * 2:
-                continue  # an adult who is suddenly a child is remembering
-            around = re.sub(
-                r"years? (?:old|of age)|(?:hour|day|week|month)s? (?:later|had passed|since)",
-                "",
-                paragraph_of(scene, new),
-            )
-            dated = year and _year_of(scene, old)
-            if dated or not (older and has_cue(around, "time_passes")):
-                yield Finding("continuity_age", *between(scene, new, old, certain=not older))
-
-
-def _spoken_age(scene: Scene, new: Fact) -> Iterator[Finding]:
-    """People lie about being of age, and round their years, but are seldom just a few out."""
-    first, age = recent_texts(scene)[0][0], _years(new.object)
-    said = earlier(scene, new.subject, "age", new.start, NOW)
-    known = [f for f in said if f.scene >= first and not is_past_age(f)]
-    gaps = [abs((_years(f.object) or 0) - (age or 0)) for f in known]
-    if not gaps or is_past_age(new) or re.search(r"\bwas\b", new.quote) or age in _OF_AGE:
-        return
-    if AGE_SLACK <= min(gaps) <= 10 and not _years_pass(scene, known[0]):
-        yield Finding("continuity_age", *between(scene, new, known[0], certain=False))
-
-
-def is_past_age(fact: Fact) -> bool:
-    then = lexicon.pattern("times.age_then").search(fact.quote.lower())
-    return fact.source is Source.MEMORY or bool(then)
-
-
-def _years_pass(scene: Scene, old: Fact) -> bool:
-    since = (*scene.past.texts[old.scene - 1 :], scene.text)
-    return any(lexicon.pattern("times.years_pass").search(text.folded_narration) for text in since)
-
-
-def _elapsed(scene: Scene, new: Fact, old: Fact) -> int:
-    """The years between two facts, where both paragraphs give a date."""
-    now, then = _year_of(scene, new), _year_of(scene, old)
-    return now - then if now and then else 0

@@ -1,0 +1,111 @@
+"""The earlier passages that a scene might contradict. Code chooses them, however long the book."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import chain, islice, zip_longest
+from typing import NamedTuple
+
+from redthread_checks import lexicon
+from redthread_checks.continuity.nearby import stem
+from redthread_checks.grams import content_words
+from redthread_checks.readers.discourse import discourse
+from redthread_checks.timeline.reading import TIMELINE
+from redthread_core import Fact, FactKind, Scene, Span, Text, count_words, words_in
+
+#: A longer paragraph is shown only round the sentence that matters.
+_LONGEST = 600
+#: A word that more earlier scenes have than this leads to none of them.
+_COMMON = 4
+#: How many statements of one thing are weighed.
+_LOOK_BACK = 12
+
+
+class Passage(NamedTuple):
+    scene: int
+    span: Span
+
+
+def bearing_on(scene: Scene, words: int) -> list[Passage]:
+    """In story order, and of at most this many words. Each way of finding them has its turn."""
+    here = set(scene.text.derive(_stems))
+    finders = (_facts(scene, here), _facts_of_time(scene), _like_words(scene, here), _latest(scene))
+    chosen: dict[int, list[Span]] = {}
+    for number, span in filter(None, chain.from_iterable(zip_longest(*finders))):
+        shown = chosen.setdefault(number, [])
+        if not any(map(span.overlaps, shown)):
+            if (words := words - count_words(span.text)) < 0:
+                break
+            shown.append(span)
+    return [Passage(n, span) for n in sorted(chosen) for span in sorted(chosen[n], key=lambda s: s.start)]
+
+
+def passage_round(text: Text, span: Span, around: int = _LONGEST // 2) -> Span:
+    paragraph = text.paragraph_at(span.start)
+    if len(paragraph.text) <= 2 * around:
+        return paragraph
+    start, end = max(paragraph.start, span.start - around // 2), min(paragraph.end, span.end + around // 2)
+    return text.sentences_around(text.span(start, end))
+
+
+def _stems(text: Text) -> tuple[str, ...]:
+    return tuple({stem(word) for word in content_words(text.vocabulary)})
+
+
+def _stems_of(words: str) -> set[str]:
+    return set(map(stem, content_words(words_in(words))))
+
+
+def _of_fact(scene: Scene, fact: Fact) -> Passage:
+    text = scene.past.texts[fact.scene - 1]
+    return Passage(fact.scene, passage_round(text, text.span(fact.start, fact.start + len(fact.quote))))
+
+
+def _facts(scene: Scene, here: set[str]) -> Iterator[Passage]:
+    """What is known of the people and things that the scene names, by how much it touches on."""
+    ledger, talk = scene.past.ledger, discourse(scene)
+    people = {*talk.people, talk.narrator}
+    named = (s for s in ledger.subjects() if s in people or (s != TIMELINE and _stems_of(s.rpartition("'s ")[2]) & here))
+    facts = [
+        fact
+        for subject in named
+        for predicate in ledger.predicates(subject)
+        for fact in islice(ledger.history(subject, predicate), _LOOK_BACK)
+        if fact.quote and 0 < fact.scene
+    ]
+
+    def weight(fact: Fact) -> tuple[float, int]:
+        touched = len(here & _stems_of(f"{fact.predicate} {fact.object}"))
+        lasting = fact.kind is FactKind.DETAIL or fact.predicate in ("status", "age")
+        recent = scene.number - fact.scene <= 2
+        return touched + 1.5 * lasting + recent + (fact.subject in people), fact.scene
+
+    return (_of_fact(scene, fact) for fact in sorted(facts, key=weight, reverse=True))
+
+
+def _facts_of_time(scene: Scene) -> Iterator[Passage]:
+    ledger = scene.past.ledger
+    dates = list(ledger.history(TIMELINE, "date"))
+    years = [fact for fact in dates if fact.object[-4:].isdigit()]
+    latest = (islice(ledger.history(TIMELINE, sort), _LOOK_BACK // 2) for sort in ("date", "time of day", "span"))
+    facts = chain(years[-1:], years[:2], filter(None, chain.from_iterable(zip_longest(*latest))))
+    return (_of_fact(scene, fact) for fact in facts)
+
+
+def _like_words(scene: Scene, here: set[str]) -> Iterator[Passage]:
+    """The sentences that have most of this scene's rarer words."""
+    memory, common = scene.past.memory(_stems), set(map(stem, lexicon.common_words()))
+    rare = {word: found for word in here if 0 < len(found := memory.scenes(word)) <= _COMMON}
+    weights: Counter[tuple[int, Span]] = Counter()
+    for number in sorted({number for found in rare.values() for number in found}):
+        for sentence in scene.past.texts[number - 1].sentences:
+            for word in _stems_of(sentence.text) & rare.keys():
+                weights[number, sentence] += (1 if word in common else 3) * (_COMMON + 1 - len(rare[word]))
+    for (number, sentence), _ in weights.most_common():
+        yield Passage(number, passage_round(scene.past.texts[number - 1], sentence))
+
+
+def _latest(scene: Scene) -> Iterator[Passage]:
+    for number in range(scene.number - 1, 0, -1):
+        text = scene.past.texts[number - 1]
+        for sentence in reversed(text.sentences):
+            yield Passage(number, passage_round(text, sentence))
