@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from redthread.api.manuscripts import check, report, waive
+    from redthread.api.manuscripts import bible, check, report, waive
     from redthread.api.project import Project
     from redthread.models.options import ModelOptions
     from redthread.monitor import Cancelled, Monitor
@@ -19,13 +19,14 @@ __all__ = [
     "Monitor",
     "Project",
     "RedthreadError",
+    "bible",
     "check",
     "report",
     "waive",
 ]
 
 _HOMES = {
-    "redthread.api.manuscripts": ("check", "report", "waive"),
+    "redthread.api.manuscripts": ("bible", "check", "report", "waive"),
     "redthread.api.project": ("Project",),
     "redthread.models.options": ("ModelOptions",),
     "redthread.monitor": ("Cancelled", "Monitor"),

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import difflib
 from collections.abc import Iterable
+from itertools import groupby
 
 
 def counted(number: int, noun: str) -> str:
@@ -26,3 +27,9 @@ def did_you_mean(word: str, choices: Iterable[str]) -> str:
     if close := difflib.get_close_matches(word, known, n=1):
         return f"did you mean {close[0]!r}?"
     return f"expected one of: {', '.join(known[:20])}." if known else "there are none."
+
+
+def ranges(numbers: Iterable[int]) -> str:
+    """Ascending numbers, as in "1-3, 7"."""
+    runs = (list(run) for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]))
+    return ", ".join(f"{run[0][1]}-{run[-1][1]}" if run[1:] else str(run[0][1]) for run in runs)

@@ -20,7 +20,7 @@ from redthread_core.errors import (
     TransientError,
     UnreachableError,
 )
-from redthread_core.facts import Fact, FactKind, Ledger, Source
+from redthread_core.facts import TIMELINE, Fact, FactKind, Ledger, Source
 from redthread_core.findings import Finding, Kind, Related, Scope, Severity
 from redthread_core.history import Memory, Past
 from redthread_core.hooks import API_VERSION, hookimpl, require_api
@@ -57,6 +57,7 @@ from redthread_core.text import Text, count_words, words_in
 __all__ = [
     "API_VERSION",
     "NARRATOR",
+    "TIMELINE",
     "Beat",
     "Capabilities",
     "Case",

@@ -9,6 +9,9 @@ from attrs import evolve, frozen
 
 from redthread_core.text import content_hash
 
+#: The subject of every date, time of day and span.
+TIMELINE = "the timeline"
+
 
 class FactKind(StrEnum):
     DETAIL = "detail"  # fixed

@@ -49,11 +49,15 @@ class Waiver:
     reason: str
     #: Set to waive a habit wherever it occurs, in place of a quote.
     about: str = ""
+    #: Set to waive a contradiction only with this other passage.
+    against: str = ""
 
     def excuses(self, finding: Finding) -> bool:
         if finding.kind != self.kind or self.about:
             return finding.kind == self.kind and finding.about == self.about
-        return words_in(finding.quote) == words_in(self.quote)
+        others = [words_in(other.quote) for other in finding.related]
+        same_pair = not self.against or words_in(self.against) in others
+        return same_pair and words_in(finding.quote) == words_in(self.quote)
 
 
 @frozen

@@ -4,7 +4,7 @@ import re
 import pytest
 
 from redthread.checking.probes import probes, runner_with_critic
-from redthread.memory.cast import infer_cast
+from redthread.memory.bible.names import read_names
 from redthread.monitor import Monitor
 from redthread.store.run import Run
 from redthread_core import Reply, Text
@@ -90,5 +90,5 @@ def test_the_cast_is_inferred_with_aliases_and_pronouns():
         "Ivo Brandt took off his hat. Then Ivo sat, and he waited. Brandt lit his pipe. "
         "Mrs. Brandt came in. Rain fell, and the rain was cold. “Tea?” said Mrs. Brandt."
     )
-    cast = {c.name: (c.pronoun, set(c.aliases)) for c in infer_cast([Text(text)])}
+    cast = {c.name: (c.pronoun, set(c.aliases)) for c in read_names([Text(text)]).cast}
     assert cast == {"Ivo Brandt": ("he", {"Ivo", "Brandt"}), "Mrs. Brandt": ("she", set())}

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from redthread.checking.bible import Bible, read_bible
 from redthread.checking.opening import review_paths
 from redthread.checking.report.saving import Report, save_report
 from redthread.checking.review import Review
@@ -48,6 +49,20 @@ def report(
         options_of(model),
         monitor or Monitor(),
     )
+
+
+def bible(
+    *paths: str | Path,
+    write: bool = False,
+    encoding: str | None = None,
+    headings: str | Sequence[str] = (),
+    monitor: Monitor | None = None,
+) -> Bible:
+    """The people, places, things and times of a book. It needs no model.
+
+    `write` puts the names in a file beside it, for the author to correct.
+    """
+    return read_bible([*map(Path, paths)], Hints(encoding, headings), write, monitor or Monitor())
 
 
 def waive(

@@ -8,6 +8,7 @@ from typing import Unpack
 
 from redthread.api import manuscripts
 from redthread.checking.audit import Audit, audit_run
+from redthread.checking.bible import Bible
 from redthread.checking.report.saving import Report
 from redthread.checking.review import Review
 from redthread.editing import corrections, plan_changes
@@ -210,6 +211,10 @@ class Project:
     def check(self, *, model: Models = None, monitor: Monitor | None = None) -> Review:
         """Run every check over the scenes as they stand on disk."""
         return manuscripts.check(self._run().path, model=model, monitor=monitor)
+
+    def bible(self, *, write: bool = False, monitor: Monitor | None = None) -> Bible:
+        """The people, places, things and times of the scenes as they stand on disk."""
+        return manuscripts.bible(self._run().path, write=write, monitor=monitor)
 
     def report(
         self, out: str | Path, *, model: Models = None, monitor: Monitor | None = None

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from redthread.checking.review import Review
 from redthread.checking.reviewing import review_manuscript, review_run
-from redthread.checking.waivers import read_waivers
+from redthread.checking.waivers import names_as_waivers, read_waivers
 from redthread.manuscript.reading import Hints, read_manuscript
 from redthread.memory.bible.corrections import read_corrections
 from redthread.models.options import ModelOptions
@@ -53,9 +53,11 @@ def review_paths(
             return review_run(run, runner, monitor)
     manuscript = read_manuscript(paths, hints)
     manuscript.tell(monitor)
-    author = Authorship(tuple(waiver for path in paths for waiver in read_waivers(path)))
+    corrections = read_corrections(*paths)
+    waivers = (waiver for path in paths for waiver in read_waivers(path))
+    author = Authorship((*waivers, *names_as_waivers(corrections.names)))
     with _runner(registry, paths[0], options, monitor) as runner:
-        return review_manuscript(manuscript, runner, monitor, author, read_corrections(*paths))
+        return review_manuscript(manuscript, runner, monitor, author, corrections)
 
 
 @contextmanager

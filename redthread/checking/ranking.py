@@ -7,6 +7,7 @@ from itertools import groupby
 from attrs import frozen
 
 from redthread.checking.review import Review
+from redthread.checking.waivers import is_slip
 from redthread_core import Finding, Kind, Severity
 
 #: A tic is this many times as frequent, over the whole book, as in any novelist.
@@ -30,10 +31,6 @@ class Ranking:
     tics: tuple[Tic, ...]
     #: Everything else, by kind, the gravest and then the commonest first.
     groups: tuple[tuple[Kind, tuple[Finding, ...]], ...]
-
-
-def is_slip(finding: Finding) -> bool:
-    return finding.kind.startswith(("continuity_", "timeline_"))
 
 
 def ranked(review: Review) -> Ranking:

@@ -30,6 +30,8 @@ class Review:
     author: Authorship = field(factory=Authorship)
     left_out: tuple[Omission, ...] = ()
     names: Names = field(factory=Names)
+    #: Where the facts that are in no scene come from.
+    authors_file: str = "story.toml"
 
     @property
     def words(self) -> int:
@@ -66,7 +68,7 @@ class Review:
 
     def place(self, scene: int, offset: int) -> str:
         if not 0 < scene <= len(self.sections):
-            return "story.toml"
+            return self.authors_file
         section, line = self.sections[scene - 1], self.line(scene, offset)
         if section.in_lines:
             return f"{section.file}:{line}" + f" ({section.document})" * bool(section.document)
@@ -112,7 +114,7 @@ class Review:
 
     def _source_json(self, scene: int) -> dict[str, str]:
         if not 0 < scene <= len(self.sections):
-            return {"file": "story.toml", "document": "", "chapter": ""}
+            return {"file": self.authors_file, "document": "", "chapter": ""}
         section = self.sections[scene - 1]
         return {"file": str(section.file), "document": section.document, "chapter": section.chapter}
 

@@ -20,11 +20,11 @@ from redthread.manuscript.structure.sections import Section
 from redthread.memory.bible.corrections import NO_CORRECTIONS, Corrections, corrections_of_run
 from redthread.memory.bible.names import read_names
 from redthread.monitor import Monitor
-from redthread_core import Fact, Finding, InputError, Scene, Story, Text
+from redthread_core import Fact, Finding, InputError, Need, Scene, Severity, Story, Text
 from redthread_core.book import Book, cast_sheet
 from redthread_core.history import History
 from redthread_core.runner import Runner
-from redthread_core.verdict import NO_AUTHOR, Authorship, Verdict, Waived
+from redthread_core.verdict import AUTHORSHIP, NO_AUTHOR, Authorship, Verdict, Waived
 
 if TYPE_CHECKING:
     from redthread.store.run import Run
@@ -102,6 +102,7 @@ def review_manuscript(
         author,
         manuscript.left_out,
         names,
+        "bible.toml",
     )
 
 
@@ -187,4 +188,11 @@ def _judged_again(book: Book, scene: Scene, runner: Runner) -> Verdict:
         and not any(waiver.excuses(w.finding) for w in verdict.waived)
     ]
     carried = (Waived(evolve(w.finding, scene=scene.number), w.reason) for w in at_gate)
-    return evolve(verdict, waived=(*verdict.waived, *carried))
+    # The author's own words hold no scene, but the author still wants to hear of their faults.
+    planless = {k.id for c in runner.registry.checks if not c.needs & {Need.SPEC, Need.STORY} for k in c.kinds}
+    own = [w for w in verdict.waived if w.reason == AUTHORSHIP and w.finding.kind in planless]
+    return evolve(
+        verdict,
+        findings=(*verdict.findings, *(evolve(w.finding, severity=Severity.MINOR) for w in own)),
+        waived=(*(w for w in verdict.waived if w not in own), *carried),
+    )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from attrs import frozen
@@ -23,12 +24,30 @@ class _WaiverFile:
 
 def waiver_for(finding: Finding, reason: str, tic: bool) -> Waiver:
     """A tic is waived wherever it occurs; anything else, where these words stand."""
-    return Waiver(finding.kind, "" if tic else finding.quote, reason, finding.about if tic else "")
+    if tic:
+        return Waiver(finding.kind, "", reason, finding.about)
+    return Waiver(finding.kind, finding.quote, reason, against=_against(finding))
+
+
+def names_as_waivers(names: Iterable[str]) -> list[Waiver]:
+    """A name that the author has listed is no slip for another."""
+    words = sorted({word.strip(".") for name in names for word in name.split()})
+    return [Waiver("continuity_name", "", "it is in the bible", word) for word in words if word]
 
 
 def finding_id(finding: Finding) -> str:
     """Made of the finding's words, so that edits elsewhere do not change it."""
-    return content_hash(" ".join((finding.kind, *words_in(finding.quote))))[:6]
+    words = words_in(f"{finding.quote} {_against(finding)}")
+    return content_hash(" ".join((finding.kind, *words)))[:6]
+
+
+def is_slip(finding: Finding) -> bool:
+    return finding.kind.startswith(("continuity_", "timeline_"))
+
+
+def _against(finding: Finding) -> str:
+    """One sentence may be at odds with two others, and only one of those be a false alarm."""
+    return finding.related[0].quote if finding.related and is_slip(finding) else ""
 
 
 def waiver_path(manuscript: Path) -> Path:

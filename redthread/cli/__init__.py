@@ -48,6 +48,7 @@ COMMANDS = {
     },
     "Check a manuscript": {
         "check": "Find contradictions, tics and debris.",
+        "bible": "List the people, places, things and times, for you to correct.",
         "report": "Write a page with the findings marked in the text.",
         "waive": "Dismiss a finding, or let a held scene through, with a reason.",
         "explain": "Say what a kind of finding means.",

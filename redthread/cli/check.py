@@ -8,9 +8,9 @@ import click
 from attrs import evolve
 
 from redthread.api.manuscripts import check
-from redthread.checking.ranking import Ranking, is_slip, ranked
+from redthread.checking.ranking import Ranking, ranked
 from redthread.checking.review import Review
-from redthread.checking.waivers import finding_id
+from redthread.checking.waivers import finding_id, is_slip
 from redthread.cli.collector import collector_eased
 from redthread.cli.options import PATH, json_option, model_options, reading_options
 from redthread.cli.output import emit, printable, say, say_json, say_table

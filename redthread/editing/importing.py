@@ -22,7 +22,15 @@ from redthread.manuscript.omissions import Omission
 from redthread.manuscript.projects.finding import home_of
 from redthread.manuscript.reading import Hints, Manuscript, read_manuscript
 from redthread.manuscript.structure.sections import Section
+from redthread.memory.bible.corrections import (
+    Corrections,
+    Listed,
+    add_to_file,
+    corrections_file,
+    read_corrections,
+)
 from redthread.memory.bible.names import read_names
+from redthread.memory.bible.sorting import Sort
 from redthread.models.options import ModelOptions
 from redthread.monitor import Monitor
 from redthread.planning.arranging import fresh_ids
@@ -74,7 +82,7 @@ def import_manuscript(
             )
     manuscript = read_manuscript(paths, hints)
     manuscript.tell(monitor)
-    sections = _scenes_of(manuscript)
+    sections, corrections = _scenes_of(manuscript), read_corrections(*paths)
     about = within_limit(text_of(premise, hints.encoding), "premise") if premise else ""
     use_model = bool(options.model or options.critic)
     # A new run holds nothing but the manuscript, unless a model has been paid to read it.
@@ -83,7 +91,8 @@ def import_manuscript(
         Run.create(folder, Settings(FORMAT, seed=secrets.randbelow(10**6)))
     with Run(folder).locked() as run, syncing:
         if not run.planned:
-            run.lay_down(_plan_of(manuscript.title, sections, about))
+            run.lay_down(_plan_of(manuscript.title, sections, about, corrections))
+            _keep_other_names(folder, manuscript.title, corrections)
         run.copy.require_synced()
         if about and run.book.plan.story.premise != about:
             raise InputError(
@@ -129,14 +138,22 @@ def _scenes_of(manuscript: Manuscript) -> list[Section]:
     return found
 
 
-def _plan_of(title: str, sections: Sequence[Section], premise: str) -> Plan:
+def _plan_of(title: str, sections: Sequence[Section], premise: str, corrections: Corrections) -> Plan:
     texts = [section.text for section in sections]
     language = guess_language(" ".join(text.raw[:2000] for text in texts[:10]))
     voice = evolve(infer_voice(texts) or Voice(), language=language)
-    story = Story(
-        premise, title, voice=voice, cast=read_names(texts).cast[:PEOPLE], own_schedule=True
-    )
+    people = enumerate(read_names(texts, corrections).of("person"))
+    listed = {person.name for person in corrections.person if person.right or person.narrator}
+    cast = (e.as_character() for at, e in people if e.name in listed or (e.mentions and at < PEOPLE))
+    story = Story(premise, title, voice=voice, cast=tuple(cast), own_schedule=True)
     return Plan(story, tuple(_specs(sections, story, fresh_ids(()), 0)))
+
+
+def _keep_other_names(folder: Path, title: str, corrections: Corrections) -> None:
+    """The people have gone into the story file. What the author says is no person must stay so."""
+    if corrections.place or corrections.thing or corrections.not_names:
+        others: dict[Sort, Sequence[Listed]] = {"place": corrections.place, "thing": corrections.thing}
+        add_to_file(corrections_file(folder), title, others, True, corrections.not_names)
 
 
 def _specs(

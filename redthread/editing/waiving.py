@@ -51,11 +51,12 @@ def waive_finding(
         raise InputError(
             f"no finding holds a scene of {path}. Give an ID from `redthread check {path}`."
         )
-    review = review_paths([path], hints, ModelOptions(), monitor)
+    review = review_paths([path], hints, options, monitor)
     finding = next((f for f in review.findings if finding_id(f) == wanted), None)
     if finding is None:
         raise InputError(
-            f"{path} has no finding {wanted!r}. `redthread check {path} --all` lists them."
+            f"{path} has no finding {wanted!r}. `redthread check {path} --all` lists them. "
+            "For one that a model found, name that --model here too."
         )
     waiver = waiver_for(finding, reason, tic="tic" in review.registry.kinds[finding.kind].tags)
     if run is None:

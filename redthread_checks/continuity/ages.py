@@ -69,7 +69,8 @@ def ages(scene: Scene) -> Iterator[Finding]:
 
 
 def is_past_age(fact: Fact) -> bool:
-    then = lexicon.pattern("times.age_then").search(fact.quote.lower())
+    said = fact.quote.lower().replace("’", "'")
+    then = lexicon.pattern("times.age_then").search(said) and not lexicon.pattern("times.age_now").search(said)
     return fact.source is Source.MEMORY or bool(then)
 
 

@@ -51,12 +51,12 @@ class Clash(NamedTuple):
 
 
 def clash(scene: Scene, span: Span, old: Fact, message: str, certain: bool) -> Clash:
-    where = f"scene {old.scene}" if old.scene else "the cast sheet"
+    where = f"scene {old.scene}" if old.scene else "the cast sheet" if scene.planned else "the bible"
     quote = old.quote or f"{old.subject}, {old.predicate}: {old.object}"
     sure = certain and old.certain and old.source in (Source.NARRATOR, Source.AUTHOR)
     return Clash(
         span,
-        f"{message} ({where}).",
+        f"{message[0].upper()}{message[1:]} ({where}).",
         (Related(old.scene, quote, old.start),),
         old.subject,
         None,
@@ -68,7 +68,7 @@ def between(scene: Scene, new: Fact, old: Fact, certain: bool = True) -> Clash:
     span = scene.text.span(new.start, new.start + len(new.quote))
     was = old.object if old.predicate == new.predicate else f"{old.predicate}: {old.object}"
     message = (
-        f"{new.subject}, {new.predicate.removeprefix('counted ')}: {new.object} here, but {was} "
+        f"{new.subject}, {new.predicate}: {new.object} here, but {was} "
         "before"
     )
     return clash(scene, span, old, message, certain and new.certain)

@@ -9,8 +9,7 @@ from redthread_checks import lexicon
 from redthread_checks.continuity.nearby import stem
 from redthread_checks.grams import content_words
 from redthread_checks.readers.discourse import discourse
-from redthread_checks.timeline.reading import TIMELINE
-from redthread_core import Fact, FactKind, Scene, Span, Text, count_words, words_in
+from redthread_core import TIMELINE, Fact, FactKind, Scene, Span, Text, count_words, words_in
 
 #: A longer paragraph is shown only round the sentence that matters.
 _LONGEST = 600

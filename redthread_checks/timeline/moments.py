@@ -52,7 +52,10 @@ class Hour(NamedTuple):
         if not self.exact:
             return "night"
         hour, minutes = divmod(self.minutes, 60)
-        return f"{hour:02}:{minutes:02}" if self.whole_day else f"{hour or 12}:{minutes:02}"
+        if self.whole_day and not self.minutes % 720:
+            return "noon" if hour else "midnight"
+        half = (" a.m.", " p.m.")[hour >= 12] * self.whole_day
+        return f"{hour % 12 or 12}:{minutes:02}{half}"
 
 
 class Moment(NamedTuple):

@@ -5,9 +5,7 @@ from collections.abc import Iterator
 from redthread_checks import lexicon
 from redthread_checks.timeline.moments import Date, Step, moments
 from redthread_checks.timeline.years import spans_of_years
-from redthread_core import Fact, FactKind, Scene, reader
-
-TIMELINE = "the timeline"
+from redthread_core import TIMELINE, Fact, FactKind, Scene, reader
 
 
 @reader(languages=lexicon.ENGLISH, cases=lexicon.cases("timeline.times"))

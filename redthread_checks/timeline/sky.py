@@ -127,7 +127,7 @@ def seasons(scene: Scene) -> Iterator[Finding]:
         # The weather is one of the ways in which a new scene says that time has passed.
         opens = span.start < scene.text.paragraphs[0].end
         if stays or (dated.scene == scene.number and span.start - dated.moment.span.start < 3 * MONTH_LASTS) or not (opens or following or _was_far(scene, dated)):
-            message = f"This does not suit {Date(month=when.month)}."
+            message = f"This belongs to another season, and it is {Date(month=when.month)}."
             yield finding(OUT_OF_SEASON, scene, span, message, place_of(dated))
             return
 
@@ -207,7 +207,7 @@ def daylight(scene: Scene) -> Iterator[Finding]:
         wrong = next((span for span in spans if _is_plainly_told(text, span)), None)
         if wrong and (sentence := text.sentence_at(wrong.start)) not in reported:
             reported.add(sentence)
-            message = f"This does not suit the time, which is {hour}."
+            message = f"The light here does not suit the time, which is {hour}".rstrip(".") + "."
             yield finding(WRONG_LIGHT, scene, wrong, message, (scene.number, text, moment.span))
     dark = lexicon.pattern("times.no_moon").search(text.folded_narration) if "moon" in text.folded else None
     if dark:

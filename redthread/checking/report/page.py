@@ -10,13 +10,14 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader
 
+from redthread.checking.bible import bible_of
 from redthread.checking.ranking import ranked
 from redthread.checking.report.threads import scene_costs, thread_paths
 from redthread.checking.review import Review
 from redthread.manuscript.inline import shown_in
+from redthread.memory.bible.sheets import in_words
 from redthread.store.run import Run
-from redthread_core import Fact, FactKind, Finding, Source, Span
-from redthread_core.book import cast_sheet
+from redthread_core import Finding, Span
 
 CHARACTERS, FACTS_EACH, TICS = 12, 8, 15
 #: The tic map has at most this many columns; scenes are pooled to fit.
@@ -57,7 +58,9 @@ def render(review: Review, run: Run | None) -> str:
         scenes=scenes,
         number_of=lambda finding: numbers[id(finding)],
         kinds=Counter(finding.kind for finding in review.findings).most_common(),
-        sheets=list(_character_sheets(review, run)),
+        sheets=bible_of(review, run).of("person")[:CHARACTERS],
+        facts_each=FACTS_EACH,
+        in_words=in_words,
         threads=thread_paths(run) if run else None,
         costs=scene_costs(run) if run else None,
     )
@@ -90,23 +93,4 @@ def _paragraphs(paragraphs: Sequence[Span], findings: list[Numbered]) -> Iterato
         yield {
             "pieces": pieces,
             "notes": [(n, f) for n, f in here if not f.span or f.span.start >= paragraph.start],
-        }
-
-
-def _character_sheets(review: Review, run: Run | None) -> Iterator[dict[str, Any]]:
-    facts: dict[str, dict[tuple[str, str], Fact]] = defaultdict(dict)
-    for fact in (*(cast_sheet(run.book.plan.story) if run else ()), *review.facts):
-        lasting = fact.kind is FactKind.DETAIL or fact.predicate in ("age", "status")
-        if lasting and fact.source in (Source.NARRATOR, Source.AUTHOR):
-            facts[fact.subject].setdefault((fact.predicate, fact.object), fact)
-    people = [character for character in review.cast if character.pronoun or run]
-    for character in people[:CHARACTERS]:
-        called = (character.name, *character.aliases)
-        scenes = sum(
-            any(name in section.text.raw for name in called) for section in review.sections
-        )
-        yield {
-            "character": character,
-            "scenes": scenes,
-            "facts": list(facts[character.name].values())[:FACTS_EACH],
         }

@@ -2,16 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+import tomllib
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from attrs import evolve, field, frozen
 
 from redthread.config import toml_files
 from redthread.config.toml_files import Place
+from redthread.decoding import read_text
 from redthread.manuscript.projects.finding import file_beside
-from redthread_core import NARRATOR, Story
+from redthread.memory.bible.sorting import Sort
+from redthread.resources import data
+from redthread_core import NARRATOR, InputError, Story
+from redthread_core.records import to_data
+from redthread_core.storage import write_atomically
 
 
 @frozen
@@ -21,7 +27,7 @@ class Listed:
     pronoun: Literal["she", "he", "they", ""] = ""
     narrator: bool | None = None
     #: The facts that are right, such as `eyes = "green"`.
-    right: Mapping[str, str | int] = field(factory=dict, hash=False)
+    right: Mapping[str, Any] = field(factory=dict, hash=False)
 
 
 @frozen
@@ -31,19 +37,27 @@ class Corrections:
     place: tuple[Listed, ...] = ()
     thing: tuple[Listed, ...] = ()
 
+    @property
+    def names(self) -> set[str]:
+        entries = (*self.person, *self.place, *self.thing)
+        return {*self.not_names, *(name for one in entries for name in (one.name, *one.aliases))}
+
 
 NO_CORRECTIONS = Corrections()
 
 
-def bible_path(manuscript: Path) -> Path:
-    return file_beside(manuscript, "bible.toml")
+def corrections_file(*manuscript: Path) -> Path:
+    """Of a manuscript in several files, the first that has one, or else the first's."""
+    paths = [file_beside(path, "bible.toml") for path in manuscript]
+    return next(filter(Path.is_file, paths), paths[0])
 
 
 def read_corrections(*manuscript: Path) -> Corrections:
-    """Of a manuscript in several files, from the first that has any."""
-    path = next(filter(Path.is_file, map(bible_path, manuscript)), None)
-    if path is None:
-        return NO_CORRECTIONS
+    path = corrections_file(*manuscript)
+    return _loaded(path) if path.is_file() else NO_CORRECTIONS
+
+
+def _loaded(path: Path) -> Corrections:
     corrections = toml_files.load(path, Corrections)
     if mistakes := list(_mistakes(corrections)):
         raise toml_files.mistakes(path, mistakes)
@@ -56,11 +70,33 @@ def corrections_of_run(folder: Path, story: Story) -> Corrections:
     return evolve(read_corrections(folder), person=tuple(people))
 
 
+def add_to_file(path: Path, title: str, entries: Mapping[Sort, Sequence[Listed]], of_run: bool, not_names: Sequence[str] = ()) -> None:
+    """Only what it lacks is added. The author's entries, comments and layout stay as they are."""
+    import tomlkit
+
+    header = data("bible")["header"].format(title=" ".join(title.split()))
+    source = f"{header}{data('bible')['header_of_run'] * of_run}\n\n"
+    source += tomlkit.dumps({"not_names": list(not_names)})
+    known: set[str] = set()
+    if path.is_file():
+        source, known = read_text(path), _loaded(path).names
+    for sort, listed in entries.items():
+        new = [to_data(one) for one in listed if known.isdisjoint((one.name, *one.aliases))]
+        source += "".join(f"\n{tomlkit.dumps({sort: [table]})}" for table in new)
+    try:
+        tomllib.loads(source)
+    except tomllib.TOMLDecodeError:
+        raise InputError(f"{path}: nothing can be added until each entry has a heading of its own, such as [[person]].") from None
+    write_atomically(path, source)
+
+
 def _mistakes(corrections: Corrections) -> Iterator[tuple[Place, str]]:
     owners: dict[str, Listed] = {}
     for sort in ("person", "place", "thing"):
         entry: Listed
         for index, entry in enumerate(getattr(corrections, sort)):
+            if not all(isinstance(value, str | int) for value in entry.right.values()):
+                yield (sort, index, "right"), 'each fact is a word or a number, as in eyes = "green".'
             for name in (entry.name, *entry.aliases):
                 if not any(map(str.isalpha, name)):
                     yield (sort, index), "a name or an alias is empty."

@@ -79,6 +79,8 @@ class _Grouping:
 
     def _place_full_name(self, form: Form) -> None:
         first, last = form.names[0], form.names[-1]
+        if self._is_two_names(form):
+            return
         if self._sorts[form] != "person" and not self._is_of_people(form):
             self._put(form, None)
             return
@@ -95,6 +97,13 @@ class _Grouping:
             namesakes.append(group)
             self._by_surname[last].append(group)
 
+    def _is_two_names(self, form: Form) -> bool:
+        """As in "to Mrs. Rushworth Maria Bertram was kind", where two happen to meet."""
+        parts = ((Form(form.title, form.names[:at]), Form("", form.names[at:])) for at in (1, 2))
+        counts = ([getattr(self._usages.get(part), "count", 0) for part in pair] for pair in parts)
+        titled = bool(form.title) and len(form.names) > 2
+        return titled and self._usages[form].count == 1 and any(min(pair) > 0 for pair in counts)
+
     def _is_of_people(self, form: Form) -> bool:
         """Whether the parts of a name that shows nothing by itself are a person's."""
         first, last = Form("", form.names[:1]), bare(form.names[-1])
@@ -110,6 +119,7 @@ class _Grouping:
         usage, bearers = self._usages[form], self._by_given[form.names[0]]
         if pronoun := pronoun_of_title(form.title):
             bearers = [group for group in bearers if group.pronoun in (pronoun, "")]
+        bearers = [g for g in bearers if bare(form.title) in g.titles and form.title] or bearers
         if is_wife(form) or (self._sorts[form] != "person" and self._is_no_person(form)):
             bearers = []
         chief, *others = sorted(bearers, key=lambda group: -group.usage.count) or [None]
@@ -139,6 +149,8 @@ class _Grouping:
         fitting = [group for group in bearers if _may_bear(group, form, usage)]
         fitting = [g for g in fitting if _has_title(g, form)] or fitting
         fitting = [g for g in fitting if g.usage.share("father") < CHILD] or fitting
+        if bare(form.title) == "miss":  # the eldest, since her sisters are Miss Anne and Miss Mary
+            fitting = [g for g in fitting if not _is_younger_sister(g)] or fitting
         group = self._put(form, most_named([g for g in fitting if g.pronoun] or fitting))
         if group and group not in bearers:
             bearers.append(group)
@@ -178,6 +190,11 @@ class _Grouping:
             self._put(form, None if chief.is_apart_from(usage) and chief.usage.count < 5 else chief)
 
 
+def _is_younger_sister(group: Group) -> bool:
+    called = (u.count for f, u in group.forms.items() if f.title == "Miss" and f.names[0] in group.given_names)
+    return sum(called) > RIVAL or group.usage.count <= RIVAL * 3
+
+
 def _has_acted(usage: Usage) -> bool:
     return usage.share("speaks") + usage.share("person") > 0.05
 
@@ -204,6 +221,8 @@ def _may_bear(group: Group, form: Form, usage: Usage) -> bool:
     title, pronoun = bare(form.title), pronoun_of([form], usage)
     if pronoun and group.pronoun not in (pronoun, ""):
         return False
+    if _is_told_apart(group, form, usage):
+        return False
     if _has_title(group, form):
         return not (group.is_apart_from(usage) and usage.count > RIVAL)
     if group.is_apart_from(usage):
@@ -215,9 +234,16 @@ def _may_bear(group: Group, form: Form, usage: Usage) -> bool:
         return not group.titles & wives
     if title in listed("plain"):
         return not _is_often(group, "ranks") and not group.usage.signs["father"]
-    if title in listed("ranks") and usage.count > RIVAL and _is_often(group, "plain"):
+    if title in listed("ranks") and _is_often(group, "plain") and (usage.count > RIVAL or group.given_names):
         return False
     return not group.titles & (wives | daughters) or pronoun == "she"
+
+
+def _is_told_apart(group: Group, form: Form, usage: Usage) -> bool:
+    """A book keeps saying "Mr. John Knightley" only because "Mr. Knightley" is somebody else."""
+    titled = (u.count for f, u in group.forms.items() if f.names[1:] and f.title == form.title)
+    full = sum(u.count for f, u in group.forms.items() if f.names[1:])
+    return sum(titled) > 2 * RIVAL and 2 * full > group.usage.count and usage.count > 2 * group.usage.count
 
 
 def _is_often(group: Group, titles: str) -> bool:
@@ -230,6 +256,8 @@ def _is_often(group: Group, titles: str) -> bool:
 def _seems_wed(woman: Group, mrs: Usage) -> bool:
     """Without a husband in view, Mrs. Barry is likelier to be Diana's mother than Diana."""
     signs = woman.usage.signs
+    if woman.titles & listed("unmarried") and signs["mother"]:
+        return False
     if woman.pronoun and signs["husband"] > signs["mother"] / 3:
         return True
     if woman.usage.share("mother") >= CHILD or woman.titles & listed("unmarried"):

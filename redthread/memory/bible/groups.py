@@ -8,7 +8,7 @@ from attrs import define, field
 
 from redthread.memory.bible.sightings import Form, Usage
 from redthread.memory.bible.sorting import Pronoun, Sort, pronoun_of
-from redthread.memory.bible.words import bare, listed
+from redthread.memory.bible.words import bare, is_given, listed
 
 #: Two names are two people's if more than this share of the rarer's sentences have the other too.
 TOGETHER = 0.11
@@ -38,7 +38,11 @@ class Group:
     def surnames(self) -> set[str]:
         firsts = {form.names[0] for form in self.forms if form.names[1:]}
         formal = listed("plain", "married", "ranks", "titles") - listed("courtesies")
-        named = (f for f in self.forms if f.names[1:] or (f.names and bare(f.title) in formal))
+        named = (
+            f
+            for f in self.forms
+            if f.names[1:] or (f.names and bare(f.title) in formal) or (f.title == "Miss" and f.names and Form("", f.names) not in self.forms and not is_given(f.names[0]))
+        )
         return {form.names[-1] for form in named} - firsts
 
     @property

@@ -13,6 +13,7 @@ from redthread.memory.bible.groups import Group
 from redthread.memory.bible.narrator import is_first_person, with_narrator
 from redthread.memory.bible.sightings import Form, Usage, sightings
 from redthread.memory.bible.sorting import Pronoun, Sort
+from redthread.memory.bible.words import is_given
 from redthread_core import NARRATOR, Character, Text
 
 
@@ -25,6 +26,8 @@ class Entry:
     narrator: bool = False
     #: How often each scene names it.
     scenes: Mapping[int, int] = field(factory=dict, hash=False)
+    #: The scene and offset of each sentence that does.
+    sentences: frozenset[tuple[int, int]] = frozenset()
     #: What the author has said is right.
     right: Mapping[str, str] = field(factory=dict, hash=False)
 
@@ -136,11 +139,12 @@ def _entry(group: Group) -> Entry:
         group.pronoun,
         group.narrates,
         dict(sorted(group.usage.scenes.items())),
+        frozenset(group.usage.sentences),
     )
 
 
 def _fitness(form: Form, group: Group) -> tuple[bool, bool, bool, int]:
     """A full name is best, unless it is a husband's or has only been used once in jest."""
     usage = group.forms[form]
-    full = len(form.names) > 1 and not is_wife(form) and not (usage.ordinary and usage.count < 3)
+    full = len(form.names) > 1 and not is_wife(form) and (usage.count > 2 or is_given(form.names[0]) or (not usage.ordinary and group.usage.count < 30))
     return bool(form.names), full, full and not form.title, usage.count

@@ -135,6 +135,9 @@ class _Vocabulary:
         words, start, at = [], 0, 0
         parts = run.split()
         for index, word in enumerate(parts):
+            if words and bare(word) in listed("plain", "married", "unmarried") and not is_title(words[-1]) and word != "M.":
+                yield start, words
+                words = []
             if self._is_name(word, opens and not index, bool(words), parts[index + 1 :]):
                 start = start if words else at
                 words.append(word)
@@ -154,7 +157,7 @@ class _Vocabulary:
         if not goes_on and lower in listed("epithets") and rest:
             return False
         if is_title(word):
-            return True
+            return len(word) < 4 or not word.isupper()
         if len(lower) == 1:
             return word.endswith(".")
         if lower in listed("names_too"):

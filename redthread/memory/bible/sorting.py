@@ -46,8 +46,10 @@ def sort_of(form: Form, usage: Usage) -> Sort | None:
         if talks and signs["speaks"] > 1 and not last.endswith("s"):
             return "person"
         return "place" if share("located") >= 0.3 else "thing"
-    if not talks and " ".join(form.names).lower() in listed("geography") and not signs["addressed"]:
+    if share("speaks") < 0.1 and " ".join(form.names).lower() in listed("geography") and share("addressed") < 0.3:
         return "place"
+    if last.endswith(("ism", "ity")) and not (talks or is_given(first)):
+        return "thing"
     if talks and placed < 0.5:
         return "person"
     if is_given(first):
