@@ -7,14 +7,17 @@ from __future__ import annotations
 
 import json
 import random
+import re
+import tomllib
 from collections.abc import Callable, Iterator
-from math import exp, log1p
+from functools import partial
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from attrs import evolve
 
 from redthread.checking.cases import scene_to_check, staged_plan, staged_scene
-from redthread_core import Case, Character, Claim, Record, Reply, Request, Scene, Text
+from redthread_core import Case, Claim, Record, Request
 from redthread_core.runner import Runner
 from trials.scripted import ScriptedModel
 
@@ -31,10 +34,8 @@ def failures(runner: Runner) -> Iterator[str]:
             yield f"{about}: expected {expected!r}, found {observed!r}"
 
 
-def _drawn(
-    kind: str, text: str = "", odds: float | None = None, **case: Any
-) -> Callable[[Runner], list[str]]:
-    """The severity of each finding of a kind. With `odds`, a model says yes at those log odds."""
+def _drawn(kind: str, text: str = "", **case: Any) -> Callable[[Runner], list[str]]:
+    """The severity of each finding of a kind."""
 
     def observe(runner: Runner) -> list[str]:
         check = next(c for c in runner.registry.checks if runner.registry.kinds[kind] in c.kinds)
@@ -42,29 +43,10 @@ def _drawn(
             found = runner.run_on_plan(check, staged_plan(Case(**case)))[1]
         else:
             scene = scene_to_check(Case(text, **case), check, runner)
-            critic = None if odds is None else _judge(odds)
-            found = evolve(runner, critic=critic).run(check, scene, deep=True)[1]
+            found = runner.run(check, scene)[1]
         return [finding.severity.value for finding in found if finding.kind == kind]
 
     return observe
-
-
-def _judge(odds: float) -> ScriptedModel:
-    """It is undecided about the decoy, a passage set against itself."""
-
-    def answer(request: Request) -> Reply:
-        lean = odds if "clean-shaven" in request.prompt and "beard" in request.prompt else 0.0
-        return Reply("Yes", logprobs=(("Yes", -log1p(exp(-lean))), ("No", -log1p(exp(lean)))))
-
-    return ScriptedModel(answer, logprobs=True)
-
-
-def _reaches_back(between: int, after: int) -> Callable[[Runner], bool]:
-    """Whether "her" is read as Ana across some sentences, in a paragraph that goes on after."""
-    wait = "The long rain came down on the roofs of the town. "
-    text = Text(f"Ana stood up. {wait * between}Her eyes were blue. {wait * after}")
-    scene = Scene(text, cast=(Character("Ana", pronoun="she"),))
-    return lambda runner: bool(runner.judge(scene).facts)
 
 
 def _read(
@@ -91,12 +73,6 @@ def _sorts(quote: str, owed: str = "") -> Callable[[Runner], object]:
     return lambda runner: [claim.sort for claim in read(runner)[1]]
 
 
-def _reminders(runner: Runner) -> int:
-    cast = [{"name": "Ivo", "traits": {f"trait {n}": "odd" for n in range(60)}}]
-    requests, _ = _read("extraction", "Ivo sat.", {}, story={"cast": cast})(runner)
-    return requests[0].prompt.count(": odd")
-
-
 def _off_brief(gaps: int) -> Callable[[Runner], object]:
     def observe(runner: Runner) -> bool:
         check = next(check for check in runner.registry.checks if check.id == "beats")
@@ -116,7 +92,7 @@ def _testimony(times: int, words: str, **case: Any) -> Callable[[Runner], object
 
 _THINGS = "gate well barn cart mill pump road wall field hedge stile ditch byre loft yard"
 _PLACES = "by near past beyond behind beside below above"
-_VERBS = "stood lay sagged rotted waited steamed dripped slept"
+_VERBS = "stood lay sagged rotted waited steamed dripped sank"
 _SORTS = "old new wet low far big dim bare"
 
 
@@ -126,6 +102,40 @@ def _filler(words: int, seed: int = 0) -> str:
     slots = [_THINGS.split(), _VERBS.split(), _PLACES.split(), _SORTS.split(), _THINGS.split()]
     sentences = (map(dice.choice, slots) for _ in range(words // 7))
     return " ".join("The {} {} {} the {} {}.".format(*sentence) for sentence in sentences)
+
+
+def _filled(scene: str) -> list[str]:
+    """A scene of continuity_boundaries.toml, with its filler written out."""
+    if many := re.fullmatch(r"{(\d+) scenes}", scene):
+        return [_filler(7, seed) for seed in range(int(many[1]))]
+    scene = re.sub(r"{(\d+) lines}", lambda n: "\n\n".join(_filled(f"{{{n[1]} scenes}}")), scene)
+    return [re.sub(r"{(\d+)}", lambda words: _filler(int(words[1])), scene)]
+
+
+def _from_file() -> Iterator[Boundary]:
+    source = Path(__file__).with_name("continuity_boundaries.toml").read_text("utf-8")
+    for row in tomllib.loads(source)["boundary"]:
+        *earlier, text = (scene for written in row["scenes"] for scene in _filled(written))
+        drawn = _drawn(row["kind"], text, earlier=tuple(earlier))
+        yield Boundary(row["about"], partial(_counted, drawn), row["count"])
+
+
+def _counted(drawn: Callable[[Runner], list[str]], runner: Runner) -> int:
+    return len(drawn(runner))
+
+
+def _shown(words: str, text: str, *earlier: str, quote: str = "") -> Callable[[Runner], bool]:
+    """Whether a model is shown some words in its last request. It suspects `quote`, if given."""
+
+    def observe(runner: Runner) -> bool:
+        check = next(check for check in runner.registry.checks if check.id == "contradictions")
+        slips = [{"why": "", "quote": text, "against": [quote]}] * bool(quote)
+        model = ScriptedModel(lambda _: json.dumps({"slips": slips, "verdicts": []}), context=32_000)
+        scenes = tuple(scene for written in earlier for scene in _filled(written))
+        evolve(runner, critic=model).run(check, scene_to_check(Case(text, earlier=scenes), check, runner), deep=True)
+        return words in f"{model.requests[-1].prompt} {model.requests[-1].schema}"
+
+    return observe
 
 
 def _cast(*names: str) -> dict[str, Any]:
@@ -152,14 +162,7 @@ _LETTER = (
 )
 _LIST = "rope tar salt nails canvas twine cork lead pitch oakum " * 6
 _NODS = "Nora nodded. Ivo shrugged. Berit sighed."
-_MEN = ["Ivo", "Bo", "Piet", "Jan", "Karl", "Nils", "Olaf"]
 _SECRETS = ["farm was mortgaged", "mare was lame", "well was poisoned", "roof was rotten"]
-_PIANO = "Ivo Brandt counted {} guilders. {} The harpsichord was his."
-
-_POSTS = tuple(
-    {"scene": scene, "subject": "Ivo", "predicate": "post", "object": post, "quote": f"a {post}"}
-    for scene, post in ((1, "pilot"), (2, "clerk"))
-)
 
 _SAME = {"beats": [{"intent": "Each gives the same statement"}]}
 _TWELVE = {"premise": "The warning bell rang twelve times."}
@@ -183,6 +186,29 @@ def _corrections(runner: Runner, text: str) -> list[str | None]:
 
 MINOR, MAJOR, BLOCKER = ["minor"], ["major"], ["blocker"]
 BOUNDARIES = [
+    *_from_file(),
+    Boundary("2,500 words of the past", _shown("gulls", "Rain.", _GULLS, "{2500}"), True),
+    Boundary("eight suspects", _shown("'maxItems': 8", "Rain.", _GULLS), True),
+    Boundary(
+        "a word that four far scenes have",
+        _shown("quarrelling", "The gulls.", _GULLS, *["Gulls came."] * 3, "{4000}"),
+        True,
+    ),
+    Boundary(
+        "the end of a far paragraph of 500 characters",
+        _shown("Amen", "Quarrelling.", f"{_GULLS} {_filler(80)} Amen.", "{4000}"),
+        True,
+    ),
+    Boundary(
+        "a far fact, said over eight times since",
+        _shown("Amen", "Nora sat.", "Nora Quist was tall. Amen.", *["Nora was tall."] * 8, "{4000}"),
+        True,
+    ),
+    Boundary(
+        "400 characters round a suspect passage",
+        _shown("Amen", "Rain.", f"{_GULLS} {_filler(70)} Amen.", quote="the gulls"),
+        True,
+    ),
     Boundary(
         "six function words in sixty",
         _drawn("word_salad", _LIST.replace("cork", "the") + "."),
@@ -275,15 +301,6 @@ BOUNDARIES = [
         BLOCKER,
     ),
     Boundary(
-        "a rare word in two paragraphs of 400 characters",
-        _drawn(
-            "continuity_quantity",
-            _PIANO.format("ninety", _filler(63)).replace("counted", "owed"),
-            earlier=(_PIANO.format("forty", _filler(63, 9)),),
-        ),
-        MINOR,
-    ),
-    Boundary(
         "surnames two thirds alike",
         _drawn(
             "continuity_name",
@@ -329,39 +346,6 @@ BOUNDARIES = [
         BLOCKER,
     ),
     Boundary(
-        "seven pairs for a model to judge",
-        _drawn(
-            "continuity_judged",
-            "\n\n".join(f"{man} stroked his beard." for man in _MEN),
-            1.5,
-            earlier=("\n\n".join(f"{man} was clean-shaven." for man in _MEN),),
-            **_cast(*_MEN),
-        ),
-        MINOR * 6,
-    ),
-    Boundary(
-        "a telling word 200 characters from a fact",
-        _drawn(
-            "continuity_judged",
-            "Ivo was a clerk. " + _filler(35) + " He had a beard.",
-            1.5,
-            earlier=("Ivo was a pilot. He was clean-shaven.",),
-            facts=_POSTS,
-        ),
-        MINOR,
-    ),
-    Boundary(
-        "a judge that barely beats its decoy",
-        _drawn(
-            "continuity_judged",
-            "Ivo stroked his beard.",
-            0.7,
-            earlier=("Ivo was clean-shaven.",),
-            **_cast("Ivo"),
-        ),
-        [],
-    ),
-    Boundary(
         "beats that tell a quarter of a promise, in other forms of its words",
         _drawn(
             "promise_without_scene",
@@ -390,7 +374,6 @@ BOUNDARIES = [
     ),
     Boundary("half of them", _sorts(_GULLS, "Gulls quarrel, stealing herring."), ["quote"]),
     Boundary("an obligation of two words", _sorts(_GULLS, "Bells ring."), ["quote", "missing"]),
-    Boundary("sixty facts to remind a reader of", _reminders, 24),
     Boundary("two gaps in a scene", _off_brief(2), False),
     Boundary("three gaps", _off_brief(3), True),
     Boundary("a statement given four times", _testimony(4, _LETTER, spec=_SAME), False),
@@ -410,9 +393,6 @@ BOUNDARIES = [
         ),
         False,
     ),
-    Boundary("a pronoun late in a long paragraph", _reaches_back(23, 200), True),
-    Boundary("in one too long to be about one thing", _reaches_back(23, 400), False),
-    Boundary("and nearer to its name there", _reaches_back(22, 400), True),
     Boundary("a figure of three sentences", _drawn("loop", f"{_filler(400)} {_figure(3)}"), []),
     Boundary("and of four", _drawn("loop", f"{_filler(400)} {_figure(4)}"), MINOR * 3),
     Boundary(

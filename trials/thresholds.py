@@ -30,7 +30,7 @@ def unpinned(registry: Registry) -> Iterator[str]:
                     setattr(module, name, moved)
                     if (
                         not usual <= _drawn(checks, runner)
-                        or set(boundaries.failures(runner)) - failing
+                        or any(failure not in failing for failure in boundaries.failures(runner))
                     ):
                         break
                 else:

@@ -95,7 +95,7 @@ def _in_scene(facts: tuple[Fact, ...]) -> dict[tuple[str, str], list[Fact]]:
 def history(scene: Scene, subject: str, predicate: str) -> Iterator[Fact]:
     """The ledger's, and then the author's word on somebody's thing, such as `"car's make"`."""
     ledger = scene.past.ledger
-    yield from ledger.history(subject, predicate)
+    yield from islice(ledger.history(subject, predicate), LOOK_BACK)
     owner, mark, thing = subject.partition("'s ")
     for fact in ledger.history(owner, f"{thing}'s {predicate}") if mark else ():
         yield evolve(fact, subject=subject, predicate=predicate)

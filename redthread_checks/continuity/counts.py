@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from redthread_checks import lexicon
 from redthread_checks.continuity.comparing import NOW, between, contradiction, earlier, stated
-from redthread_checks.continuity.nearby import RARE, recent_texts, stem, ties, uses, words_around
+from redthread_checks.continuity.nearby import is_rare, recent_texts, stem, ties, words_around
 from redthread_checks.readers.numbers import value
 from redthread_checks.readers.vouching import explains, passage_at, quotable, source_at
 from redthread_core import Finding, Need, Related, Scene, Source, Span, Text, check
@@ -15,7 +15,8 @@ from redthread_core import Finding, Need, Related, Scene, Source, Span, Text, ch
 FEWEST = 3
 #: A slip seldom gives a number that is more than this many times the right one.
 FACTOR = 2
-_FAR_SCENES = 10
+#: A count is looked for in this many far scenes that have its noun.
+FAR_SCENES = 10
 
 QUANTITY = contradiction(
     "continuity_quantity",
@@ -89,17 +90,22 @@ def _counted_before(scene: Scene, new: Count) -> Counted | None:
     if any(one.count.number == new.number for one in (known if new.noun else before)):
         return None
     far = [n for n in scene.past.memory(_nouns_counted).scenes(new.noun) if n < recent[0][0]]
-    texts = ((n, scene.past.texts[n - 1]) for n in far[-_FAR_SCENES:] if new.noun)
+    texts = ((n, scene.past.texts[n - 1]) for n in far[-FAR_SCENES:] if new.noun)
     known += (Counted(n, t, count) for n, t in texts for count in t.derive(counts_in) if count.noun == noun)
     if not known or explains(scene.text, new.span.start, "count_changed", weak=False):
         return None
     measure = noun in lexicon.words("time_units") | lexicon.words("measures")
     # Things that the book seldom names, and has counted only one way, are the same things.
-    sole = len(numbers) == 1 and uses(scene, stem(noun)) <= RARE * (3 if new.definite else 1)
+    sole = len(numbers) == 1 and is_rare(scene, stem(noun), 3 if new.definite else 1)
     for old in (one for one in known if _may_be_a_slip(scene, new, one, measure)):
-        near = old.scene >= recent[0][0]
-        needed = 3 if not near else 0 if sole and new.definite else 1 + (measure and not (sole or new.definite))
-        if _ties(scene, new, old) >= needed and (not near or _is_close(new, old.count)):
+        shared = _ties(scene, new, old)
+        if old.scene < recent[0][0]:
+            same = shared > 2
+        elif sole:
+            same = shared > 1 or (_is_close(new, old.count) and (new.definite or shared > 0))
+        else:
+            same = _is_close(new, old.count) and shared > (measure and not new.definite)
+        if same:
             return old
     return None
 
@@ -130,7 +136,7 @@ def _ties(scene: Scene, new: Count, old: Counted) -> int:
     shared = ties(scene, here, there)
     if new.noun not in lexicon.words("time_units"):
         return shared
-    return max(0, shared - 1) + sum(uses(scene, word) <= 2 * RARE for word in here & there & _kindred())
+    return max(0, shared - 1) + sum(is_rare(scene, word, 2) for word in here & there & _kindred())
 
 
 def _kindred() -> set[str]:

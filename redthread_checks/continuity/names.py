@@ -131,7 +131,9 @@ def names(scene: Scene) -> Iterator[Finding]:
             and old.object not in passage_at(text, fact.start).text
         ):
             taken.add(fact.start)
-            yield Finding("continuity_name", *between(scene, fact, old, certain=False))
+            # Somebody may have two dogs, but "her dog was called" speaks of the only one.
+            sure = all(re.search(r"\b(?:called|named|name|born)\b", f.quote) for f in (fact, old))
+            yield Finding("continuity_name", *between(scene, fact, old, sure))
     index, seen = _index_for(scene), set()
     for new in text.derive(names_in):
         sentence = text.sentence_at(new.start)
@@ -210,7 +212,8 @@ def _has_drifted(scene: Scene, new: Name, usual: Name, index: _Index) -> bool:
     if new.after == usual.after != "" and not _is_ordinary(new.after, index):
         # Gene Tuttle and Glen Tuttle, but not Tom Buchanan and Thomas Buchanan
         as_long = abs(len(one) - len(other)) < 2
-        return not ordinary and as_long and one[0] == other[0] and _likeness(one, other) >= ALIKE
+        alike = _edits(one, other) == 1 if one[0] != other[0] else _likeness(one, other) >= ALIKE
+        return not ordinary and as_long and alike and (one[0] == other[0] or len(one) >= LETTERS)
     if _is_derived(one, other) or _is_derived(other, one):
         return False
     if new.before == usual.before != "":

@@ -13,7 +13,7 @@ SCENES_BACK = 16
 #: A word that the book uses no more often than this ties two passages to one subject.
 RARE = 6
 #: A word's rarity is judged from this many scenes on either side.
-_SCENES_ROUND = 100
+SCENES_ROUND = 100
 #: A figure is described by the words within this many characters of it.
 AROUND = 90
 
@@ -48,9 +48,13 @@ def _stem_counts(text: Text) -> Counter[str]:
 
 
 def uses(scene: Scene, word_stem: str) -> int:
-    texts, at = scene.book or (*scene.past.texts[-_SCENES_ROUND:], scene.text), scene.number * bool(scene.book)
-    around = texts[max(0, at - _SCENES_ROUND) : at + _SCENES_ROUND + 1]
+    texts, at = scene.book or (*scene.past.texts[-SCENES_ROUND:], scene.text), scene.number * bool(scene.book)
+    around = texts[max(0, at - SCENES_ROUND) : at + SCENES_ROUND + 1]
     return sum(text.derive(_stem_counts)[word_stem] for text in around)
+
+
+def is_rare(scene: Scene, word_stem: str, leeway: int = 1) -> bool:
+    return uses(scene, word_stem) <= RARE * leeway
 
 
 def words_around(text: Text, span: Span) -> set[str]:
@@ -65,4 +69,4 @@ def words_around(text: Text, span: Span) -> set[str]:
 
 def ties(scene: Scene, one: set[str], other: set[str]) -> int:
     """How many rare words two passages share."""
-    return sum(uses(scene, shared) <= RARE for shared in one & other)
+    return sum(is_rare(scene, shared) for shared in one & other)

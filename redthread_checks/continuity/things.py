@@ -2,11 +2,9 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import islice
 
 from redthread_checks import lexicon
 from redthread_checks.continuity.comparing import (
-    LOOK_BACK,
     NOW,
     agree,
     between,
@@ -17,7 +15,7 @@ from redthread_checks.continuity.comparing import (
     is_far_fetched,
     stated,
 )
-from redthread_checks.continuity.nearby import RARE, recent_texts, stem, ties, uses
+from redthread_checks.continuity.nearby import is_rare, recent_texts, stem, ties, uses
 from redthread_checks.grams import content_words
 from redthread_checks.readers.descriptions import makes
 from redthread_checks.readers.discourse import discourse
@@ -57,7 +55,7 @@ def _recently(scene: Scene, new: Fact, subjects: Sequence[str]) -> list[Fact]:
     past = (
         fact
         for subject in subjects
-        for fact in islice(history(scene, subject, new.predicate), LOOK_BACK)
+        for fact in history(scene, subject, new.predicate)
         if fact.scene >= first or subject == new.subject != f"the {noun_of(new)}"
     )
     found = (*(f for f in own if f.start < paragraph.start), *past)
@@ -107,7 +105,7 @@ def _is_one_of_a_kind(scene: Scene, new: Fact, old: Fact) -> bool:
         return True
     if (
         noun in lexicon.words("changeable")
-        or re.search("[^osu]s$", noun) or (uses(scene, stem(noun)) > 3 * RARE and noun not in lexicon.words("durables"))
+        or re.search("[^osu]s$", noun) or (not is_rare(scene, stem(noun), 3) and noun not in lexicon.words("durables"))
     ):
         return False
     others = re.compile(

@@ -12,11 +12,11 @@ from redthread_checks.readers.discourse import discourse
 from redthread_core import TIMELINE, Fact, FactKind, Scene, Span, Text, count_words, words_in
 
 #: A longer paragraph is shown only round the sentence that matters.
-_LONGEST = 600
+LONGEST = 600
 #: A word that more earlier scenes have than this leads to none of them.
-_COMMON = 4
+COMMON = 4
 #: How many statements of one thing are weighed.
-_LOOK_BACK = 12
+LOOK_BACK = 12
 
 
 class Passage(NamedTuple):
@@ -38,11 +38,11 @@ def bearing_on(scene: Scene, words: int) -> list[Passage]:
     return [Passage(n, span) for n in sorted(chosen) for span in sorted(chosen[n], key=lambda s: s.start)]
 
 
-def passage_round(text: Text, span: Span, around: int = _LONGEST // 2) -> Span:
+def _passage_round(text: Text, span: Span) -> Span:
     paragraph = text.paragraph_at(span.start)
-    if len(paragraph.text) <= 2 * around:
+    if len(paragraph.text) <= LONGEST:
         return paragraph
-    start, end = max(paragraph.start, span.start - around // 2), min(paragraph.end, span.end + around // 2)
+    start, end = max(paragraph.start, span.start - LONGEST // 4), min(paragraph.end, span.end + LONGEST // 4)
     return text.sentences_around(text.span(start, end))
 
 
@@ -56,7 +56,7 @@ def _stems_of(words: str) -> set[str]:
 
 def _of_fact(scene: Scene, fact: Fact) -> Passage:
     text = scene.past.texts[fact.scene - 1]
-    return Passage(fact.scene, passage_round(text, text.span(fact.start, fact.start + len(fact.quote))))
+    return Passage(fact.scene, _passage_round(text, text.span(fact.start, fact.start + len(fact.quote))))
 
 
 def _facts(scene: Scene, here: set[str]) -> Iterator[Passage]:
@@ -68,7 +68,7 @@ def _facts(scene: Scene, here: set[str]) -> Iterator[Passage]:
         fact
         for subject in named
         for predicate in ledger.predicates(subject)
-        for fact in islice(ledger.history(subject, predicate), _LOOK_BACK)
+        for fact in islice(ledger.history(subject, predicate), LOOK_BACK)
         if fact.quote and 0 < fact.scene
     ]
 
@@ -85,7 +85,7 @@ def _facts_of_time(scene: Scene) -> Iterator[Passage]:
     ledger = scene.past.ledger
     dates = list(ledger.history(TIMELINE, "date"))
     years = [fact for fact in dates if fact.object[-4:].isdigit()]
-    latest = (islice(ledger.history(TIMELINE, sort), _LOOK_BACK // 2) for sort in ("date", "time of day", "span"))
+    latest = (islice(ledger.history(TIMELINE, sort), LOOK_BACK // 2) for sort in ("date", "time of day", "span"))
     facts = chain(years[-1:], years[:2], filter(None, chain.from_iterable(zip_longest(*latest))))
     return (_of_fact(scene, fact) for fact in facts)
 
@@ -93,18 +93,18 @@ def _facts_of_time(scene: Scene) -> Iterator[Passage]:
 def _like_words(scene: Scene, here: set[str]) -> Iterator[Passage]:
     """The sentences that have most of this scene's rarer words."""
     memory, common = scene.past.memory(_stems), set(map(stem, lexicon.common_words()))
-    rare = {word: found for word in here if 0 < len(found := memory.scenes(word)) <= _COMMON}
+    rare = {word: found for word in here if 0 < len(found := memory.scenes(word)) <= COMMON}
     weights: Counter[tuple[int, Span]] = Counter()
     for number in sorted({number for found in rare.values() for number in found}):
         for sentence in scene.past.texts[number - 1].sentences:
             for word in _stems_of(sentence.text) & rare.keys():
-                weights[number, sentence] += (1 if word in common else 3) * (_COMMON + 1 - len(rare[word]))
+                weights[number, sentence] += (1 if word in common else 3) * (COMMON + 1 - len(rare[word]))
     for (number, sentence), _ in weights.most_common():
-        yield Passage(number, passage_round(scene.past.texts[number - 1], sentence))
+        yield Passage(number, _passage_round(scene.past.texts[number - 1], sentence))
 
 
 def _latest(scene: Scene) -> Iterator[Passage]:
     for number in range(scene.number - 1, 0, -1):
         text = scene.past.texts[number - 1]
         for sentence in reversed(text.sentences):
-            yield Passage(number, passage_round(text, sentence))
+            yield Passage(number, _passage_round(text, sentence))

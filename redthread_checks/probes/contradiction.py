@@ -31,9 +31,9 @@ from redthread_core import (
 )
 
 #: The most words of earlier passages that are shown, and the most pairs that are taken up.
-_WORDS_SHOWN, _PAIRS = 3000, 8
+WORDS_SHOWN, PAIRS = 3000, 8
 #: The judge sees this many characters on either side of each quotation.
-_AROUND = 500
+AROUND = 500
 
 
 def _judged(kind_id: str, what: str) -> Kind:
@@ -94,7 +94,7 @@ def _text(scene: Scene, number: int) -> Text:
 
 def _suspects(scene: Scene) -> list[Suspect]:
     spare = scene.model.capabilities.context // 2 - 2 * scene.text.word_count
-    shown = bearing_on(scene, min(_WORDS_SHOWN, spare // 2))
+    shown = bearing_on(scene, min(WORDS_SHOWN, spare // 2))
     right = [
         wording("right", name=person.name, trait=trait, value=value)
         for person in (*scene.cast, *scene.named)
@@ -103,11 +103,11 @@ def _suspects(scene: Scene) -> list[Suspect]:
     ]
     flashback = wording("flashback") if scene.planned and scene.spec.flashback else ""
     earlier = "\n\n".join((*right, *_set_out(scene, shown))) or wording("nothing_before")
-    row = rows(_PAIRS, why=TEXT, quote=TEXT, against={"type": "array", "items": TEXT, "maxItems": 3})
+    row = rows(PAIRS, why=TEXT, quote=TEXT, against={"type": "array", "items": TEXT, "maxItems": 3})
     request = Request(
         "probe",
         wording("compare", earlier=earlier, passage=scene.text.raw, note=flashback),
-        200 * _PAIRS,
+        200 * PAIRS,
         system=wording("comparing"),
         schema=object_schema(slips=row),
     )
@@ -145,7 +145,7 @@ def _located(scene: Scene, row: Mapping[str, Any], shown: Sequence[Passage]) -> 
 
 def _in_context(scene: Scene, passage: Passage) -> str:
     text, (start, end) = _text(scene, passage.scene), (passage.span.start, passage.span.end)
-    near = text.sentences_around(text.span(max(0, start - _AROUND), min(len(text.raw), end + _AROUND)))
+    near = text.sentences_around(text.span(max(0, start - AROUND), min(len(text.raw), end + AROUND)))
     place = wording("this_scene") if passage.scene == scene.number else wording("from_scene", back=scene.number - passage.scene)
     return f"{place}\n{text.raw[near.start : start]}⟦{passage.span.text}⟧{text.raw[end : near.end]}"
 
