@@ -115,3 +115,21 @@ def recording(change=lambda record, scene, work: None, prose=scripted.answer):
         return json.dumps(record)
 
     return script
+
+
+def judging(suspects, upheld="yes"):
+    """A script that suspects each of some words of going against others, and then so rules."""
+
+    def script(request):
+        asked = (request.schema or {}).get("properties", {})
+        if "slips" in asked:
+            scene = request.prompt.rpartition("THE SCENE")[2]
+            pairs = ((quote, other) for quote, other in suspects.items() if quote in scene)
+            slips = [{"why": "So.", "quote": quote, "against": [other]} for quote, other in pairs]
+            return json.dumps({"slips": slips})
+        if "verdicts" in asked:
+            verdict = {"number": 1, "reason": "Both cannot be.", "slip": upheld, "of_time": "no"}
+            return json.dumps({"verdicts": [verdict]})
+        return scripted.answer(request)
+
+    return script

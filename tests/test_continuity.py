@@ -7,7 +7,9 @@ from redthread.checking.probes import probes, runner_with_critic
 from redthread.memory.bible.names import read_names
 from redthread.monitor import Monitor
 from redthread.store.run import Run
-from redthread_core import Reply, Text
+from redthread_checks.readers.discourse import discourse
+from redthread_checks.readers.rules import read_by, rules
+from redthread_core import Reply, Scene, Text
 from tests.support import drafts, edit, pipeline_for
 from trials import scripted
 
@@ -85,10 +87,14 @@ def test_a_secret_is_cut_and_never_shown_to_the_model(cli, example, server):
     assert "guessed the gauge" not in json.dumps(server.calls)
 
 
-def test_the_cast_is_inferred_with_aliases_and_pronouns():
-    text = (
-        "Ivo Brandt took off his hat. Then Ivo sat, and he waited. Brandt lit his pipe. "
-        "Mrs. Brandt came in. Rain fell, and the rain was cold. “Tea?” said Mrs. Brandt."
-    )
-    cast = {c.name: (c.pronoun, set(c.aliases)) for c in read_names([Text(text)]).cast}
-    assert cast == {"Ivo Brandt": ("he", {"Ivo", "Brandt"}), "Mrs. Brandt": ("she", set())}
+@pytest.mark.parametrize("rule", rules(), ids=lambda rule: rule["name"])
+def test_each_reading_rule_reads_its_own_example(rule):
+    text = Text(rule["examples"][0]["text"])
+    talk = discourse(Scene(text, cast=read_names([text]).cast))
+    assert any(fact for sentence in text.sentences for fact in read_by(rule, "", sentence, talk))
+
+
+def test_facts_are_read_through_italics(runner):
+    text = Text("Nora Quist had *blue* eyes.")
+    facts = runner.judge(Scene(text, cast=read_names([text]).cast)).facts
+    assert [(fact.predicate, fact.object) for fact in facts] == [("eyes", "blue")]

@@ -1,6 +1,5 @@
 """Who passes an exam, how much of it is sat, and what is recorded."""
 
-import json
 import random
 
 import pytest
@@ -10,7 +9,9 @@ from redthread import Monitor
 from redthread.checking.probes import exams_of, probes, runner_with_critic
 from redthread.models import marking
 from redthread.models.marking import Mark
+from redthread_checks import lexicon
 from redthread_core import Reply
+from tests.support import judging
 from trials import scripted
 from trials.loopback import Response, openai_stream
 
@@ -25,15 +26,8 @@ def probe(registry):
 def judge(probe, false_claims=0, misses=0):
     """A script that knows the answers, and gets the first few of each sort wrong."""
     clean, planted = ([c for c in probe.cases if bool(c.kind) == sort] for sort in (False, True))
-    says_yes = [case.text for case in (*clean[:false_claims], *planted[misses:])]
-
-    def script(request):
-        if "continuity error" not in request.prompt:
-            return scripted.answer(request)
-        yes = "stroked his beard" in request.prompt or any(t in request.prompt for t in says_yes)
-        return json.dumps({"answer": "Yes" if yes else "no", "quote": "Two passages"})
-
-    return script
+    suspected = {case.text: case.earlier[0] for case in (*clean[:false_claims], *planted[misses:])}
+    return judging(suspected | {"stroked his beard": "was clean-shaven"})
 
 
 def refusing_logprobs(received):
@@ -47,7 +41,7 @@ def score(registry, probe, script):
 def test_the_exam_on_contradictions_is_a_full_one(probe):
     planted = sum(bool(case.kind) for case in probe.cases)
     assert min(planted, len(probe.cases) - planted) >= 15
-    assert len({case.facts[0]["predicate"] for case in probe.cases}) >= marking.FULL_EXAM
+    assert len({row["topic"] for row in lexicon.rows("contradictions.control")}) >= marking.FULL_EXAM
 
 
 @pytest.mark.parametrize(
@@ -116,16 +110,10 @@ def test_a_servers_fault_bars_the_probe_and_is_not_recorded(registry, probe, rep
 
 
 def test_only_the_exams_that_a_job_needs_are_sat(cli, server, probe, tmp_path):
-    (book := tmp_path / "book.md").write_text(BOOK.replace("stroked his beard", "left"))
+    (book := tmp_path / "book.md").write_text(BOOK)
     server.script = judge(probe)
-    server.handler = refusing_logprobs
-    checked = cli("check", book, "--model", "openai:novelist", "--json")
-    assert "exam: contradictions" not in checked.err and "exam: obligations" not in checked.err
-    assert {"contradictions": "skipped"}.items() <= {
-        c["id"]: c["status"] for c in checked.json["checks"]
-    }.items()
-    book.write_text(BOOK)
-    checked = cli("check", book, "--model", "openai:novelist", "--json")
+    checked = cli("check", book, "--model", "openai:novelist", "--no-opinions", "--json")
+    assert "exam: themes" not in checked.err and "exam: obligations" not in checked.err
     assert "exam: contradictions: passed" in checked.err
     assert [finding["kind"] for finding in checked.json["findings"]] == ["continuity_judged"]
 

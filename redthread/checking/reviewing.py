@@ -194,5 +194,5 @@ def _judged_again(book: Book, scene: Scene, runner: Runner) -> Verdict:
     return evolve(
         verdict,
         findings=(*verdict.findings, *(evolve(w.finding, severity=Severity.MINOR) for w in own)),
-        waived=(*(w for w in verdict.waived if w not in own), *carried),
+        waived=(*verdict.waived, *carried),
     )

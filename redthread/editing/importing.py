@@ -142,9 +142,11 @@ def _plan_of(title: str, sections: Sequence[Section], premise: str, corrections:
     texts = [section.text for section in sections]
     language = guess_language(" ".join(text.raw[:2000] for text in texts[:10]))
     voice = evolve(infer_voice(texts) or Voice(), language=language)
-    people = enumerate(read_names(texts, corrections).of("person"))
+    people = read_names(texts, corrections).of("person")
+    # A name that is used only once may be a slip for another, and in the cast it would pass.
+    fewest = 2 if any(entry.mentions > 2 for entry in people) else 1
     listed = {person.name for person in corrections.person if person.right or person.narrator}
-    cast = (e.as_character() for at, e in people if e.name in listed or (e.mentions and at < PEOPLE))
+    cast = (e.as_character() for at, e in enumerate(people) if e.name in listed or (e.mentions >= fewest and at < PEOPLE))
     story = Story(premise, title, voice=voice, cast=tuple(cast), own_schedule=True)
     return Plan(story, tuple(_specs(sections, story, fresh_ids(()), 0)))
 

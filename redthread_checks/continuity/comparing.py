@@ -54,6 +54,8 @@ def clash(scene: Scene, span: Span, old: Fact, message: str, certain: bool) -> C
     where = f"scene {old.scene}" if old.scene else "the cast sheet" if scene.planned else "the bible"
     quote = old.quote or f"{old.subject}, {old.predicate}: {old.object}"
     sure = certain and old.certain and old.source in (Source.NARRATOR, Source.AUTHOR)
+    if scene.planned is None and old.reader == "extraction":
+        sure = False  # what a model has read in somebody's book never fails it
     return Clash(
         span,
         f"{message[0].upper()}{message[1:]} ({where}).",
@@ -71,7 +73,7 @@ def between(scene: Scene, new: Fact, old: Fact, certain: bool = True) -> Clash:
         f"{new.subject}, {new.predicate}: {new.object} here, but {was} "
         "before"
     )
-    return clash(scene, span, old, message, certain and new.certain)
+    return clash(scene, span, old, message, certain and new.certain and (scene.planned is not None or new.reader != "extraction"))
 
 
 def stated(

@@ -214,15 +214,20 @@ def _has_drifted(scene: Scene, new: Name, usual: Name, index: _Index) -> bool:
         as_long = abs(len(one) - len(other)) < 2
         alike = _edits(one, other) == 1 if one[0] != other[0] else _likeness(one, other) >= ALIKE
         return not ordinary and as_long and alike and (one[0] == other[0] or len(one) >= LETTERS)
-    if _is_derived(one, other) or _is_derived(other, one):
+    titled = new.before == usual.before and new.before.lower() in lexicon.words("titles")
+    if one.endswith(("y", "ie")) and titled and _edits(one, other) > 2:
+        return False  # a pet name
+    if not titled and (_is_derived(one, other) or _is_derived(other, one)):
         return False
     if new.before == usual.before != "":
-        if new.before.lower() in lexicon.words("titles"):
+        if titled:
             ends = one[:3] == other[:3] or one[-5:] == other[-5:] or _edits(one, other) == 1
             return not ordinary and (ends or (one[0] == other[0] and _likeness(one, other) >= 0.7))
         no_place = lexicon.words("places").isdisjoint(map(str.lower, (new.before, one, other)))
         if no_place and (new.before in index.inside or not _is_ordinary(new.before, index)):
-            alike = one[0] == other[0] and _likeness(one, other) >= ALIKE
+            first = new.before.lower()
+            unusual = not ordinary and first in directory(scene.cast).by_word and first not in lexicon.words("given_names")
+            alike = one[0] == other[0] and (_likeness(one, other) >= ALIKE or (unusual and index.counts[new.before] > 2 * STRAY))
             italic = scene.text.raw.startswith(("*", "_"), new.start + len(one))
             return alike and not other.startswith(one) and (italic or not ordinary)
     return not ordinary and _is_misspelt(scene, new, usual, index)

@@ -96,7 +96,7 @@ def _is_one_of_a_kind(scene: Scene, new: Fact, old: Fact) -> bool:
         return bool(hurt & here and hurt & there) or bool(shared & set(map(stem, lexicon.words("marks")))) or ties(scene, shared, shared) > 0
     if new.predicate == "make" and uses(scene, stem(new.object.lower())) > 2:
         return False
-    owned = all(re.search(rf"\b(?:my|his|her|\w+['’]s) (?:\w+ ){{0,2}}{f.object}", f.quote.lower()) for f in (new, old))
+    owned = all(re.search(rf"\b(?:my|his|her|\w+['’]s) (?:\w+ ){{0,2}}{f.object}", f.quote.lower()) or f.explained for f in (new, old))
     if new.predicate == "sort" and noun != "tree" and not owned:
         return False
     if old.subject != new.subject != f"the {noun}" and lexicon.pattern("continuity.anothers").search(old.quote.lower()):

@@ -66,7 +66,7 @@ class Suspect(NamedTuple):
 
 def _controls() -> list[Case]:
     return [
-        Case(row["later"], JUDGED.id * row["contradicts"], earlier=(row["earlier"],), note=row["why"])
+        Case(row["later"], (JUDGED_TIME if row["topic"] == "chronology" else JUDGED).id * row["contradicts"], earlier=(row["earlier"],), note=row["why"])
         for row in lexicon.rows("contradictions.control")
     ]
 

@@ -152,12 +152,15 @@ class Discourse:
 
     def described(self, offset: int) -> Referent | None:
         """Who is meant by "a small woman with ...", or by "he looked at them with ..."."""
-        sentence = self.text.sentence_at(offset)
+        text, sentence = self.text, self.text.sentence_at(offset)
+        other = lexicon.pattern("vouching.other_person").search(text.folded, sentence.start, offset)
+        if other and not lexicon.pattern("vouching.being").search(text.folded, sentence.start, other.start() + 2):
+            gender = "she" if other["noun"] in lexicon.words("women") else "he"
+            return self._named_next(offset, gender) if other["noun"] else None
         subject = _PERSON.match(self.plain(sentence))
-        if subject and subject[0] not in ("i", "my", "his", "her") and not lexicon.pattern("vouching.other_person").search(self.text.folded, sentence.start, offset):
-            found = self.referent(sentence.start)
-            return found and Referent(found.name, False)
-        return None
+        opens = subject and subject[0] not in ("i", "my", "his", "her")
+        found = self.referent(sentence.start) if opens else self.nearest(offset)
+        return Referent(found.name, False) if found and found.name != self.narrator else None
 
     def referent(self, offset: int) -> Referent | None:
         """Whom the name or pronoun at `offset` means."""
@@ -290,7 +293,7 @@ class Discourse:
             for last in reversed(run):
                 end = last.end() - (last[0][-1] == ".")
                 if end - word.start() < 50 and (
-                    character := self.directory.get(raw[word.start() : end].replace(".", ""))
+                    character := self.directory.get(" ".join(raw[word.start() : end].replace(".", "").split()))
                 ):
                     lead = words[index - 1]
                     titled = lead.end() + 1 == word.start() and lead[0].lower().strip(".") in titles

@@ -77,7 +77,7 @@ class Sentence:
         if article not in lexicon.words("articles"):
             lead = first - 3 if self.words[max(0, first - 3) : first : 2] == ["a", "of"] else first  # a pair of
             owner = self._holder(lead)
-            if owner is None and self.word(lead - 1) == "with" and lexicon.same(noun) in ("eyes", "hair"):
+            if owner is None and self.word(lead - 1) in ("with", "and", "had", "has") and lexicon.same(noun) in ("eyes", "hair"):
                 owner = self._talk.described(self.starts[lead - 1])
             return Phrase(noun, "of" if self.word(first - 1) in ("of", "in") and lead == first else "", owner)
         if self.word(at + 2) == "of" and self.word(at + 3)[:1].isupper():

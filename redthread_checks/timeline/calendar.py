@@ -1,11 +1,12 @@
 """Dates that fall on the wrong weekday, and days that do not follow."""
 
+import re
 from collections.abc import Iterator
 from datetime import date, timedelta
 
 from redthread_checks import lexicon
 from redthread_checks.timeline.moments import Date, Step
-from redthread_checks.timeline.recent import Placed, finding, place_of, recent_moments, slip_of_time
+from redthread_checks.timeline.recent import Placed, place_of, recent_moments, slip, slip_of_time
 from redthread_core import Finding, Scene, Source, check
 
 #: Before this year, English dates were by another calendar.
@@ -67,7 +68,7 @@ def weekdays(scene: Scene) -> Iterator[Finding]:
     year, years = 0, set[int]()
     for placed in recent_moments(scene):
         when, moment = placed.moment.when, placed.moment
-        if isinstance(when, Step) and when.long and moment.now:
+        if isinstance(when, Step) and moment.now and "year" in moment.span.text.lower():
             anchors, year = [], 0
         if not isinstance(when, Date):
             continue
@@ -92,7 +93,7 @@ def weekdays(scene: Scene) -> Iterator[Finding]:
         if fault and not when.year and any(_days(when._replace(year=y)) for y in years - {year} if when.month and y >= _GREGORIAN):
             continue
         if fault and placed.scene == scene.number:
-            yield finding(WRONG_WEEKDAY, scene, moment.span, fault[0], *map(place_of, fault[1]))
+            yield Finding("timeline_weekday", *slip(scene, moment.span, fault[0], *map(place_of, fault[1])))
         elif (
             not fault
             and when.month
@@ -157,7 +158,7 @@ def sequence(scene: Scene) -> Iterator[Finding]:
         sentence = placed.text.sentence_at(span.start)
         if known and sum(t.word_count for t in scene.past.texts[known.scene : placed.scene - 1]) > DAY_LASTS:
             today, known = Date(), None
-        if isinstance(when, Step) and now:
+        if isinstance(when, Step) and (now or (when.days and source is Source.NARRATOR and not _looks_back(placed))):
             today, step = _after(today, when.days) if when.days else Date(), placed
         elif isinstance(when, Date) and (when.weekday or when.day):
             stepped = step is not None and step.scene == placed.scene
@@ -187,9 +188,15 @@ def sequence(scene: Scene) -> Iterator[Finding]:
                 and placed.scene == scene.number
             ):
                 message = f"Going by {known.moment.when}, this should be {today}, not {when}."
-                yield finding(WRONG_DAY, scene, span, message, place_of(known), place_of(step))
+                yield Finding("timeline_sequence", *slip(scene, span, message, place_of(known), place_of(step)))
             if tied or (source is not Source.SPEAKER and now):
                 today, known, step = _filled(when, today), placed, None
+
+
+def _looks_back(placed: Placed) -> bool:
+    text, span = placed.text, placed.moment.span
+    sentence = text.sentence_at(span.start)
+    return bool(re.search(r"\bhad\b|'d\b|\bwould\b", text.folded[sentence.start : span.start]))
 
 
 def _filled(stated: Date, expected: Date) -> Date:

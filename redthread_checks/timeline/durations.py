@@ -7,7 +7,7 @@ from redthread_checks import lexicon
 from redthread_checks.readers.numbers import value
 from redthread_checks.readers.vouching import passage_at, source_at
 from redthread_checks.timeline.moments import Date, Hour, Moment
-from redthread_checks.timeline.recent import Placed, finding, place_of, recent_moments, slip_of_time
+from redthread_checks.timeline.recent import Placed, place_of, recent_moments, slip, slip_of_time
 from redthread_core import Finding, Scene, Source, Span, Text, check
 
 #: How far out a duration may be, in minutes, in days, and in days where it is given in weeks.
@@ -63,7 +63,7 @@ def durations(scene: Scene) -> Iterator[Finding]:
             gap, first, last = found
             said = f"{gap / _LENGTH[unit]:.1f}".removesuffix(".0")
             message = f"From {first.moment.when} to {last.moment.when} is {said} {unit}s, not {span.text.lower()}."
-            yield finding(WRONG_DURATION, scene, span, message, place_of(first), place_of(last))
+            yield Finding("timeline_duration", *slip(scene, span, message, place_of(first), place_of(last)))
 
 
 def _start(
@@ -75,5 +75,5 @@ def _start(
     if unit == "hour":
         stated = [gap for gap in stated[-1:] if gap[1].scene >= scene - 1 and length / 3 < gap[0] < length]
     else:
-        stated = [gap for gap in stated[:1] if length / 2 < gap[0] < length * 2]
+        stated = [gap for gap in (*stated[:1], *stated[-1:]) if length / 2 < gap[0] < length * 2]
     return next(iter(together[-1:] or stated), None)

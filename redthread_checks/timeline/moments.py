@@ -89,7 +89,21 @@ def moments(text: Text) -> list[Moment]:
     places = compress(count(), map(present.__contains__, text.words))
     sentences = dict.fromkeys(text.sentence_at(text.word_starts[at]) for at in places)
     found = (moment for sentence in sentences for moment in _in_sentence(text, sentence))
-    return sorted(found, key=lambda moment: moment.span.start)
+    return list(_with_halves(sorted(found, key=lambda moment: moment.span.start)))
+
+
+def _with_halves(found: list[Moment]) -> Iterator[Moment]:
+    """After "two in the morning", "three" is in the morning too."""
+    last = None
+    for moment in found:
+        when = moment.when
+        if isinstance(when, Hour) and moment.now and when.exact:
+            on = (when.minutes - last.minutes) % 720 if last and not when.whole_day else 720
+            last = Hour((last.minutes + on) % 1440, True) if last and on <= 180 else when if when.whole_day else None
+            moment = moment._replace(when=last if last and not when.whole_day else when)
+        elif isinstance(when, Step):
+            last = None
+        yield moment
 
 
 def _in_sentence(text: Text, sentence: Span) -> Iterator[Moment]:
@@ -112,6 +126,8 @@ def _is_now(when: Date | Step | Hour, words: str, at: int, source: Source) -> bo
         return not isinstance(when, Step) and bool(
             re.search(r"\b(?:it's|it is|today is|today's) (?:\w+ )?$", lead)
         )
+    if isinstance(when, Date) and all(when) and not re.search(r"\b(?:born|had|dated|since)\b", lead):
+        return True  # nothing but a setting is dated so fully
     if lexicon.pattern("times.elsewhen").search(re.split(r"[;:]|, (?:and|but|so|when) ", lead)[-1]):
         return False
     if isinstance(when, Hour) and not when.exact:

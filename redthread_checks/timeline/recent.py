@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from redthread_checks.continuity.comparing import Clash
 from redthread_checks.continuity.nearby import recent_texts
 from redthread_checks.readers.vouching import quotable
 from redthread_checks.timeline.moments import Moment, moments
-from redthread_core import Finding, Kind, Related, Scene, Scope, Severity, Span, Text
+from redthread_core import Kind, Related, Scene, Scope, Severity, Span, Text
 
 
 class Placed(NamedTuple):
@@ -34,20 +35,13 @@ def recent_moments(scene: Scene) -> Iterator[Placed]:
             yield Placed(number, text, moment)
 
 
-def finding(
-    kind: Kind, scene: Scene, span: Span, message: str, *others: tuple[int, Text, Span]
-) -> Finding:
+def slip(scene: Scene, span: Span, message: str, *others: tuple[int, Text, Span]) -> Clash:
     """It quotes whole sentences, since a repair may have to change any part of them."""
     here = quotable(scene.text, span)
-    passages = dict.fromkeys(
-        (number, text.sentences_around(place)) for number, text, place in others
-    )
-    related = (
-        Related(n, p.text, p.start)
-        for n, p in passages
-        if n != scene.number or not p.overlaps(here)
-    )
-    return Finding(kind.id, here, message, tuple(related), certain=False)
+    passages = dict.fromkeys((n, text.sentences_around(place)) for n, text, place in others)
+    elsewhere = ((n, p) for n, p in passages if n != scene.number or not p.overlaps(here))
+    related = tuple(Related(n, passage.text, passage.start) for n, passage in elsewhere)
+    return Clash(here, message, related, "", None, False)
 
 
 def place_of(placed: Placed) -> tuple[int, Text, Span]:

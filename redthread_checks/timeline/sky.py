@@ -12,9 +12,9 @@ from redthread_checks.readers.vouching import source_at
 from redthread_checks.timeline.moments import Date, Hour, Moment, Step, moments, names
 from redthread_checks.timeline.recent import (
     Placed,
-    finding,
     place_of,
     recent_moments,
+    slip,
     slip_of_time,
 )
 from redthread_core import Finding, Scene, Source, Span, Text, check, words_in
@@ -99,6 +99,13 @@ def _signs_of_season(text: Text) -> list[tuple[Span, list[int], bool]]:
     )
 
 
+def _is_same_season(leap: Span, dated: Placed | None) -> bool:
+    """As with "that summer", said in July."""
+    seasons = lexicon.table("times")["seasons"]
+    months = (month for word in words_in(leap.text) for month in seasons.get(word, ()))
+    return dated is not None and getattr(dated.moment.when, "month", 0) in months and "next" not in leap.text
+
+
 def _month_at(scene: Scene, offset: int) -> Placed | None:
     month = None
     for placed in recent_moments(scene):
@@ -107,7 +114,7 @@ def _month_at(scene: Scene, offset: int) -> Placed | None:
             break
         if now and isinstance(when, Date) and when.month:
             month = placed
-        elif now and isinstance(when, Step) and when.long:
+        elif now and isinstance(when, Step) and when.long and not _is_same_season(span, month):
             month = None
     return month
 
@@ -128,7 +135,7 @@ def seasons(scene: Scene) -> Iterator[Finding]:
         opens = span.start < scene.text.paragraphs[0].end
         if stays or (dated.scene == scene.number and span.start - dated.moment.span.start < 3 * MONTH_LASTS) or not (opens or following or _was_far(scene, dated)):
             message = f"This belongs to another season, and it is {Date(month=when.month)}."
-            yield finding(OUT_OF_SEASON, scene, span, message, place_of(dated))
+            yield Finding("timeline_season", *slip(scene, span, message, place_of(dated)))
             return
 
 
@@ -208,13 +215,13 @@ def daylight(scene: Scene) -> Iterator[Finding]:
         if wrong and (sentence := text.sentence_at(wrong.start)) not in reported:
             reported.add(sentence)
             message = f"The light here does not suit the time, which is {hour}".rstrip(".") + "."
-            yield finding(WRONG_LIGHT, scene, wrong, message, (scene.number, text, moment.span))
+            yield Finding("timeline_daylight", *slip(scene, wrong, message, (scene.number, text, moment.span)))
     dark = lexicon.pattern("times.no_moon").search(text.folded_narration) if "moon" in text.folded else None
     if dark:
         moment = Moment(Hour(0, True), text.span(*dark.span()), Source.NARRATOR, True)
         lit = lexicon.pattern("times.moon").search(text.folded_narration, *_while_it_lasts(text, moment))
         if lit and _is_plainly_told(text, span := text.span(*lit.span())):
-            yield finding(WRONG_LIGHT, scene, span, "There was no moon.", (scene.number, text, moment.span))
+            yield Finding("timeline_daylight", *slip(scene, span, "There was no moon.", (scene.number, text, moment.span)))
 
 
 #: A clock that seems to have gone back by more than this many minutes has gone on round.
@@ -237,4 +244,4 @@ def clocks(scene: Scene) -> Iterator[Finding]:
         between = scene.text.folded_narration[start : sentence.end] if first.scene == last.scene else " ".join(parts)
         if 0 < len(between) <= HOUR_LASTS and not lexicon.pattern("times.another_day").search(between):
             message = f"It is {hour} here, but it was {before} before."
-            yield finding(WRONG_HOUR, scene, last.moment.span, message, place_of(first))
+            yield Finding("timeline_clock", *slip(scene, last.moment.span, message, place_of(first)))

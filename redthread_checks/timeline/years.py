@@ -10,7 +10,7 @@ from redthread_checks.continuity.nearby import recent_texts, ties, words_around
 from redthread_checks.readers.numbers import value
 from redthread_checks.readers.vouching import passage_at, source_at
 from redthread_checks.timeline.moments import Date, moments
-from redthread_checks.timeline.recent import finding, slip_of_time
+from redthread_checks.timeline.recent import slip, slip_of_time
 from redthread_core import Fact, Finding, Need, Scene, Source, Span, Text, check
 
 #: A birthday or a New Year may fall between two figures, and a span may be rounded.
@@ -117,13 +117,17 @@ def spans(scene: Scene) -> Iterator[Finding]:
         ):
             continue
         here = words_around(text, span)
+        # As in "in 1981, twenty years after the sinking".
+        pair = re.search(r"(\d{4}), $", text.folded[sentence.start : span.start])
+        dated = pair and _runs_to_now(text, span) and pair[1]
         for epoch in epochs:
             together = epoch.place[0] == scene.number and epoch.place[2].overlaps(passage_at(text, span.start))
             alike = not together and ties(scene, here, words_around(*epoch.place[1:])) > (not _runs_to_now(text, span))
             carried = abs(epoch.years - years) == 10 and len(epochs) <= 4
-            if carried or (alike and years / 2 <= epoch.years <= years * 2):
+            counted = dated and epoch.how.endswith(f" {dated}") and years / 2 <= epoch.years <= years * 2
+            if carried or counted or (alike and years / 2 <= epoch.years <= years * 2):
                 message = f"{years} years here, but it is {epoch.years} {epoch.how}."
-                yield finding(WRONG_SPAN, scene, span, message, epoch.place)
+                yield Finding("timeline_span", *slip(scene, span, message, epoch.place))
                 break
 
 
@@ -138,7 +142,7 @@ def sums_of_ages(scene: Scene) -> Iterator[Finding]:
         if expected and all(abs(age - int(fact.object)) > SLACK for age, _, _ in expected):
             age, how, place = expected[0]
             message = f"{fact.subject} is {fact.object} here, but would be {age}, {how}."
-            yield finding(WRONG_AGE, scene, _place(scene, fact)[2], message, place)
+            yield Finding("timeline_age", *slip(scene, _place(scene, fact)[2], message, place))
 
 
 def _runs_to_now(text: Text, span: Span) -> bool:

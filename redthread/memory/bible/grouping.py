@@ -107,7 +107,9 @@ class _Grouping:
     def _is_of_people(self, form: Form) -> bool:
         """Whether the parts of a name that shows nothing by itself are a person's."""
         first, last = Form("", form.names[:1]), bare(form.names[-1])
-        plain = last not in listed("place_ends", "thing_ends") and not self._usages[form].ordinary
+        usage = self._usages[form]
+        surname = last in listed("surnames_too") and not usage.signs["located"]
+        plain = surname or (last not in listed("place_ends", "thing_ends") and not usage.ordinary)
         known = Form("Mr", form.names[-1:]) in self._usages
         return (
             self._sorts.get(first) == "person"
@@ -120,6 +122,8 @@ class _Grouping:
         if pronoun := pronoun_of_title(form.title):
             bearers = [group for group in bearers if group.pronoun in (pronoun, "")]
         bearers = [g for g in bearers if bare(form.title) in g.titles and form.title] or bearers
+        if not form.title:  # a Sir John is not called John
+            bearers = [g for g in bearers if g.titles.isdisjoint(("sir", "lord", "lady"))] or bearers
         if is_wife(form) or (self._sorts[form] != "person" and self._is_no_person(form)):
             bearers = []
         chief, *others = sorted(bearers, key=lambda group: -group.usage.count) or [None]

@@ -36,7 +36,9 @@ def sort_of(form: Form, usage: Usage) -> Sort | None:
     placed = share("located") + share("directed") / 2
     headed = len(form.names) > 1
     if headed and not (talks and is_given(first)):
-        if last in listed("place_ends") and not (form.title or (is_given(first) and placed < 0.3)):
+        # Corin Vale and Ann Hill are people, if they act like it.
+        lives = is_given(first) or (last in listed("surnames_too") and _acts(usage) and not signs["article"])
+        if last in listed("place_ends") and not (form.title or (lives and placed < 0.3)):
             return "place"
         if last in listed("thing_ends") and not is_given(first):
             return "thing"
