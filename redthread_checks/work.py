@@ -1,6 +1,5 @@
 """What a scene's plan gives it to do, and to keep to."""
 
-
 from redthread_checks import lexicon
 from redthread_core import Plan, Scene, Text, Thread
 

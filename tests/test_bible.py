@@ -100,7 +100,11 @@ def test_the_bible_has_people_places_ties_and_facts_with_their_quotes(cli, book)
     assert jo["narrator"] and kit["chapters"] == ["Chapter 1", "Chapter 3"]
     assert [(t["subject"], t["object"]) for t in jo["ties"]] == [("Kit", "sister")]
     eyes = next(fact for fact in kit["facts"] if fact["predicate"] == "eyes")
-    assert (eyes["object"], eyes["line"], eyes["quote"]) == ("green", 5, "Kit has our mother's green eyes.")
+    assert (eyes["object"], eyes["line"], eyes["quote"]) == (
+        "green",
+        5,
+        "Kit has our mother's green eyes.",
+    )
     assert bible["places"][0]["name"] == "Port Sorrel"
     assert "Kit is Jo's sister" in cli("bible", book).out
 
@@ -113,7 +117,11 @@ def test_a_narrator_with_no_name_is_still_a_person(cli, tmp_path):
 
 def test_the_timeline_sets_flashbacks_apart(cli, book):
     bible = cli("bible", book, "--json").json
-    assert [f["object"] for f in bible["timeline"]] == ["Monday 3 March 2025", "34", "the next morning"]
+    assert [f["object"] for f in bible["timeline"]] == [
+        "Monday 3 March 2025",
+        "34",
+        "the next morning",
+    ]
     assert [f["object"] for f in bible["flashbacks"]] == ["12"]
     assert "Remembered (1)" in cli("bible", book, "--timeline").out
 
@@ -164,7 +172,10 @@ def test_a_fact_that_is_right_turns_the_finding_on_the_other_passage(cli, book):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ('[[person]]\nname = "Kit"\n[[person]]\nname = "Jo"\naliases = ["Kit"]', "also a name of Kit"),
+        (
+            '[[person]]\nname = "Kit"\n[[person]]\nname = "Jo"\naliases = ["Kit"]',
+            "also a name of Kit",
+        ),
         ('[[person]]\nname = "Kit"\nalias = ["K"]', "did you mean 'aliases'"),
         ('[[person]]\nname = "Kit"\naliases = [""]', "is empty"),
         ('[[person]]\nname = "Kit"\nright = { eyes = ["a"] }', "a word or a number"),
@@ -179,11 +190,16 @@ def test_a_mistake_in_the_file_is_named_with_its_line(cli, book, text, cause):
 
 
 def test_an_import_takes_the_corrections_and_is_checked_like_its_manuscript(cli, book, tmp_path):
-    correct(book, 'not_names = ["Marcus"]\n[[person]]\nname = "Katherine"\naliases = ["Kit"]\nright = { hair = "red" }')
+    correct(
+        book,
+        'not_names = ["Marcus"]\n[[person]]\nname = "Katherine"\naliases = ["Kit"]\nright = { hair = "red" }',
+    )
     cli("import", book, "--out", run := tmp_path / "run")
     cast = {c["name"]: c for c in tomllib.loads((run / "story.toml").read_text())["cast"]}
     assert cast["Katherine"]["traits"] == {"hair": "red"} and "Marcus Lindqvist" not in cast
-    ours, theirs = ([p["name"] for p in cli("bible", path, "--json").json["people"]] for path in (run, book))
+    ours, theirs = (
+        [p["name"] for p in cli("bible", path, "--json").json["people"]] for path in (run, book)
+    )
     assert ours == theirs and slips(cli, run) == slips(cli, book) != []
     assert "waived" not in cli("check", run).out.splitlines()[-2]
 

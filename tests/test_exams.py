@@ -41,7 +41,9 @@ def score(registry, probe, script):
 def test_the_exam_on_contradictions_is_a_full_one(probe):
     planted = sum(bool(case.kind) for case in probe.cases)
     assert min(planted, len(probe.cases) - planted) >= 15
-    assert len({row["topic"] for row in lexicon.rows("contradictions.control")}) >= marking.FULL_EXAM
+    assert (
+        len({row["topic"] for row in lexicon.rows("contradictions.control")}) >= marking.FULL_EXAM
+    )
 
 
 @pytest.mark.parametrize(

@@ -47,7 +47,15 @@ def test_a_slip_is_reported_with_both_passages_and_fails_nothing(cli, server, bo
     judged = server.calls[-1]["messages"][-1]["content"]
     assert "⟦sailed for Boston⟧" in judged and "⟦mended the tap⟧" in judged
     assert "recorded 3/3" in result.err and "compared 3/3" in result.err
-    cli("waive", book(LEFT, "It rained.", BACK), found["id"], "--reason", "So.", "--model", "openai:novelist")
+    cli(
+        "waive",
+        book(LEFT, "It rained.", BACK),
+        found["id"],
+        "--reason",
+        "So.",
+        "--model",
+        "openai:novelist",
+    )
     assert checked(cli, book(LEFT, "It rained.", BACK)).json["findings"] == []
 
 
@@ -67,7 +75,9 @@ def test_a_slip_that_code_has_found_is_not_reported_twice(cli, server, book):
 
 def test_a_far_passage_is_shown_for_what_it_shares_with_the_scene(cli, server, book):
     server.script = judging({"mended the harpsichord": "burnt the harpsichord"})
-    between = [" ".join(f"Day {n} of week {week} was wet." for n in range(200)) for week in range(6)]
+    between = [
+        " ".join(f"Day {n} of week {week} was wet." for n in range(200)) for week in range(6)
+    ]
     path = book("They burnt the harpsichord.", *between, "Marcus mended the harpsichord.")
     kinds = [finding["kind"] for finding in checked(cli, path).json["findings"]]
     assert "continuity_judged" in kinds

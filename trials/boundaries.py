@@ -130,9 +130,13 @@ def _shown(words: str, text: str, *earlier: str, quote: str = "") -> Callable[[R
     def observe(runner: Runner) -> bool:
         check = next(check for check in runner.registry.checks if check.id == "contradictions")
         slips = [{"why": "", "quote": text, "against": [quote]}] * bool(quote)
-        model = ScriptedModel(lambda _: json.dumps({"slips": slips, "verdicts": []}), context=32_000)
+        model = ScriptedModel(
+            lambda _: json.dumps({"slips": slips, "verdicts": []}), context=32_000
+        )
         scenes = tuple(scene for written in earlier for scene in _filled(written))
-        evolve(runner, critic=model).run(check, scene_to_check(Case(text, earlier=scenes), check, runner), deep=True)
+        evolve(runner, critic=model).run(
+            check, scene_to_check(Case(text, earlier=scenes), check, runner), deep=True
+        )
         return words in f"{model.requests[-1].prompt} {model.requests[-1].schema}"
 
     return observe
@@ -201,7 +205,9 @@ BOUNDARIES = [
     ),
     Boundary(
         "a far fact, said over eight times since",
-        _shown("Amen", "Nora sat.", "Nora Quist was tall. Amen.", *["Nora was tall."] * 8, "{4000}"),
+        _shown(
+            "Amen", "Nora sat.", "Nora Quist was tall. Amen.", *["Nora was tall."] * 8, "{4000}"
+        ),
         True,
     ),
     Boundary(

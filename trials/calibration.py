@@ -35,7 +35,13 @@ def judged(scenes: list[Text], runner: Runner) -> Iterator[Verdict]:
     history = History(aliases={alias: c.name for c in cast for alias in c.aliases})
     for text in scenes:
         scene = Scene(
-            text, history.view(), cast, voice=voice, last=text is scenes[-1], planned=plan, named=names.named
+            text,
+            history.view(),
+            cast,
+            voice=voice,
+            last=text is scenes[-1],
+            planned=plan,
+            named=names.named,
         )
         verdict = runner.judge(scene)
         history.append(text, verdict.facts)

@@ -28,9 +28,8 @@ def unpinned(registry: Registry) -> Iterator[str]:
             try:
                 for moved in (value * 2, type(value)(value / 2)):
                     setattr(module, name, moved)
-                    if (
-                        not usual <= _drawn(checks, runner)
-                        or any(failure not in failing for failure in boundaries.failures(runner))
+                    if not usual <= _drawn(checks, runner) or any(
+                        failure not in failing for failure in boundaries.failures(runner)
                     ):
                         break
                 else:

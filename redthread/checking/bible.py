@@ -38,7 +38,9 @@ class Bible:
 
     def chapters(self, sheet: Sheet) -> list[str]:
         sections = self.review.sections
-        return list(dict.fromkeys(filter(None, (sections[n - 1].chapter for n in sheet.entry.scenes))))
+        return list(
+            dict.fromkeys(filter(None, (sections[n - 1].chapter for n in sheet.entry.scenes)))
+        )
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -88,7 +90,10 @@ def bible_of(review: Review, run: Run | None) -> Bible:
         looking_back = {n for n, spec in enumerate(run.book.plan.scenes, 1) if spec.flashback}
 
     def looks_back(fact: Fact) -> bool:
-        return fact.scene in looking_back or (fact.source in (Source.MEMORY, Source.DREAM) and not (fact.subject == TIMELINE and fact.certain))
+        return fact.scene in looking_back or (
+            fact.source in (Source.MEMORY, Source.DREAM)
+            and not (fact.subject == TIMELINE and fact.certain)
+        )
 
     times = timeline_of(facts)
     return Bible(
@@ -106,7 +111,9 @@ def read_bible(paths: Sequence[Path], hints: Hints, write: bool, monitor: Monito
         return bible
     file = corrections_file(*paths)
     sorts: tuple[Sort, ...] = ("place", "thing") if run else ("person", "place", "thing")
-    add_to_file(file, bible.review.title, {sort: _settled(bible, sort) for sort in sorts}, bool(run))
+    add_to_file(
+        file, bible.review.title, {sort: _settled(bible, sort) for sort in sorts}, bool(run)
+    )
     return evolve(bible, file=file)
 
 

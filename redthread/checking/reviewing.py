@@ -62,7 +62,9 @@ def review_manuscript(
     texts = tuple(section.text for section in manuscript.sections)
     language = guess_language(" ".join(text.raw[:2000] for text in texts[:10]))
     names, voice = read_names(texts, corrections), infer_voice(texts)
-    blank = Scene(Text(""), cast=names.cast, language=language, voice=voice, named=names.named, book=texts)
+    blank = Scene(
+        Text(""), cast=names.cast, language=language, voice=voice, named=names.named, book=texts
+    )
     verdicts: list[Verdict] = []
 
     def in_order(read: Callable[[Scene], Iterable[Fact]]) -> _Scenes:
@@ -72,7 +74,9 @@ def review_manuscript(
         history, scenes = History(right, aliases), _Scenes()
         for number, text in enumerate(texts, 1):
             monitor.stop_if_cancelled()
-            scenes.append(scene := evolve(blank, text=text, past=history.view(), last=number == len(texts)))
+            scenes.append(
+                scene := evolve(blank, text=text, past=history.view(), last=number == len(texts))
+            )
             history.append(text, read(scene))
         return scenes
 
@@ -109,17 +113,31 @@ def review_manuscript(
 def _without_echoes(verdict: Verdict, runner: Runner) -> Verdict:
     """A slip that code has found is not reported again for a model's finding it too."""
     kinds, found = runner.registry.kinds, (*verdict.findings, *(w.finding for w in verdict.waived))
-    by_code = [f for f in found if "contradiction" in kinds[f.kind].tags and "judged" not in kinds[f.kind].tags]
+    by_code = [
+        f
+        for f in found
+        if "contradiction" in kinds[f.kind].tags and "judged" not in kinds[f.kind].tags
+    ]
 
     def is_echo(finding: Finding) -> bool:
-        return "judged" in kinds[finding.kind].tags and any(_is_same_slip(finding, f) for f in by_code)
+        return "judged" in kinds[finding.kind].tags and any(
+            _is_same_slip(finding, f) for f in by_code
+        )
 
-    return evolve(verdict, findings=tuple(filterfalse(is_echo, verdict.findings))) if by_code else verdict
+    return (
+        evolve(verdict, findings=tuple(filterfalse(is_echo, verdict.findings)))
+        if by_code
+        else verdict
+    )
 
 
 def _is_same_slip(judged: Finding, coded: Finding) -> bool:
     here = judged.span is not None and coded.span is not None and judged.span.overlaps(coded.span)
-    there = (ours.quote in theirs.quote or theirs.quote in ours.quote for ours in judged.related for theirs in coded.related)
+    there = (
+        ours.quote in theirs.quote or theirs.quote in ours.quote
+        for ours in judged.related
+        for theirs in coded.related
+    )
     of_time = all(f.kind.startswith("timeline_") for f in (judged, coded))
     return here and (of_time or any(there) or (bool(coded.about) and coded.about in judged.message))
 
@@ -189,7 +207,12 @@ def _judged_again(book: Book, scene: Scene, runner: Runner) -> Verdict:
     ]
     carried = (Waived(evolve(w.finding, scene=scene.number), w.reason) for w in at_gate)
     # The author's own words hold no scene, but the author still wants to hear of their faults.
-    planless = {k.id for c in runner.registry.checks if not c.needs & {Need.SPEC, Need.STORY} for k in c.kinds}
+    planless = {
+        k.id
+        for c in runner.registry.checks
+        if not c.needs & {Need.SPEC, Need.STORY}
+        for k in c.kinds
+    }
     own = [w for w in verdict.waived if w.reason == AUTHORSHIP and w.finding.kind in planless]
     return evolve(
         verdict,

@@ -80,5 +80,7 @@ def facts_of(runner: Runner, scene: Scene) -> list[Fact]:
     for reader in runner.registry.readers:
         found = runner.read(reader, scene, deep=True)[1]
         facts += (one for one in found if isinstance(one, Fact))
-        scene = evolve(scene, records=(*scene.records, *(r for r in found if isinstance(r, Record))))
+        scene = evolve(
+            scene, records=(*scene.records, *(r for r in found if isinstance(r, Record)))
+        )
     return sorted(facts, key=lambda fact: fact.start)

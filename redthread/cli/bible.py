@@ -24,7 +24,9 @@ _HEADINGS: dict[Sort, str] = {"person": "People", "place": "Places", "thing": "T
 
 def _show_fact(fact: Fact, words: str, book: Bible) -> None:
     review = book.review
-    place = review.place(fact.scene, fact.start).rpartition(os.sep)[2] if fact.quote else "your word"
+    place = (
+        review.place(fact.scene, fact.start).rpartition(os.sep)[2] if fact.quote else "your word"
+    )
     say(f"    {words}  ({place})")
     if fact.quote:
         say(f"        {shortened(review.shown(fact.scene, fact.quote))}")
@@ -82,7 +84,9 @@ def command(
 ) -> None:
     """List the people, places, things and times of a manuscript or a run. It needs no model."""
     with collector_eased():
-        book = bible(*paths, write=write, encoding=encoding, headings=headings, monitor=logging_monitor())
+        book = bible(
+            *paths, write=write, encoding=encoding, headings=headings, monitor=logging_monitor()
+        )
     if as_json:
         say_json(book.as_json())
     elif timeline or everything or not write:
@@ -92,4 +96,6 @@ def command(
         else:
             _show_names(book, everything)
     if book.file:
-        (log if as_json else say)(f"The names are in {book.file}. Its first lines say how to correct them.")
+        (log if as_json else say)(
+            f"The names are in {book.file}. Its first lines say how to correct them."
+        )

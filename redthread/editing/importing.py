@@ -138,7 +138,9 @@ def _scenes_of(manuscript: Manuscript) -> list[Section]:
     return found
 
 
-def _plan_of(title: str, sections: Sequence[Section], premise: str, corrections: Corrections) -> Plan:
+def _plan_of(
+    title: str, sections: Sequence[Section], premise: str, corrections: Corrections
+) -> Plan:
     texts = [section.text for section in sections]
     language = guess_language(" ".join(text.raw[:2000] for text in texts[:10]))
     voice = evolve(infer_voice(texts) or Voice(), language=language)
@@ -146,7 +148,11 @@ def _plan_of(title: str, sections: Sequence[Section], premise: str, corrections:
     # A name that is used only once may be a slip for another, and in the cast it would pass.
     fewest = 2 if any(entry.mentions > 2 for entry in people) else 1
     listed = {person.name for person in corrections.person if person.right or person.narrator}
-    cast = (e.as_character() for at, e in enumerate(people) if e.name in listed or (e.mentions >= fewest and at < PEOPLE))
+    cast = (
+        e.as_character()
+        for at, e in enumerate(people)
+        if e.name in listed or (e.mentions >= fewest and at < PEOPLE)
+    )
     story = Story(premise, title, voice=voice, cast=tuple(cast), own_schedule=True)
     return Plan(story, tuple(_specs(sections, story, fresh_ids(()), 0)))
 
@@ -154,7 +160,10 @@ def _plan_of(title: str, sections: Sequence[Section], premise: str, corrections:
 def _keep_other_names(folder: Path, title: str, corrections: Corrections) -> None:
     """The people have gone into the story file. What the author says is no person must stay so."""
     if corrections.place or corrections.thing or corrections.not_names:
-        others: dict[Sort, Sequence[Listed]] = {"place": corrections.place, "thing": corrections.thing}
+        others: dict[Sort, Sequence[Listed]] = {
+            "place": corrections.place,
+            "thing": corrections.thing,
+        }
         add_to_file(corrections_file(folder), title, others, True, corrections.not_names)
 
 

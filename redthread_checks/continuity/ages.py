@@ -70,7 +70,9 @@ def ages(scene: Scene) -> Iterator[Finding]:
 
 def is_past_age(fact: Fact) -> bool:
     said = fact.quote.lower().replace("’", "'")
-    then = lexicon.pattern("times.age_then").search(said) and not lexicon.pattern("times.age_now").search(said)
+    then = lexicon.pattern("times.age_then").search(said) and not lexicon.pattern(
+        "times.age_now"
+    ).search(said)
     return fact.source is Source.MEMORY or bool(then)
 
 
@@ -86,12 +88,18 @@ def _told_age(scene: Scene, new: Fact, age: int) -> tuple[Fact, bool] | None:
     if birth and year and (born := _years(birth.object)) and year != born:
         return (birth, True) if abs(year - born - age) >= AGE_SLACK else None
     # An age that is looked back on says nothing of the present, unless it is the greater.
-    bearing = (one for one in known if not is_past_age(one[1]) or (one[1].certain and 0 < one[0] - age <= FURTHEST))
+    bearing = (
+        one
+        for one in known
+        if not is_past_age(one[1]) or (one[1].certain and 0 < one[0] - age <= FURTHEST)
+    )
     was, old = next(bearing, (age, new))
     then = _year_of(scene, old) if old.quote else None
     dated = year - then if year and then else None
     sure = new.certain and old.certain and not is_past_age(old)
-    if abs(age - was - (dated or 0)) < AGE_SLACK or (is_past_age(new) and age < was and dated is None):
+    if abs(age - was - (dated or 0)) < AGE_SLACK or (
+        is_past_age(new) and age < was and dated is None
+    ):
         return None
     if is_far_fetched(scene, new, old) or (not sure and abs(age - was) > FURTHEST):
         return None

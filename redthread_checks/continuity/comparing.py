@@ -51,7 +51,9 @@ class Clash(NamedTuple):
 
 
 def clash(scene: Scene, span: Span, old: Fact, message: str, certain: bool) -> Clash:
-    where = f"scene {old.scene}" if old.scene else "the cast sheet" if scene.planned else "the bible"
+    where = (
+        f"scene {old.scene}" if old.scene else "the cast sheet" if scene.planned else "the bible"
+    )
     quote = old.quote or f"{old.subject}, {old.predicate}: {old.object}"
     sure = certain and old.certain and old.source in (Source.NARRATOR, Source.AUTHOR)
     if scene.planned is None and old.reader == "extraction":
@@ -69,11 +71,14 @@ def clash(scene: Scene, span: Span, old: Fact, message: str, certain: bool) -> C
 def between(scene: Scene, new: Fact, old: Fact, certain: bool = True) -> Clash:
     span = scene.text.span(new.start, new.start + len(new.quote))
     was = old.object if old.predicate == new.predicate else f"{old.predicate}: {old.object}"
-    message = (
-        f"{new.subject}, {new.predicate}: {new.object} here, but {was} "
-        "before"
+    message = f"{new.subject}, {new.predicate}: {new.object} here, but {was} before"
+    return clash(
+        scene,
+        span,
+        old,
+        message,
+        certain and new.certain and (scene.planned is not None or new.reader != "extraction"),
     )
-    return clash(scene, span, old, message, certain and new.certain and (scene.planned is not None or new.reader != "extraction"))
 
 
 def stated(
@@ -143,7 +148,9 @@ def agree(name: str, one: str, other: str) -> bool:
 
 def is_far_fetched(scene: Scene, new: Fact, old: Fact) -> bool:
     """Whether one of them rests on a guess at a pronoun, and they are far apart besides."""
-    guessed = (f for f in (new, old) if not f.certain and not re.search(r"\b(?:I|[Mm]y)\b", f.quote))
+    guessed = (
+        f for f in (new, old) if not f.certain and not re.search(r"\b(?:I|[Mm]y)\b", f.quote)
+    )
     return any(guessed) and 0 < old.scene < recent_texts(scene)[0][0]
 
 

@@ -45,10 +45,18 @@ def counts_in(text: Text) -> list[Count]:
     for match in lexicon.pattern("counting.counted").finditer(text.folded):
         lead = text.folded[max(0, match.start() - 24) : match.start()]
         noun, definite = match["noun"] or "", lexicon.pattern("counting.definite").search(lead)
-        if noun in lexicon.words("function") | lexicon.words("fleeting_units") or (not noun and not lead.endswith("all ")):
+        if noun in lexicon.words("function") | lexicon.words("fleeting_units") or (
+            not noun and not lead.endswith("all ")
+        ):
             continue
-        vague = lexicon.pattern("counting.vague_before").search(lead) or lexicon.pattern("counting.vague_after").match(text.folded, match.end())
-        if not vague and (number := value(match["count"])) >= FEWEST and source_at(text, match.start()) not in (None, Source.DREAM):
+        vague = lexicon.pattern("counting.vague_before").search(lead) or lexicon.pattern(
+            "counting.vague_after"
+        ).match(text.folded, match.end())
+        if (
+            not vague
+            and (number := value(match["count"])) >= FEWEST
+            and source_at(text, match.start()) not in (None, Source.DREAM)
+        ):
             found.append(Count(number, noun, text.span(*match.span()), bool(definite)))
     return found
 
@@ -64,16 +72,25 @@ def quantities(scene: Scene) -> Iterator[Finding]:
     for fact in stated(scene, NOW, lambda predicate: predicate.startswith("number of ")):
         known = earlier(scene, fact.subject, fact.predicate, fact.start, NOW)
         old = next((f for f in known if f.object.isdigit()), None)
-        if old and fact.object.isdigit() and "0" not in (fact.object, old.object) and fact.object != old.object:
+        if (
+            old
+            and fact.object.isdigit()
+            and "0" not in (fact.object, old.object)
+            and fact.object != old.object
+        ):
             reported.add(fact.start)
             yield Finding("continuity_quantity", *between(scene, fact, old, "'s " in fact.subject))
     for new in text.derive(counts_in):
-        if text.sentence_at(new.span.start).start not in reported and (found := _counted_before(scene, new)):
+        if text.sentence_at(new.span.start).start not in reported and (
+            found := _counted_before(scene, new)
+        ):
             number, source, count = found
             there = source.sentences_around(count.span)
             message = f"{new.number} {count.noun} here, but {count.number} before (scene {number})."
             related = (Related(number, there.text, there.start),)
-            yield Finding("continuity_quantity", quotable(text, new.span), message, related, certain=False)
+            yield Finding(
+                "continuity_quantity", quotable(text, new.span), message, related, certain=False
+            )
 
 
 def _nouns_counted(text: Text) -> tuple[str, ...]:
@@ -83,7 +100,9 @@ def _nouns_counted(text: Text) -> tuple[str, ...]:
 def _counted_before(scene: Scene, new: Count) -> Counted | None:
     recent = recent_texts(scene)
     counts = (Counted(n, text, count) for n, text in recent for count in text.derive(counts_in))
-    before = [one for one in counts if one.scene < scene.number or one.count.span.start < new.span.start]
+    before = [
+        one for one in counts if one.scene < scene.number or one.count.span.start < new.span.start
+    ]
     noun = new.noun or _noun_meant(scene.text, new, [one.count.noun for one in before])
     known = [one for one in before if noun and one.count.noun == noun]
     numbers = {one.count.number for one in known}
@@ -91,7 +110,12 @@ def _counted_before(scene: Scene, new: Count) -> Counted | None:
         return None
     far = [n for n in scene.past.memory(_nouns_counted).scenes(new.noun) if n < recent[0][0]]
     texts = ((n, scene.past.texts[n - 1]) for n in far[-FAR_SCENES:] if new.noun)
-    known += (Counted(n, t, count) for n, t in texts for count in t.derive(counts_in) if count.noun == noun)
+    known += (
+        Counted(n, t, count)
+        for n, t in texts
+        for count in t.derive(counts_in)
+        if count.noun == noun
+    )
     if not known or explains(scene.text, new.span.start, "count_changed", weak=False):
         return None
     measure = noun in lexicon.words("time_units") | lexicon.words("measures")
@@ -123,7 +147,11 @@ def _has_number(text: Text, span: Span, number: int) -> bool:
 def _may_be_a_slip(scene: Scene, new: Count, old: Counted, measure: bool) -> bool:
     was, passage = old.count.number, passage_at(scene.text, new.span.start)
     beside = old.scene == scene.number and old.count.span.start >= passage.start - 200
-    if beside or _has_number(scene.text, new.span, was) or _has_number(old.text, old.count.span, new.number):
+    if (
+        beside
+        or _has_number(scene.text, new.span, was)
+        or _has_number(old.text, old.count.span, new.number)
+    ):
         return False  # side by side, they are meant
     lost = not measure and 0 < was - new.number <= max(1, min(2, new.number / 5))
     turned = abs(was - new.number) == 1 and new.noun == "years"

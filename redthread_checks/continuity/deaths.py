@@ -179,5 +179,3 @@ def _relative_acting(scene: Scene, name: str, loss: Fact) -> Iterator[Span]:
             ):
                 yield sentence
                 return
-
-

@@ -59,5 +59,3 @@ def kinship(scene: Scene) -> Iterator[Finding]:
                 # People marry and have children; they seldom acquire siblings.
                 fixed = "sibling" in (relative, *others) or relative in ("brother", "sister")
                 yield Finding("continuity_kinship", *between(scene, new, old, certain=fixed))
-
-

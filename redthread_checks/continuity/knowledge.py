@@ -5,6 +5,7 @@ from itertools import islice
 
 from redthread_checks import lexicon, work
 from redthread_checks.continuity.comparing import clash, contradiction, stems
+from redthread_checks.grams import content_words
 from redthread_checks.readers.discourse import discourse
 from redthread_core import (
     Finding,
@@ -19,6 +20,7 @@ from redthread_core import (
     Span,
     Text,
     check,
+    words_in,
 )
 
 #: A sentence states a proposition if it has this share of its telling words, and this many.
@@ -45,8 +47,10 @@ EARLY_SECRET = Kind(
 )
 
 
-def _stating(text: Text, proposition: set[str], scene: Scene) -> Iterator[tuple[Span, int]]:
-    needed = max(FEWEST, SHARE * len(proposition))
+def _stating(
+    text: Text, proposition: set[str], scene: Scene, fewest: int = 0
+) -> Iterator[tuple[Span, int]]:
+    needed = max(fewest or FEWEST, SHARE * len(proposition))
     if sum(stem in text.folded for stem in proposition) >= needed:
         for sentence in text.sentences:
             folded = text.folded[sentence.start : sentence.end]
@@ -66,10 +70,14 @@ def unlearnt(scene: Scene) -> Iterator[Finding]:
     for name in discourse(scene).people:
         for ignorance in islice(scene.past.ledger.history(name, "does not know"), IGNORANCES):
             proposition = stems(ignorance.object, scene)
-            first = next(_stating(text, proposition, scene), None)
+            # "The mortgage" is one word, and tells as much as several common ones.
+            fewest = int(
+                lexicon.common_words().isdisjoint(content_words(words_in(ignorance.object)))
+            )
+            first = next(_stating(text, proposition, scene, fewest), None)
             if first is None or ignorance.source is not Source.NARRATOR:
                 continue
-            sentence, speaker = first[0], talk.topic(first[0].start)
+            sentence, speaker = first[0], talk.speaker(first[0].start)
             theirs = (
                 speaker
                 and speaker.name == name
@@ -77,7 +85,9 @@ def unlearnt(scene: Scene) -> Iterator[Finding]:
                 and "?" not in sentence.text
             )
             since = scene.past.texts[ignorance.scene :]
-            if theirs and not any(any(_stating(earlier, proposition, scene)) for earlier in since):
+            if theirs and not any(
+                any(_stating(earlier, proposition, scene, fewest)) for earlier in since
+            ):
                 message = f"{name} speaks of this, but did not know it"
                 yield Finding(
                     "continuity_knowledge", *clash(scene, sentence, ignorance, message, False)

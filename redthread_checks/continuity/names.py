@@ -122,7 +122,9 @@ def names(scene: Scene) -> Iterator[Finding]:
     text, taken = scene.text, set()
     for fact in stated(scene, EVER, "name".__eq__):
         unowned = f"the {fact.subject.rpartition(' ')[2]}"
-        lately = (f for f in history(scene, unowned, "name") if f.scene >= recent_texts(scene)[0][0])
+        lately = (
+            f for f in history(scene, unowned, "name") if f.scene >= recent_texts(scene)[0][0]
+        )
         old = (fact.subject != unowned and standing(scene, fact)) or next(lately, None)
         if (
             old
@@ -178,7 +180,11 @@ def _usual_form(scene: Scene, new: Name, index: _Index) -> tuple[int, Name] | No
     for key in _keys(new):
         for word, (number, usual) in index.sharing.get(key, {}).items():
             established = word != new.word and _is_established(scene, new, usual, number, index)
-            if established and _has_drifted(scene, new, usual, index) and not _is_meant(scene, new, usual, index):
+            if (
+                established
+                and _has_drifted(scene, new, usual, index)
+                and not _is_meant(scene, new, usual, index)
+            ):
                 return number, usual
     return None
 
@@ -226,8 +232,14 @@ def _has_drifted(scene: Scene, new: Name, usual: Name, index: _Index) -> bool:
         no_place = lexicon.words("places").isdisjoint(map(str.lower, (new.before, one, other)))
         if no_place and (new.before in index.inside or not _is_ordinary(new.before, index)):
             first = new.before.lower()
-            unusual = not ordinary and first in directory(scene.cast).by_word and first not in lexicon.words("given_names")
-            alike = one[0] == other[0] and (_likeness(one, other) >= ALIKE or (unusual and index.counts[new.before] > 2 * STRAY))
+            unusual = (
+                not ordinary
+                and first in directory(scene.cast).by_word
+                and first not in lexicon.words("given_names")
+            )
+            alike = one[0] == other[0] and (
+                _likeness(one, other) >= ALIKE or (unusual and index.counts[new.before] > 2 * STRAY)
+            )
             italic = scene.text.raw.startswith(("*", "_"), new.start + len(one))
             return alike and not other.startswith(one) and (italic or not ordinary)
     return not ordinary and _is_misspelt(scene, new, usual, index)
@@ -237,7 +249,9 @@ def _is_misspelt(scene: Scene, new: Name, usual: Name, index: _Index) -> bool:
     """With no title or given name to tie them, only the spelling shows two words to be one."""
     one, other, text = new.word, usual.word, scene.text
     shorter, longer = sorted(map(len, (one, other)))
-    firsts = {name.before for name in (new, usual) if name.before.lower() not in lexicon.words("titles")}
+    firsts = {
+        name.before for name in (new, usual) if name.before.lower() not in lexicon.words("titles")
+    }
     different = len({new.after, usual.after} - {""}) > 1 or (len(firsts - {""}) > 1 and longer < 8)
     if different or shorter < LETTERS - 1 or longer < LETTERS or one[0] != other[0]:
         return False
@@ -245,7 +259,9 @@ def _is_misspelt(scene: Scene, new: Name, usual: Name, index: _Index) -> bool:
         return False
     edits, later = _edits(one, other), scene.book[scene.number :][:2]
     nearby = (*(near for _, near in recent_texts(scene)), *later)
-    if not any(other.lower() in near.vocabulary for near in nearby) or (not new.inside and one.endswith("ing")):
+    if not any(other.lower() in near.vocabulary for near in nearby) or (
+        not new.inside and one.endswith("ing")
+    ):
         return False
     if other.lower() not in directory(scene.cast).by_word:
         return edits == 1 and one[:-1] != other[:-1] and shorter > LETTERS
@@ -253,16 +269,17 @@ def _is_misspelt(scene: Scene, new: Name, usual: Name, index: _Index) -> bool:
         return False
     on_stage = any(other.lower() in near.vocabulary for _, near in recent_texts(scene)[-2:])
     alike = one[:5] == other[:5] or (edits == 2 and one[:3] == other[:3])
-    return edits == 1 or (on_stage and alike and longer > 7 and not one.endswith(("ish", "es", "ess")))
+    return edits == 1 or (
+        on_stage and alike and longer > 7 and not one.endswith(("ish", "es", "ess"))
+    )
 
 
 def _is_derived(word: str, root: str) -> bool:
     """As with a plural, a pet name, or "Italian" from "Italy"."""
-    return any(
-        word == root[: len(root) - cut] + ending
-        for cut in (0, 1, 2)
-        for ending in lexicon.words("name_endings")
-    ) or (word.startswith(root) and len(word) > len(root) + 1)
+    stems = (root[: len(root) - cut] for cut in (0, 1, 2))
+    endings = {word.removeprefix(stem) for stem in stems if word.startswith(stem)}
+    longer = word.startswith(root) and len(word) > len(root) + 1
+    return longer or not endings.isdisjoint(lexicon.words("name_endings"))
 
 
 def _likeness(one: str, other: str) -> float:

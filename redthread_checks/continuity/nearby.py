@@ -1,6 +1,7 @@
 """The scenes just before this one, and the words that tie two passages in them together."""
 
 from collections import Counter
+from functools import lru_cache
 
 from redthread_checks import lexicon
 from redthread_checks.readers.vouching import passage_at
@@ -34,6 +35,7 @@ def recent_texts(scene: Scene) -> list[tuple[int, Text]]:
     return found[::-1]
 
 
+@lru_cache(maxsize=50_000)
 def stem(word: str) -> str:
     word = lexicon.same(word.removesuffix("'s"))
     kindred: dict[str, str] = lexicon.table("continuity")["kindred"]
@@ -48,7 +50,10 @@ def _stem_counts(text: Text) -> Counter[str]:
 
 
 def uses(scene: Scene, word_stem: str) -> int:
-    texts, at = scene.book or (*scene.past.texts[-SCENES_ROUND:], scene.text), scene.number * bool(scene.book)
+    texts, at = (
+        scene.book or (*scene.past.texts[-SCENES_ROUND:], scene.text),
+        scene.number * bool(scene.book),
+    )
     around = texts[max(0, at - SCENES_ROUND) : at + SCENES_ROUND + 1]
     return sum(text.derive(_stem_counts)[word_stem] for text in around)
 
@@ -63,8 +68,12 @@ def words_around(text: Text, span: Span) -> set[str]:
     near = text.raw[max(passage.start, span.start - AROUND) : min(passage.end, span.end + AROUND)]
     idle = lexicon.words("function") | lexicon.words("numbers") | lexicon.words("untelling")
     words = words_in(near)
-    whole = words[span.start - AROUND > passage.start : len(words) - (span.end + AROUND < passage.end)]
-    return {stem(word) for word in whole if word not in idle and len(word) > 2} - set(map(stem, words_in(span.text)))
+    whole = words[
+        span.start - AROUND > passage.start : len(words) - (span.end + AROUND < passage.end)
+    ]
+    return {stem(word) for word in whole if word not in idle and len(word) > 2} - set(
+        map(stem, words_in(span.text))
+    )
 
 
 def ties(scene: Scene, one: set[str], other: set[str]) -> int:

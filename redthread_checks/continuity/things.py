@@ -79,7 +79,11 @@ def _described_before(scene: Scene, new: Fact) -> list[Fact]:
 
 def _makes_differ(new: Fact, old: Fact) -> bool:
     ours, theirs = (
-        {w for w in words_in(f.quote) if w in makes() or w.title() in makes() or lexicon.same(w) == noun_of(f)}
+        {
+            w
+            for w in words_in(f.quote)
+            if w in makes() or w.title() in makes() or lexicon.same(w) == noun_of(f)
+        }
         for f in (new, old)
     )
     return ours.isdisjoint(theirs)
@@ -88,24 +92,39 @@ def _makes_differ(new: Fact, old: Fact) -> bool:
 def _is_one_of_a_kind(scene: Scene, new: Fact, old: Fact) -> bool:
     noun = noun_of(new)
     if new.predicate == "side":
-        if any(f.start == new.start and earlier(scene, f.subject, f.predicate, f.start) for f in scene.facts if f.predicate in lexicon.words("marks")):
+        if any(
+            f.start == new.start and earlier(scene, f.subject, f.predicate, f.start)
+            for f in scene.facts
+            if f.predicate in lexicon.words("marks")
+        ):
             return False  # `marks` judges it
         here, there = ({*map(stem, content_words(words_in(f.quote)))} for f in (new, old))
         shared = here & there - {stem(word) for word in (noun, "left", "right", "said")}
         hurt = set(map(stem, lexicon.words("injuries")))
-        return bool(hurt & here and hurt & there) or bool(shared & set(map(stem, lexicon.words("marks")))) or ties(scene, shared, shared) > 0
+        return (
+            bool(hurt & here and hurt & there)
+            or bool(shared & set(map(stem, lexicon.words("marks"))))
+            or ties(scene, shared, shared) > 0
+        )
     if new.predicate == "make" and uses(scene, stem(new.object.lower())) > 2:
         return False
-    owned = all(re.search(rf"\b(?:my|his|her|\w+['’]s) (?:\w+ ){{0,2}}{f.object}", f.quote.lower()) or f.explained for f in (new, old))
+    owned = all(
+        re.search(rf"\b(?:my|his|her|\w+['’]s) (?:\w+ ){{0,2}}{f.object}", f.quote.lower())
+        or f.explained
+        for f in (new, old)
+    )
     if new.predicate == "sort" and noun != "tree" and not owned:
         return False
-    if old.subject != new.subject != f"the {noun}" and lexicon.pattern("continuity.anothers").search(old.quote.lower()):
+    if old.subject != new.subject != f"the {noun}" and lexicon.pattern(
+        "continuity.anothers"
+    ).search(old.quote.lower()):
         return False
     if new.subject == old.subject != f"the {noun}" and FactKind.DETAIL is new.kind is old.kind:
         return True
     if (
         noun in lexicon.words("changeable")
-        or re.search("[^osu]s$", noun) or (not is_rare(scene, stem(noun), 3) and noun not in lexicon.words("durables"))
+        or re.search("[^osu]s$", noun)
+        or (not is_rare(scene, stem(noun), 3) and noun not in lexicon.words("durables"))
     ):
         return False
     others = re.compile(

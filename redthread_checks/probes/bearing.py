@@ -35,14 +35,21 @@ def bearing_on(scene: Scene, words: int) -> list[Passage]:
             if (words := words - count_words(span.text)) < 0:
                 break
             shown.append(span)
-    return [Passage(n, span) for n in sorted(chosen) for span in sorted(chosen[n], key=lambda s: s.start)]
+    return [
+        Passage(n, span)
+        for n in sorted(chosen)
+        for span in sorted(chosen[n], key=lambda s: s.start)
+    ]
 
 
 def _passage_round(text: Text, span: Span) -> Span:
     paragraph = text.paragraph_at(span.start)
     if len(paragraph.text) <= LONGEST:
         return paragraph
-    start, end = max(paragraph.start, span.start - LONGEST // 4), min(paragraph.end, span.end + LONGEST // 4)
+    start, end = (
+        max(paragraph.start, span.start - LONGEST // 4),
+        min(paragraph.end, span.end + LONGEST // 4),
+    )
     return text.sentences_around(text.span(start, end))
 
 
@@ -56,14 +63,20 @@ def _stems_of(words: str) -> set[str]:
 
 def _of_fact(scene: Scene, fact: Fact) -> Passage:
     text = scene.past.texts[fact.scene - 1]
-    return Passage(fact.scene, _passage_round(text, text.span(fact.start, fact.start + len(fact.quote))))
+    return Passage(
+        fact.scene, _passage_round(text, text.span(fact.start, fact.start + len(fact.quote)))
+    )
 
 
 def _facts(scene: Scene, here: set[str]) -> Iterator[Passage]:
     """What is known of the people and things that the scene names, by how much it touches on."""
     ledger, talk = scene.past.ledger, discourse(scene)
     people = {*talk.people, talk.narrator}
-    named = (s for s in ledger.subjects() if s in people or (s != TIMELINE and _stems_of(s.rpartition("'s ")[2]) & here))
+    named = (
+        s
+        for s in ledger.subjects()
+        if s in people or (s != TIMELINE and _stems_of(s.rpartition("'s ")[2]) & here)
+    )
     facts = [
         fact
         for subject in named
@@ -85,7 +98,10 @@ def _facts_of_time(scene: Scene) -> Iterator[Passage]:
     ledger = scene.past.ledger
     dates = list(ledger.history(TIMELINE, "date"))
     years = [fact for fact in dates if fact.object[-4:].isdigit()]
-    latest = (islice(ledger.history(TIMELINE, sort), LOOK_BACK // 2) for sort in ("date", "time of day", "span"))
+    latest = (
+        islice(ledger.history(TIMELINE, sort), LOOK_BACK // 2)
+        for sort in ("date", "time of day", "span")
+    )
     facts = chain(years[-1:], years[:2], filter(None, chain.from_iterable(zip_longest(*latest))))
     return (_of_fact(scene, fact) for fact in facts)
 
@@ -98,7 +114,9 @@ def _like_words(scene: Scene, here: set[str]) -> Iterator[Passage]:
     for number in sorted({number for found in rare.values() for number in found}):
         for sentence in scene.past.texts[number - 1].sentences:
             for word in _stems_of(sentence.text) & rare.keys():
-                weights[number, sentence] += (1 if word in common else 3) * (COMMON + 1 - len(rare[word]))
+                weights[number, sentence] += (1 if word in common else 3) * (
+                    COMMON + 1 - len(rare[word])
+                )
     for (number, sentence), _ in weights.most_common():
         yield Passage(number, _passage_round(scene.past.texts[number - 1], sentence))
 

@@ -54,7 +54,8 @@ JUDGED = _judged(
     "A model finds that two passages cannot both be true, such as in who knows what or is where.",
 )
 JUDGED_TIME = _judged(
-    "timeline_judged", "A model finds that dates, hours, seasons, ages or spans do not fit together."
+    "timeline_judged",
+    "A model finds that dates, hours, seasons, ages or spans do not fit together.",
 )
 
 
@@ -66,7 +67,12 @@ class Suspect(NamedTuple):
 
 def _controls() -> list[Case]:
     return [
-        Case(row["later"], (JUDGED_TIME if row["topic"] == "chronology" else JUDGED).id * row["contradicts"], earlier=(row["earlier"],), note=row["why"])
+        Case(
+            row["later"],
+            (JUDGED_TIME if row["topic"] == "chronology" else JUDGED).id * row["contradicts"],
+            earlier=(row["earlier"],),
+            note=row["why"],
+        )
         for row in lexicon.rows("contradictions.control")
     ]
 
@@ -78,9 +84,13 @@ def contradictions(scene: Scene) -> Iterator[Finding]:
     if not (suspects := _suspects(scene)):
         return
     for suspect, verdict in _verdicts(scene, suspects):
-        places = ((number, quotable(_text(scene, number), span)) for number, span in suspect.against)
+        places = (
+            (number, quotable(_text(scene, number), span)) for number, span in suspect.against
+        )
         related = tuple(dict.fromkeys(Related(n, place.text, place.start) for n, place in places))
-        message = " ".join("".join(filter(str.isprintable, verdict["reason"] or suspect.why)).split())
+        message = " ".join(
+            "".join(filter(str.isprintable, verdict["reason"] or suspect.why)).split()
+        )
         place = quotable(scene.text, suspect.span)
         if verdict["of_time"] == "yes":
             yield Finding("timeline_judged", place, message, related, certain=False)
@@ -99,7 +109,8 @@ def _suspects(scene: Scene) -> list[Suspect]:
         wording("right", name=person.name, trait=trait, value=value)
         for person in (*scene.cast, *scene.named)
         for trait, value in person.traits.items()
-        if not scene.planned and any(name in scene.text.raw for name in (person.name, *person.aliases))
+        if not scene.planned
+        and any(name in scene.text.raw for name in (person.name, *person.aliases))
     ]
     flashback = wording("flashback") if scene.planned and scene.spec.flashback else ""
     earlier = "\n\n".join((*right, *_set_out(scene, shown))) or wording("nothing_before")
@@ -137,7 +148,9 @@ def _located(scene: Scene, row: Mapping[str, Any], shown: Sequence[Passage]) -> 
     for quote in row["against"]:
         for number, passage in (*shown, (scene.number, scene.text.span())):
             if found := Text(passage.text).locate(quote):
-                place = _text(scene, number).span(passage.start + found.start, passage.start + found.end)
+                place = _text(scene, number).span(
+                    passage.start + found.start, passage.start + found.end
+                )
                 against += [Passage(number, place)] * (number != scene.number or place != span)
                 break
     return Suspect(span, tuple(against), row["why"]) if against else None
@@ -145,24 +158,43 @@ def _located(scene: Scene, row: Mapping[str, Any], shown: Sequence[Passage]) -> 
 
 def _in_context(scene: Scene, passage: Passage) -> str:
     text, (start, end) = _text(scene, passage.scene), (passage.span.start, passage.span.end)
-    near = text.sentences_around(text.span(max(0, start - AROUND), min(len(text.raw), end + AROUND)))
-    place = wording("this_scene") if passage.scene == scene.number else wording("from_scene", back=scene.number - passage.scene)
+    near = text.sentences_around(
+        text.span(max(0, start - AROUND), min(len(text.raw), end + AROUND))
+    )
+    place = (
+        wording("this_scene")
+        if passage.scene == scene.number
+        else wording("from_scene", back=scene.number - passage.scene)
+    )
     return f"{place}\n{text.raw[near.start : start]}⟦{passage.span.text}⟧{text.raw[end : near.end]}"
 
 
-def _verdicts(scene: Scene, suspects: Sequence[Suspect]) -> Iterator[tuple[Suspect, Mapping[str, Any]]]:
+def _verdicts(
+    scene: Scene, suspects: Sequence[Suspect]
+) -> Iterator[tuple[Suspect, Mapping[str, Any]]]:
     """Those that are upheld."""
     queries = (
         wording(
             "query",
             number=number,
-            passages="\n\n".join(_in_context(scene, p) for p in (*suspect.against, Passage(scene.number, suspect.span))),
+            passages="\n\n".join(
+                _in_context(scene, p)
+                for p in (*suspect.against, Passage(scene.number, suspect.span))
+            ),
             why=suspect.why,
         )
         for number, suspect in enumerate(suspects, 1)
     )
-    row = rows(len(suspects), number={"type": "integer"}, reason=TEXT, slip=YES_OR_NO, of_time=YES_OR_NO)
-    request = Request("probe", "\n\n".join(queries), 50 + 130 * len(suspects), system=wording("judging"), schema=object_schema(verdicts=row))
+    row = rows(
+        len(suspects), number={"type": "integer"}, reason=TEXT, slip=YES_OR_NO, of_time=YES_OR_NO
+    )
+    request = Request(
+        "probe",
+        "\n\n".join(queries),
+        50 + 130 * len(suspects),
+        system=wording("judging"),
+        schema=object_schema(verdicts=row),
+    )
     answer = ask_json(scene.model, require_room(scene.model, request), 2).data
     verdicts = {verdict["number"]: verdict for verdict in answer["verdicts"]}
     for number, suspect in enumerate(suspects, 1):

@@ -37,8 +37,16 @@ def descriptions(talk: Discourse, span: Span) -> Iterator[Fact]:
         for fact, changes in facts:
             if source := source_at(talk.text, sentence.starts[at]):
                 lasting = fact.kind is FactKind.DETAIL or fact.predicate == "side"
-                changed = sentence.word(at - 1) in lexicon.words("becoming") or explains(talk.text, span.start, changes, lasting)
-                yield evolve(fact, quote=span.text, start=span.start, source=source, explained=fact.explained or changed)
+                changed = sentence.word(at - 1) in lexicon.words("becoming") or explains(
+                    talk.text, span.start, changes, lasting
+                )
+                yield evolve(
+                    fact,
+                    quote=span.text,
+                    start=span.start,
+                    source=source,
+                    explained=fact.explained or changed,
+                )
 
 
 def _make(word: str) -> str:
@@ -52,7 +60,8 @@ def _of_thing(phrase: Phrase, predicate: str, value: str) -> Fact:
         f"{owner.name}'s {noun}" if owner else f"the {noun}",
         predicate,
         value if predicate == "sort" else lexicon.same(value),
-        FactKind.DETAIL if owner and (phrase.predicated or noun in lexicon.words("durables"))
+        FactKind.DETAIL
+        if owner and (phrase.predicated or noun in lexicon.words("durables"))
         else FactKind.EVENT,
         certain=bool(owner and owner.certain),
         explained=not (phrase.is_definite or (owner and phrase.predicated)),

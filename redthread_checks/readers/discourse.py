@@ -154,7 +154,9 @@ class Discourse:
         """Who is meant by "a small woman with ...", or by "he looked at them with ..."."""
         text, sentence = self.text, self.text.sentence_at(offset)
         other = lexicon.pattern("vouching.other_person").search(text.folded, sentence.start, offset)
-        if other and not lexicon.pattern("vouching.being").search(text.folded, sentence.start, other.start() + 2):
+        if other and not lexicon.pattern("vouching.being").search(
+            text.folded, sentence.start, other.start() + 2
+        ):
             gender = "she" if other["noun"] in lexicon.words("women") else "he"
             return self._named_next(offset, gender) if other["noun"] else None
         subject = _PERSON.match(self.plain(sentence))
@@ -185,14 +187,22 @@ class Discourse:
         text, paragraph = self.text, passage_at(self.text, offset)
         named = (m for m in self.mentions(paragraph) if not text.is_spoken(m.start))
         tagged = next((m for m in named if self._is_tag(m)), None)
-        doer = lexicon.pattern("vouching.doer").search(text.folded_narration, paragraph.start, paragraph.end)
+        doer = lexicon.pattern("vouching.doer").search(
+            text.folded_narration, paragraph.start, paragraph.end
+        )
         found = self.referent(doer.start("who")) if doer else self.topic(offset)
         if tagged or found:
             return Referent(tagged.character.name if tagged else found.name if found else "", False)
         last = passage_before(text, paragraph)
         earlier = passage_before(text, last)
-        talking = earlier != last and all("░" in text.narration[p.start : p.end] for p in (last, earlier))
-        return self.speaker(earlier.start, turns + 1) if talking and turns < TURNS and not doer else None
+        talking = earlier != last and all(
+            "░" in text.narration[p.start : p.end] for p in (last, earlier)
+        )
+        return (
+            self.speaker(earlier.start, turns + 1)
+            if talking and turns < TURNS and not doer
+            else None
+        )
 
     def _is_tag(self, mention: Mention) -> bool:
         near = self.text.folded_narration[max(0, mention.start - 12) : mention.end + 12]
@@ -202,11 +212,22 @@ class Discourse:
         """Whoever is called by name in the sentence, or else spoke last."""
         text, sentence = self.text, self.text.sentence_at(offset)
         for mention in self.mentions(passage_at(text, offset)):
-            called = text.raw.endswith(", ", 0, mention.start) and text.raw[mention.end : mention.end + 1] in ",.?!"
-            if called and sentence.start <= mention.start < sentence.end and text.is_spoken(mention.start):
+            called = (
+                text.raw.endswith(", ", 0, mention.start)
+                and text.raw[mention.end : mention.end + 1] in ",.?!"
+            )
+            if (
+                called
+                and sentence.start <= mention.start < sentence.end
+                and text.is_spoken(mention.start)
+            ):
                 return Referent(mention.character.name, False)
         last = passage_before(text, passage_at(text, offset))
-        return self.speaker(last.start) if last.end < offset and "░" in text.narration[last.start : last.end] else None
+        return (
+            self.speaker(last.start)
+            if last.end < offset and "░" in text.narration[last.start : last.end]
+            else None
+        )
 
     def _antecedent(self, pronoun: re.Match[str], paragraph: Span) -> Referent | None:
         text, offset, gender = self.text, pronoun.start(), "she" if pronoun[1] else "he"
@@ -242,7 +263,8 @@ class Discourse:
             or (last.start >= near and not self._is_subject(pronoun))
         )
         return Referent(
-            last.character.name, close and not rivals and last.character.pronoun == gender and self._leads(last)
+            last.character.name,
+            close and not rivals and last.character.pronoun == gender and self._leads(last),
         )
 
     def _named_next(self, offset: int, gender: str) -> Referent | None:
@@ -252,7 +274,9 @@ class Discourse:
         for mention in self.mentions(text.span(offset, end)):
             called = (mention.character.name, *mention.character.aliases)
             known = (text.raw[:offset], *(t.raw for t in self._scene.past.texts[-8:]))
-            if mention.character.pronoun == gender and not any(n in raw for raw in known for n in called):
+            if mention.character.pronoun == gender and not any(
+                n in raw for raw in known for n in called
+            ):
                 return Referent(mention.character.name, False)
         return None
 
@@ -293,7 +317,9 @@ class Discourse:
             for last in reversed(run):
                 end = last.end() - (last[0][-1] == ".")
                 if end - word.start() < 50 and (
-                    character := self.directory.get(" ".join(raw[word.start() : end].replace(".", "").split()))
+                    character := self.directory.get(
+                        " ".join(raw[word.start() : end].replace(".", "").split())
+                    )
                 ):
                     lead = words[index - 1]
                     titled = lead.end() + 1 == word.start() and lead[0].lower().strip(".") in titles

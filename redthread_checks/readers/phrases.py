@@ -75,11 +75,19 @@ class Sentence:
             inherited = article[:-2] in lexicon.words("kin")  # she has her mother's eyes
             return Phrase(noun, article, self._holder(first - 2) if inherited else None)
         if article not in lexicon.words("articles"):
-            lead = first - 3 if self.words[max(0, first - 3) : first : 2] == ["a", "of"] else first  # a pair of
+            lead = (
+                first - 3 if self.words[max(0, first - 3) : first : 2] == ["a", "of"] else first
+            )  # a pair of
             owner = self._holder(lead)
-            if owner is None and self.word(lead - 1) in ("with", "and", "had", "has") and lexicon.same(noun) in ("eyes", "hair"):
+            if (
+                owner is None
+                and self.word(lead - 1) in ("with", "and", "had", "has")
+                and lexicon.same(noun) in ("eyes", "hair")
+            ):
                 owner = self._talk.described(self.starts[lead - 1])
-            return Phrase(noun, "of" if self.word(first - 1) in ("of", "in") and lead == first else "", owner)
+            return Phrase(
+                noun, "of" if self.word(first - 1) in ("of", "in") and lead == first else "", owner
+            )
         if self.word(at + 2) == "of" and self.word(at + 3)[:1].isupper():
             return Phrase(noun, article, self._talk.referent(self.starts[at + 3]))
         return Phrase(noun, article, self._holder(first - 1))
@@ -94,7 +102,9 @@ class Sentence:
         if word in (",", "and"):
             return self.word(at - 1) in _adjectives()
         participle = _is_verb(word) and not self._opens(at - 1)
-        return word in ("-", "same", "own", "only", "one", "very") or (_is_content(word) and not participle)
+        return word in ("-", "same", "own", "only", "one", "very") or (
+            _is_content(word) and not participle
+        )
 
     def _opens(self, at: int) -> bool:
         return self.word(at) in lexicon.words("articles") or self.word(at).endswith("'s")
@@ -138,7 +148,12 @@ def _continues(noun: str, word: str) -> bool:
     """Whether a word is more of a noun, as in "fox terrier", and not its verb."""
     if _is_known_noun(noun) or (noun.islower() and noun.endswith("s")):
         return False
-    verb = _is_verb(word) or (bool(noun) and word in _adjectives()) or word in lexicon.words("participles") or (bool(noun) and word.endswith("s"))
+    verb = (
+        _is_verb(word)
+        or (bool(noun) and word in _adjectives())
+        or word in lexicon.words("participles")
+        or (bool(noun) and word.endswith("s"))
+    )
     return _is_known_noun(word) or not verb
 
 

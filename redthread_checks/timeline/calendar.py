@@ -90,10 +90,20 @@ def weekdays(scene: Scene) -> Iterator[Finding]:
         fault = _fault(when, dated, anchors) if when.weekday else None
         if fault and not when.year and not anchors[-1:] and len(years) > 1:
             continue  # it may be any of the story's years
-        if fault and not when.year and any(_days(when._replace(year=y)) for y in years - {year} if when.month and y >= _GREGORIAN):
+        if (
+            fault
+            and not when.year
+            and any(
+                _days(when._replace(year=y))
+                for y in years - {year}
+                if when.month and y >= _GREGORIAN
+            )
+        ):
             continue
         if fault and placed.scene == scene.number:
-            yield Finding("timeline_weekday", *slip(scene, moment.span, fault[0], *map(place_of, fault[1])))
+            yield Finding(
+                "timeline_weekday", *slip(scene, moment.span, fault[0], *map(place_of, fault[1]))
+            )
         elif (
             not fault
             and when.month
@@ -156,9 +166,15 @@ def sequence(scene: Scene) -> Iterator[Finding]:
     for placed in recent_moments(scene):
         when, span, source, now = placed.moment
         sentence = placed.text.sentence_at(span.start)
-        if known and sum(t.word_count for t in scene.past.texts[known.scene : placed.scene - 1]) > DAY_LASTS:
+        if (
+            known
+            and sum(t.word_count for t in scene.past.texts[known.scene : placed.scene - 1])
+            > DAY_LASTS
+        ):
             today, known = Date(), None
-        if isinstance(when, Step) and (now or (when.days and source is Source.NARRATOR and not _looks_back(placed))):
+        if isinstance(when, Step) and (
+            now or (when.days and source is Source.NARRATOR and not _looks_back(placed))
+        ):
             today, step = _after(today, when.days) if when.days else Date(), placed
         elif isinstance(when, Date) and (when.weekday or when.day):
             stepped = step is not None and step.scene == placed.scene
@@ -188,7 +204,10 @@ def sequence(scene: Scene) -> Iterator[Finding]:
                 and placed.scene == scene.number
             ):
                 message = f"Going by {known.moment.when}, this should be {today}, not {when}."
-                yield Finding("timeline_sequence", *slip(scene, span, message, place_of(known), place_of(step)))
+                yield Finding(
+                    "timeline_sequence",
+                    *slip(scene, span, message, place_of(known), place_of(step)),
+                )
             if tied or (source is not Source.SPEAKER and now):
                 today, known, step = _filled(when, today), placed, None
 

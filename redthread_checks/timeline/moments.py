@@ -99,7 +99,13 @@ def _with_halves(found: list[Moment]) -> Iterator[Moment]:
         when = moment.when
         if isinstance(when, Hour) and moment.now and when.exact:
             on = (when.minutes - last.minutes) % 720 if last and not when.whole_day else 720
-            last = Hour((last.minutes + on) % 1440, True) if last and on <= 180 else when if when.whole_day else None
+            last = (
+                Hour((last.minutes + on) % 1440, True)
+                if last and on <= 180
+                else when
+                if when.whole_day
+                else None
+            )
             moment = moment._replace(when=last if last and not when.whole_day else when)
         elif isinstance(when, Step):
             last = None
@@ -112,11 +118,18 @@ def _in_sentence(text: Text, sentence: Span) -> Iterator[Moment]:
     for when, match in read:
         start, end = (sentence.start + offset for offset in match.span())
         if source := source_at(text, start):
-            if isinstance(when, Step) and not when.days and match.start() > LEAP_WITHIN and re.match("for|in|over|during|after|that|by|until|all|one|into|next", match[0]):
+            if (
+                isinstance(when, Step)
+                and not when.days
+                and match.start() > LEAP_WITHIN
+                and re.match("for|in|over|during|after|that|by|until|all|one|into|next", match[0])
+            ):
                 continue
             # A narrator who looks back over the whole story still gives its dates.
             whole = isinstance(when, Date) and all(when[:3])
-            now = (whole or source is not Source.MEMORY) and _is_now(when, words, match.start(), source)
+            now = (whole or source is not Source.MEMORY) and _is_now(
+                when, words, match.start(), source
+            )
             yield Moment(when, text.span(start, end), source, now and source is not Source.DREAM)
 
 
@@ -126,7 +139,11 @@ def _is_now(when: Date | Step | Hour, words: str, at: int, source: Source) -> bo
         return not isinstance(when, Step) and bool(
             re.search(r"\b(?:it's|it is|today is|today's) (?:\w+ )?$", lead)
         )
-    if isinstance(when, Date) and all(when) and not re.search(r"\b(?:born|had|dated|since)\b", lead):
+    if (
+        isinstance(when, Date)
+        and all(when)
+        and not re.search(r"\b(?:born|had|dated|since)\b", lead)
+    ):
         return True  # nothing but a setting is dated so fully
     if lexicon.pattern("times.elsewhen").search(re.split(r"[;:]|, (?:and|but|so|when) ", lead)[-1]):
         return False
@@ -194,4 +211,11 @@ def _hours(words: str) -> Iterator[tuple[Hour, re.Match[str]]]:
                 continue  # four to three is a vote
             minutes = -minutes
         if abs(minutes) < 60:
-            yield Hour((hour * 60 + minutes) % (1440 if whole_day else 720), whole_day, dark="night" in half), found
+            yield (
+                Hour(
+                    (hour * 60 + minutes) % (1440 if whole_day else 720),
+                    whole_day,
+                    dark="night" in half,
+                ),
+                found,
+            )

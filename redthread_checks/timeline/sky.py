@@ -103,7 +103,11 @@ def _is_same_season(leap: Span, dated: Placed | None) -> bool:
     """As with "that summer", said in July."""
     seasons = lexicon.table("times")["seasons"]
     months = (month for word in words_in(leap.text) for month in seasons.get(word, ()))
-    return dated is not None and getattr(dated.moment.when, "month", 0) in months and "next" not in leap.text
+    return (
+        dated is not None
+        and getattr(dated.moment.when, "month", 0) in months
+        and "next" not in leap.text
+    )
 
 
 def _month_at(scene: Scene, offset: int) -> Placed | None:
@@ -125,7 +129,9 @@ def seasons(scene: Scene) -> Iterator[Finding]:
         dated = _month_at(scene, span.start)
         if dated is None or not isinstance(when := dated.moment.when, Date):
             continue
-        south = northern * _southern_words(scene.book or tuple(text for _, text in recent_texts(scene)))
+        south = northern * _southern_words(
+            scene.book or tuple(text for _, text in recent_texts(scene))
+        )
         opposite = (when.month + 5) % 12 + 1 in months
         if opposite if south >= SOUTHERN else when.month in months or (south >= 1 and opposite):
             continue
@@ -133,7 +139,14 @@ def seasons(scene: Scene) -> Iterator[Finding]:
         stays = following is not None and (following - when.month) % 12 <= 1
         # The weather is one of the ways in which a new scene says that time has passed.
         opens = span.start < scene.text.paragraphs[0].end
-        if stays or (dated.scene == scene.number and span.start - dated.moment.span.start < 3 * MONTH_LASTS) or not (opens or following or _was_far(scene, dated)):
+        if (
+            stays
+            or (
+                dated.scene == scene.number
+                and span.start - dated.moment.span.start < 3 * MONTH_LASTS
+            )
+            or not (opens or following or _was_far(scene, dated))
+        ):
             message = f"This belongs to another season, and it is {Date(month=when.month)}."
             yield Finding("timeline_season", *slip(scene, span, message, place_of(dated)))
             return
@@ -174,7 +187,8 @@ def _while_it_lasts(text: Text, moment: Moment) -> tuple[int, int]:
         text.folded_narration, text.sentence_at(start - 1).end, end
     )
     lasts = HOUR_LASTS // (1 if isinstance(moment.when, Hour) and moment.when.exact else 3)
-    return start, min(end, start + lasts, text.sentence_at(passing.start()).start if passing else end
+    return start, min(
+        end, start + lasts, text.sentence_at(passing.start()).start if passing else end
     )
 
 
@@ -209,19 +223,32 @@ def _night_skies(text: Text) -> Iterator[tuple[Hour, Moment]]:
 def daylight(scene: Scene) -> Iterator[Finding]:
     text, reported = scene.text, set()
     for hour, moment in (*_hours_now(text), *_night_skies(text)):
-        clashing = _clashing_light(text, hour, *_while_it_lasts(text, moment)) if hour.whole_day else ()
+        clashing = (
+            _clashing_light(text, hour, *_while_it_lasts(text, moment)) if hour.whole_day else ()
+        )
         spans = (text.span(*found.span()) for found in clashing)
         wrong = next((span for span in spans if _is_plainly_told(text, span)), None)
         if wrong and (sentence := text.sentence_at(wrong.start)) not in reported:
             reported.add(sentence)
             message = f"The light here does not suit the time, which is {hour}".rstrip(".") + "."
-            yield Finding("timeline_daylight", *slip(scene, wrong, message, (scene.number, text, moment.span)))
-    dark = lexicon.pattern("times.no_moon").search(text.folded_narration) if "moon" in text.folded else None
+            yield Finding(
+                "timeline_daylight", *slip(scene, wrong, message, (scene.number, text, moment.span))
+            )
+    dark = (
+        lexicon.pattern("times.no_moon").search(text.folded_narration)
+        if "moon" in text.folded
+        else None
+    )
     if dark:
         moment = Moment(Hour(0, True), text.span(*dark.span()), Source.NARRATOR, True)
-        lit = lexicon.pattern("times.moon").search(text.folded_narration, *_while_it_lasts(text, moment))
+        lit = lexicon.pattern("times.moon").search(
+            text.folded_narration, *_while_it_lasts(text, moment)
+        )
         if lit and _is_plainly_told(text, span := text.span(*lit.span())):
-            yield Finding("timeline_daylight", *slip(scene, span, "There was no moon.", (scene.number, text, moment.span)))
+            yield Finding(
+                "timeline_daylight",
+                *slip(scene, span, "There was no moon.", (scene.number, text, moment.span)),
+            )
 
 
 #: A clock that seems to have gone back by more than this many minutes has gone on round.
@@ -231,17 +258,35 @@ BACKWARDS = 150
 @check(WRONG_HOUR, languages=lexicon.ENGLISH, cases=lexicon.cases("timeline.clocks"))
 def clocks(scene: Scene) -> Iterator[Finding]:
     texts = recent_texts(scene)[-2:]
-    hours = [(hour, Placed(n, text, moment)) for n, text in texts for hour, moment in _hours_now(text) if hour.exact]
+    hours = [
+        (hour, Placed(n, text, moment))
+        for n, text in texts
+        for hour, moment in _hours_now(text)
+        if hour.exact
+    ]
     for (before, first), (hour, last) in pairwise(hours):
         day = 1440 if before.whole_day and hour.whole_day else 720
         if last.scene < scene.number or not 0 < (before.minutes - hour.minutes) % day <= BACKWARDS:
             continue
-        if not any(lexicon.pattern("times.read_off").search(p.text.folded, max(0, p.moment.span.start - 30), p.moment.span.start) for p in (first, last)):
+        if not any(
+            lexicon.pattern("times.read_off").search(
+                p.text.folded, max(0, p.moment.span.start - 30), p.moment.span.start
+            )
+            for p in (first, last)
+        ):
             continue  # "at two" and "at half past two" may be different people's doings
         start = first.text.sentence_at(first.moment.span.start).end
         sentence = scene.text.sentence_at(last.moment.span.start)
         parts = [first.text.folded_narration[start:], scene.text.folded_narration[: sentence.end]]
-        between = scene.text.folded_narration[start : sentence.end] if first.scene == last.scene else " ".join(parts)
-        if 0 < len(between) <= HOUR_LASTS and not lexicon.pattern("times.another_day").search(between):
+        between = (
+            scene.text.folded_narration[start : sentence.end]
+            if first.scene == last.scene
+            else " ".join(parts)
+        )
+        if 0 < len(between) <= HOUR_LASTS and not lexicon.pattern("times.another_day").search(
+            between
+        ):
             message = f"It is {hour} here, but it was {before} before."
-            yield Finding("timeline_clock", *slip(scene, last.moment.span, message, place_of(first)))
+            yield Finding(
+                "timeline_clock", *slip(scene, last.moment.span, message, place_of(first))
+            )

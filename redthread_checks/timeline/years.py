@@ -121,10 +121,16 @@ def spans(scene: Scene) -> Iterator[Finding]:
         pair = re.search(r"(\d{4}), $", text.folded[sentence.start : span.start])
         dated = pair and _runs_to_now(text, span) and pair[1]
         for epoch in epochs:
-            together = epoch.place[0] == scene.number and epoch.place[2].overlaps(passage_at(text, span.start))
-            alike = not together and ties(scene, here, words_around(*epoch.place[1:])) > (not _runs_to_now(text, span))
+            together = epoch.place[0] == scene.number and epoch.place[2].overlaps(
+                passage_at(text, span.start)
+            )
+            alike = not together and ties(scene, here, words_around(*epoch.place[1:])) > (
+                not _runs_to_now(text, span)
+            )
             carried = abs(epoch.years - years) == 10 and len(epochs) <= 4
-            counted = dated and epoch.how.endswith(f" {dated}") and years / 2 <= epoch.years <= years * 2
+            counted = (
+                dated and epoch.how.endswith(f" {dated}") and years / 2 <= epoch.years <= years * 2
+            )
             if carried or counted or (alike and years / 2 <= epoch.years <= years * 2):
                 message = f"{years} years here, but it is {epoch.years} {epoch.how}."
                 yield Finding("timeline_span", *slip(scene, span, message, epoch.place))
@@ -146,7 +152,9 @@ def sums_of_ages(scene: Scene) -> Iterator[Finding]:
 
 
 def _runs_to_now(text: Text, span: Span) -> bool:
-    return bool(re.search(r"\b(?:since|ago|after)\b", text.folded[max(0, span.start - 12) : span.end + 12]))
+    return bool(
+        re.search(r"\b(?:since|ago|after)\b", text.folded[max(0, span.start - 12) : span.end + 12])
+    )
 
 
 def _expected_ages(scene: Scene, new: Fact) -> Iterator[tuple[int, str, Place]]:
@@ -161,11 +169,19 @@ def _expected_ages(scene: Scene, new: Fact) -> Iterator[tuple[int, str, Place]]:
     for age, old in _ages(scene, new.subject, new.start - 1):
         _, text, span = place = _place(scene, old)
         passage = passage_at(text, span.start)
-        ago = [n for n, s, _ in text.derive(spans_of_years) if s.overlaps(passage) and re.match(" (?:ago|before|earlier|later)", text.folded[s.end : s.end + 8])
+        ago = [
+            n
+            for n, s, _ in text.derive(spans_of_years)
+            if s.overlaps(passage)
+            and re.match(" (?:ago|before|earlier|later)", text.folded[s.end : s.end + 8])
         ]
         if len(ago) == 1 and is_past_age(old):
             yield age + ago[0], f"having been {age} {ago[0]} years before", place
         for year, (number, _, dated) in years if is_past_age(old) else ():
             tied = number == old.scene and dated.overlaps(span)
-            if tied or abs(abs(age + present - year - int(new.object)) - 10) <= SLACK or abs(age + present - year - int(new.object)) <= SLACK:
+            if (
+                tied
+                or abs(abs(age + present - year - int(new.object)) - 10) <= SLACK
+                or abs(age + present - year - int(new.object)) <= SLACK
+            ):
                 yield age + present - year, f"having been {age} in {year}", place

@@ -66,11 +66,20 @@ def _loaded(path: Path) -> Corrections:
 
 def corrections_of_run(folder: Path, story: Story) -> Corrections:
     """A run's people are the cast in its story file."""
-    people = (Listed(c.name, c.aliases, c.pronoun, c.role == NARRATOR or None, c.traits) for c in story.cast)
+    people = (
+        Listed(c.name, c.aliases, c.pronoun, c.role == NARRATOR or None, c.traits)
+        for c in story.cast
+    )
     return evolve(read_corrections(folder), person=tuple(people))
 
 
-def add_to_file(path: Path, title: str, entries: Mapping[Sort, Sequence[Listed]], of_run: bool, not_names: Sequence[str] = ()) -> None:
+def add_to_file(
+    path: Path,
+    title: str,
+    entries: Mapping[Sort, Sequence[Listed]],
+    of_run: bool,
+    not_names: Sequence[str] = (),
+) -> None:
     """Only what it lacks is added. The author's entries, comments and layout stay as they are."""
     import tomlkit
 
@@ -86,7 +95,9 @@ def add_to_file(path: Path, title: str, entries: Mapping[Sort, Sequence[Listed]]
     try:
         tomllib.loads(source)
     except tomllib.TOMLDecodeError:
-        raise InputError(f"{path}: nothing can be added until each entry has a heading of its own, such as [[person]].") from None
+        raise InputError(
+            f"{path}: nothing can be added until each entry has a heading of its own, such as [[person]]."
+        ) from None
     write_atomically(path, source)
 
 
@@ -96,7 +107,10 @@ def _mistakes(corrections: Corrections) -> Iterator[tuple[Place, str]]:
         entry: Listed
         for index, entry in enumerate(getattr(corrections, sort)):
             if not all(isinstance(value, str | int) for value in entry.right.values()):
-                yield (sort, index, "right"), 'each fact is a word or a number, as in eyes = "green".'
+                yield (
+                    (sort, index, "right"),
+                    'each fact is a word or a number, as in eyes = "green".',
+                )
             for name in (entry.name, *entry.aliases):
                 if not any(map(str.isalpha, name)):
                     yield (sort, index), "a name or an alias is empty."

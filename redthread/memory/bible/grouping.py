@@ -123,7 +123,9 @@ class _Grouping:
             bearers = [group for group in bearers if group.pronoun in (pronoun, "")]
         bearers = [g for g in bearers if bare(form.title) in g.titles and form.title] or bearers
         if not form.title:  # a Sir John is not called John
-            bearers = [g for g in bearers if g.titles.isdisjoint(("sir", "lord", "lady"))] or bearers
+            bearers = [
+                g for g in bearers if g.titles.isdisjoint(("sir", "lord", "lady"))
+            ] or bearers
         if is_wife(form) or (self._sorts[form] != "person" and self._is_no_person(form)):
             bearers = []
         chief, *others = sorted(bearers, key=lambda group: -group.usage.count) or [None]
@@ -195,7 +197,11 @@ class _Grouping:
 
 
 def _is_younger_sister(group: Group) -> bool:
-    called = (u.count for f, u in group.forms.items() if f.title == "Miss" and f.names[0] in group.given_names)
+    called = (
+        u.count
+        for f, u in group.forms.items()
+        if f.title == "Miss" and f.names[0] in group.given_names
+    )
     return sum(called) > RIVAL or group.usage.count <= RIVAL * 3
 
 
@@ -238,7 +244,11 @@ def _may_bear(group: Group, form: Form, usage: Usage) -> bool:
         return not group.titles & wives
     if title in listed("plain"):
         return not _is_often(group, "ranks") and not group.usage.signs["father"]
-    if title in listed("ranks") and _is_often(group, "plain") and (usage.count > RIVAL or group.given_names):
+    if (
+        title in listed("ranks")
+        and _is_often(group, "plain")
+        and (usage.count > RIVAL or group.given_names)
+    ):
         return False
     return not group.titles & (wives | daughters) or pronoun == "she"
 
@@ -247,7 +257,11 @@ def _is_told_apart(group: Group, form: Form, usage: Usage) -> bool:
     """A book keeps saying "Mr. John Knightley" only because "Mr. Knightley" is somebody else."""
     titled = (u.count for f, u in group.forms.items() if f.names[1:] and f.title == form.title)
     full = sum(u.count for f, u in group.forms.items() if f.names[1:])
-    return sum(titled) > 2 * RIVAL and 2 * full > group.usage.count and usage.count > 2 * group.usage.count
+    return (
+        sum(titled) > 2 * RIVAL
+        and 2 * full > group.usage.count
+        and usage.count > 2 * group.usage.count
+    )
 
 
 def _is_often(group: Group, titles: str) -> bool:

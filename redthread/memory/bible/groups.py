@@ -41,7 +41,14 @@ class Group:
         named = (
             f
             for f in self.forms
-            if f.names[1:] or (f.names and bare(f.title) in formal) or (f.title == "Miss" and f.names and Form("", f.names) not in self.forms and not is_given(f.names[0]))
+            if f.names[1:]
+            or (f.names and bare(f.title) in formal)
+            or (
+                f.title == "Miss"
+                and f.names
+                and Form("", f.names) not in self.forms
+                and not is_given(f.names[0])
+            )
         )
         return {form.names[-1] for form in named} - firsts
 

@@ -146,5 +146,13 @@ def _entry(group: Group) -> Entry:
 def _fitness(form: Form, group: Group) -> tuple[bool, bool, bool, int]:
     """A full name is best, unless it is a husband's or has only been used once in jest."""
     usage = group.forms[form]
-    full = len(form.names) > 1 and not is_wife(form) and (usage.count > 2 or is_given(form.names[0]) or (not usage.ordinary and group.usage.count < 30))
+    full = (
+        len(form.names) > 1
+        and not is_wife(form)
+        and (
+            usage.count > 2
+            or is_given(form.names[0])
+            or (not usage.ordinary and group.usage.count < 30)
+        )
+    )
     return bool(form.names), full, full and not form.title, usage.count

@@ -53,4 +53,8 @@ def _completes(narrator: Group, other: Group) -> bool:
     """Whether one is only a given name, and the other only a surname."""
     parts = {(bool(g.given_names), bool(g.surnames)) for g in (narrator, other)}
     agree = len({narrator.pronoun, other.pronoun} - {""}) < 2
-    return parts == {(True, False), (False, True)} and agree and (other.usage.count > 1 or bool(other.titles))
+    return (
+        parts == {(True, False), (False, True)}
+        and agree
+        and (other.usage.count > 1 or bool(other.titles))
+    )

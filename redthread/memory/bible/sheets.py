@@ -83,8 +83,21 @@ def _descriptions(entry: Entry, texts: Sequence[Text]) -> list[Fact]:
         told = text.narration[sentence.start : sentence.end]
         name = next((name for name in called if name in told), None)
         at = told.index(name) if name else 0
-        if name and not _pattern("before_another").search(told, 0, at) and (said := _pattern("described").match(told, at + len(name))):
-            found.append(Fact(entry.name, "described as", said[1], quote=sentence.text, start=start, scene=scene))
+        if (
+            name
+            and not _pattern("before_another").search(told, 0, at)
+            and (said := _pattern("described").match(told, at + len(name)))
+        ):
+            found.append(
+                Fact(
+                    entry.name,
+                    "described as",
+                    said[1],
+                    quote=sentence.text,
+                    start=start,
+                    scene=scene,
+                )
+            )
         if len(found) == DESCRIPTIONS:
             break
     return found
@@ -92,7 +105,9 @@ def _descriptions(entry: Entry, texts: Sequence[Text]) -> list[Fact]:
 
 def timeline_of(facts: Iterable[Fact]) -> tuple[Fact, ...]:
     """Dates, times of day, spans and ages, in the order of the book."""
-    timed = (f for f in facts if f.quote and (f.subject == TIMELINE or f.predicate in ("age", "born")))
+    timed = (
+        f for f in facts if f.quote and (f.subject == TIMELINE or f.predicate in ("age", "born"))
+    )
     return tuple(sorted(timed, key=lambda fact: (fact.scene, fact.start)))
 
 

@@ -135,7 +135,12 @@ class _Vocabulary:
         words, start, at = [], 0, 0
         parts = run.split()
         for index, word in enumerate(parts):
-            if words and bare(word) in listed("plain", "married", "unmarried") and not is_title(words[-1]) and word != "M.":
+            if (
+                words
+                and bare(word) in listed("plain", "married", "unmarried")
+                and not is_title(words[-1])
+                and word != "M."
+            ):
                 yield start, words
                 words = []
             if self._is_name(word, opens and not index, bool(words), parts[index + 1 :]):

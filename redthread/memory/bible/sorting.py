@@ -37,7 +37,9 @@ def sort_of(form: Form, usage: Usage) -> Sort | None:
     headed = len(form.names) > 1
     if headed and not (talks and is_given(first)):
         # Corin Vale and Ann Hill are people, if they act like it.
-        lives = is_given(first) or (last in listed("surnames_too") and _acts(usage) and not signs["article"])
+        lives = is_given(first) or (
+            last in listed("surnames_too") and _acts(usage) and not signs["article"]
+        )
         if last in listed("place_ends") and not (form.title or (lives and placed < 0.3)):
             return "place"
         if last in listed("thing_ends") and not is_given(first):
@@ -48,7 +50,11 @@ def sort_of(form: Form, usage: Usage) -> Sort | None:
         if talks and signs["speaks"] > 1 and not last.endswith("s"):
             return "person"
         return "place" if share("located") >= 0.3 else "thing"
-    if share("speaks") < 0.1 and " ".join(form.names).lower() in listed("geography") and share("addressed") < 0.3:
+    if (
+        share("speaks") < 0.1
+        and " ".join(form.names).lower() in listed("geography")
+        and share("addressed") < 0.3
+    ):
         return "place"
     if last.endswith(("ism", "ity")) and not (talks or is_given(first)):
         return "thing"
