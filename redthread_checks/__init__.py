@@ -14,6 +14,7 @@ from redthread_checks import (
 )
 from redthread_checks.continuity import (
     ages,
+    belongings,
     bodies,
     counts,
     deaths,
@@ -28,15 +29,27 @@ from redthread_checks.plan import markers, plot, rules, schedule, spoilers, vari
 from redthread_checks.probes import contradiction, narrative
 from redthread_checks.readers import attributes, extraction, quotations
 from redthread_checks.tells import diction, gestures, meaning, syntax
-from redthread_checks.timeline import calendar, durations, reading, sky, years
+from redthread_checks.timeline import durations, hours, reading, seasons, sequence, weekdays, years
 from redthread_core import Check, Reader, hookimpl
 
 _CHECK_MODULES = (
     *(debris, length, voice, presence),
     *(seams, copying, leaks),
     *(meaning, syntax, gestures, diction, overuse),
-    *(bodies, deaths, kinship, ages, things, counts, names, spelling, surnames, knowledge),
-    *(calendar, durations, sky, years),
+    *(
+        bodies,
+        deaths,
+        kinship,
+        ages,
+        things,
+        belongings,
+        counts,
+        names,
+        spelling,
+        surnames,
+        knowledge,
+    ),
+    *(weekdays, sequence, durations, hours, seasons, years),
     *(recorded, premise, contradiction, narrative),
     *(markers, schedule, plot, spoilers, rules, variety),
 )

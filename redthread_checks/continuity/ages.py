@@ -114,7 +114,13 @@ def _spoken_age(scene: Scene, new: Fact, age: int) -> tuple[Fact, bool] | None:
     """People lie about being of age, and round their years, but are seldom just a few out."""
     first = recent_texts(scene)[0][0]
     known = [(n, f) for n, f in _ages_before(scene, new) if f.scene >= first and not is_past_age(f)]
-    if not known or is_past_age(new) or re.search(r"\bwas\b", new.quote) or age in _OF_AGE:
+    if (
+        not known
+        or new.reader != "attributes"
+        or is_past_age(new)
+        or re.search(r"\bwas\b", new.quote)
+        or age in _OF_AGE
+    ):
         return None
     out = AGE_SLACK <= min(abs(was - age) for was, _ in known) < FURTHEST
     return (known[0][1], False) if out and not _years_pass(scene, known[0][1]) else None

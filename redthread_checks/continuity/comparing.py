@@ -102,21 +102,26 @@ def _in_scene(facts: tuple[Fact, ...]) -> dict[tuple[str, str], list[Fact]]:
 def history(scene: Scene, subject: str, predicate: str) -> Iterator[Fact]:
     """The ledger's, and then the author's word on somebody's thing, such as `"car's make"`."""
     ledger = scene.past.ledger
-    yield from islice(ledger.history(subject, predicate), LOOK_BACK)
+    yield from ledger.history(subject, predicate)
     owner, mark, thing = subject.partition("'s ")
     for fact in ledger.history(owner, f"{thing}'s {predicate}") if mark else ():
         yield evolve(fact, subject=subject, predicate=predicate)
 
 
-def earlier(
-    scene: Scene, subject: str, predicate: str, before: int, sources: tuple[Source, ...] = EVER
-) -> list[Fact]:
-    """What was said before offset `before`, newest first, back to the last explained change."""
+def every_earlier(scene: Scene, subject: str, predicate: str, before: int) -> Iterator[Fact]:
+    """The last things that anybody said before offset `before`, newest first."""
     own = _in_scene(scene.facts).get((subject, predicate), [])
     end = bisect_left(own, before, key=lambda fact: fact.start)
     here = reversed(own[max(0, end - LOOK_BACK) : end])
+    return islice(chain(here, history(scene, subject, predicate)), LOOK_BACK)
+
+
+def earlier(
+    scene: Scene, subject: str, predicate: str, before: int, sources: tuple[Source, ...] = EVER
+) -> list[Fact]:
+    """Those that count, back to the last explained change."""
     found = []
-    for fact in islice(chain(here, history(scene, subject, predicate)), LOOK_BACK):
+    for fact in every_earlier(scene, subject, predicate, before):
         if fact.source in (*sources, Source.SPEAKER, Source.AUTHOR):
             found.append(fact)
             if fact.explained or fact.source is Source.AUTHOR:

@@ -37,7 +37,7 @@ class Count(NamedTuple):
 class Counted(NamedTuple):
     scene: int
     text: Text
-    count: Count
+    said: Count
 
 
 def counts_in(text: Text) -> list[Count]:
@@ -101,12 +101,12 @@ def _counted_before(scene: Scene, new: Count) -> Counted | None:
     recent = recent_texts(scene)
     counts = (Counted(n, text, count) for n, text in recent for count in text.derive(counts_in))
     before = [
-        one for one in counts if one.scene < scene.number or one.count.span.start < new.span.start
+        one for one in counts if one.scene < scene.number or one.said.span.start < new.span.start
     ]
-    noun = new.noun or _noun_meant(scene.text, new, [one.count.noun for one in before])
-    known = [one for one in before if noun and one.count.noun == noun]
-    numbers = {one.count.number for one in known}
-    if any(one.count.number == new.number for one in (known if new.noun else before)):
+    noun = new.noun or _noun_meant(scene.text, new, [one.said.noun for one in before])
+    known = [one for one in before if noun and one.said.noun == noun]
+    numbers = {one.said.number for one in known}
+    if any(one.said.number == new.number for one in (known if new.noun else before)):
         return None
     far = [n for n in scene.past.memory(_nouns_counted).scenes(new.noun) if n < recent[0][0]]
     texts = ((n, scene.past.texts[n - 1]) for n in far[-FAR_SCENES:] if new.noun)
@@ -126,9 +126,9 @@ def _counted_before(scene: Scene, new: Count) -> Counted | None:
         if old.scene < recent[0][0]:
             same = shared > 2
         elif sole:
-            same = shared > 1 or (_is_close(new, old.count) and (new.definite or shared > 0))
+            same = shared > 1 or (_is_close(new, old.said) and (new.definite or shared > 0))
         else:
-            same = _is_close(new, old.count) and shared > (measure and not new.definite)
+            same = _is_close(new, old.said) and shared > (measure and not new.definite)
         if same:
             return old
     return None
@@ -145,12 +145,12 @@ def _has_number(text: Text, span: Span, number: int) -> bool:
 
 
 def _may_be_a_slip(scene: Scene, new: Count, old: Counted, measure: bool) -> bool:
-    was, passage = old.count.number, passage_at(scene.text, new.span.start)
-    beside = old.scene == scene.number and old.count.span.start >= passage.start - 200
+    was, passage = old.said.number, passage_at(scene.text, new.span.start)
+    beside = old.scene == scene.number and old.said.span.start >= passage.start - 200
     if (
         beside
         or _has_number(scene.text, new.span, was)
-        or _has_number(old.text, old.count.span, new.number)
+        or _has_number(old.text, old.said.span, new.number)
     ):
         return False  # side by side, they are meant
     lost = not measure and 0 < was - new.number <= max(1, min(2, new.number / 5))
@@ -160,7 +160,7 @@ def _may_be_a_slip(scene: Scene, new: Count, old: Counted, measure: bool) -> boo
 
 def _ties(scene: Scene, new: Count, old: Counted) -> int:
     """A length of time is so common that it needs more to tie it to another."""
-    here, there = words_around(scene.text, new.span), words_around(old.text, old.count.span)
+    here, there = words_around(scene.text, new.span), words_around(old.text, old.said.span)
     shared = ties(scene, here, there)
     if new.noun not in lexicon.words("time_units"):
         return shared

@@ -17,7 +17,7 @@ from redthread_checks.continuity.comparing import (
     stated,
 )
 from redthread_checks.continuity.nearby import recent_texts
-from redthread_checks.readers.discourse import directory
+from redthread_checks.readers.mentions import directory
 from redthread_checks.readers.vouching import explains, folded, passage_at, quotable
 from redthread_core import Finding, Need, Related, Scene, Text, check, words_in
 
@@ -221,7 +221,8 @@ def _has_drifted(scene: Scene, new: Name, usual: Name, index: _Index) -> bool:
         alike = _edits(one, other) == 1 if one[0] != other[0] else _likeness(one, other) >= ALIKE
         return not ordinary and as_long and alike and (one[0] == other[0] or len(one) >= LETTERS)
     titled = new.before == usual.before and new.before.lower() in lexicon.words("titles")
-    if one.endswith(("y", "ie")) and titled and _edits(one, other) > 2:
+    short = one.endswith(("y", "ie")) or other.startswith(one) or one.startswith(other)
+    if titled and short and _edits(one, other) > 2:
         return False  # a pet name
     if not titled and (_is_derived(one, other) or _is_derived(other, one)):
         return False

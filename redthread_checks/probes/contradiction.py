@@ -106,7 +106,7 @@ def _suspects(scene: Scene) -> list[Suspect]:
     spare = scene.model.capabilities.context // 2 - 2 * scene.text.word_count
     shown = bearing_on(scene, min(WORDS_SHOWN, spare // 2))
     right = [
-        wording("right", name=person.name, trait=trait, value=value)
+        wording("right", who=person.name, trait=trait, value=value)
         for person in (*scene.cast, *scene.named)
         for trait, value in person.traits.items()
         if not scene.planned

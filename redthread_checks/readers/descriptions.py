@@ -110,7 +110,9 @@ def _sided(sentence: Sentence, at: int) -> Iterator[tuple[Fact, str]]:
     marks = lexicon.words("marks").intersection(map(lexicon.same, sentence.words))
     owner = phrase.owner
     sound = not lexicon.words("sound").isdisjoint(sentence.words[max(0, at - 2) : at])
-    for mark in sorted(marks) if owner and not sound else ():
-        yield Fact(owner.name, mark, f"{side} {part}", certain=owner.certain), "another_mark"
-    if not sound:
-        yield _of_thing(phrase, "side", side), "another_mark"
+    if sound:
+        return
+    if owner:
+        for mark in sorted(marks):
+            yield Fact(owner.name, mark, f"{side} {part}", certain=owner.certain), "another_mark"
+    yield _of_thing(phrase, "side", side), "another_mark"

@@ -1,13 +1,13 @@
 """Hours, days and weeks that do not fit the times that they lie between."""
 
 from collections.abc import Iterator
-from datetime import date
+from typing import NamedTuple
 
 from redthread_checks import lexicon
 from redthread_checks.readers.numbers import value
 from redthread_checks.readers.vouching import passage_at, source_at
-from redthread_checks.timeline.moments import Date, Hour, Moment
-from redthread_checks.timeline.recent import Placed, place_of, recent_moments, slip, slip_of_time
+from redthread_checks.timeline.moments import Date, Hour, Placed
+from redthread_checks.timeline.recent import recent_moments, slip, slip_of_time
 from redthread_core import Finding, Scene, Source, Span, Text, check
 
 #: How far out a duration may be, in minutes, in days, and in days where it is given in weeks.
@@ -21,81 +21,73 @@ WRONG_DURATION = slip_of_time(
 )
 
 
+class Gap(NamedTuple):
+    """The time between two stated times, in minutes or in days."""
+
+    length: int
+    first: Placed
+    last: Placed
+
+
 def _durations(text: Text) -> Iterator[tuple[int, str, Span]]:
-    units = not text.vocabulary.isdisjoint(("hours", "days", "weeks"))
-    for found in lexicon.pattern("times.durations").finditer(text.folded) if units else ():
+    if text.vocabulary.isdisjoint(("hours", "days", "weeks")):
+        return
+    for found in lexicon.pattern("times.durations").finditer(text.folded):
         near = text.folded[max(0, found.start() - 30) : found.end() + 20]
-        told = source_at(text, found.start()) in (Source.NARRATOR, Source.SPEAKER)
-        if told and lexicon.pattern("times.running").search(near):
-            unit = found["unit"]
-            length = (
-                value(found["count"]) * _LENGTH[unit] + bool(found["half"]) * _LENGTH[unit] // 2
-            )
-            yield length, unit, text.span(*found.span())
+        running = lexicon.pattern("times.running").search(near)
+        if running and source_at(text, found.start()) in (Source.NARRATOR, Source.SPEAKER):
+            length = (value(found["count"]) + 0.5 * bool(found["half"])) * _LENGTH[found["unit"]]
+            yield int(length), found["unit"], text.span(*found.span())
 
 
-def _between(first: Moment, last: Moment) -> int | None:
-    one, other = first.when, last.when
-    if isinstance(one, Hour) and isinstance(other, Hour):
-        return (other.minutes - one.minutes) % (1440 if one.whole_day and other.whole_day else 720)
-    if not (isinstance(one, Date) and isinstance(other, Date)):
-        return None
-    try:
-        return (
-            date(2001, other.month or one.month, other.day) - date(2001, one.month, one.day)
-        ).days % 365
-    except ValueError:
-        return None
-
-
-def _is_measured_in(unit: str, moment: Moment) -> bool:
-    when = moment.when
-    return (
-        isinstance(when, Hour) and when.exact
-        if unit == "hour"
-        else isinstance(when, Date) and when.day > 0
-    )
+def _gap(first: Placed, last: Placed, unit: str) -> Gap | None:
+    one, other, length = first.moment.when, last.moment.when, 0
+    if unit == "hour" and isinstance(one, Hour) and isinstance(other, Hour):
+        day = 1440 if one.whole_day and other.whole_day else 720
+        length = (other.minutes - one.minutes) % day if one.exact and other.exact else 0
+    elif unit != "hour" and isinstance(one, Date) and isinstance(other, Date) and one.month:
+        start, end = (Date(0, d.day, d.month or one.month, 2001).days() for d in (one, other))
+        length = (end[0] - start[0]).days % 365 if start and end else 0
+    return Gap(length, first, last) if length else None
 
 
 @check(WRONG_DURATION, languages=lexicon.ENGLISH, cases=lexicon.cases("timeline.durations"))
 def durations(scene: Scene) -> Iterator[Finding]:
-    for length, unit, span in _durations(scene.text):
-        passage = passage_at(scene.text, span.start)
-        times = [
-            p
-            for p in recent_moments(scene)
-            if _is_measured_in(unit, p.moment)
-            and (p.scene < scene.number or p.moment.span.start < passage.end)
+    text, times = scene.text, list[Placed]()
+    for length, unit, span in _durations(text):
+        times = times or list(recent_moments(scene))
+        reach = passage_at(text, span.start) if unit == "hour" else text.sentence_at(span.start)
+        here = [
+            at
+            for at, p in enumerate(times)
+            if p.scene == scene.number and p.moment.span.overlaps(reach)
         ]
-        reach = passage if unit == "hour" else scene.text.sentence_at(span.start)
-        here = [p for p in times if p.scene == scene.number and p.moment.span.overlaps(reach)]
-        gaps = [
-            (gap, first, last)
-            for last in here
-            for first in times[: times.index(last)]
-            if (gap := _between(first.moment, last.moment))
-        ]
-        if not gaps or any(abs(gap - length) <= _LEEWAY[unit] for gap, _, _ in gaps):
+        pairs = ((first, times[at]) for at in here for first in times[:at])
+        gaps = list(filter(None, (_gap(first, last, unit) for first, last in pairs)))
+        if any(abs(gap.length - length) <= _LEEWAY[unit] for gap in gaps):
             continue
-        if found := _start(gaps, here, unit, length, scene.number):
-            gap, first, last = found
-            said = f"{gap / _LENGTH[unit]:.1f}".removesuffix(".0")
-            message = f"From {first.moment.when} to {last.moment.when} is {said} {unit}s, not {span.text.lower()}."
+        if gap := _meant(gaps, reach, unit, length):
+            said = f"{gap.length / _LENGTH[unit]:.1f}".removesuffix(".0")
+            ends = f"From {gap.first.moment.when} to {gap.last.moment.when}"
+            message = f"{ends} is {said} {unit}s, not {span.text.lower()}."
             yield Finding(
-                "timeline_duration", *slip(scene, span, message, place_of(first), place_of(last))
+                "timeline_duration", *slip(scene, span, message, gap.first.place, gap.last.place)
             )
 
 
-def _start(
-    gaps: list[tuple[int, Placed, Placed]], here: list[Placed], unit: str, length: int, scene: int
-) -> tuple[int, Placed, Placed] | None:
-    """The time that the duration seems to be counted from."""
-    together = [gap for gap in gaps if gap[1] in here and (unit != "hour" or gap[0] < 10 * 60)]
-    stated = [gap for gap in gaps if gap[1].moment.now]
+def _meant(gaps: list[Gap], reach: Span, unit: str, length: int) -> Gap | None:
+    """The gap that a duration seems to be of: one beside it, or one since the story's last time."""
+    beside = [
+        g for g in gaps if g.first.scene == g.last.scene and g.first.moment.span.overlaps(reach)
+    ]
+    since = [gap for gap in gaps if gap.first.moment.now]
     if unit == "hour":
-        stated = [
-            gap for gap in stated[-1:] if gap[1].scene >= scene - 1 and length / 3 < gap[0] < length
+        beside = [gap for gap in beside if gap.length < 10 * 60]
+        since = [
+            g
+            for g in since[-1:]
+            if g.last.scene - g.first.scene <= 1 and length / 3 < g.length < length
         ]
     else:
-        stated = [gap for gap in (*stated[:1], *stated[-1:]) if length / 2 < gap[0] < length * 2]
-    return next(iter(together[-1:] or stated), None)
+        since = [gap for gap in (*since[:1], *since[-1:]) if length / 2 < gap.length < length * 2]
+    return next(iter(beside[-1:] or since), None)

@@ -1,20 +1,14 @@
-"""Every date, step and hour that a scene states."""
+"""The dates, steps and hours that a story gives."""
 
-import re
-from collections.abc import Iterator
+from __future__ import annotations
+
+from contextlib import suppress
+from datetime import date, timedelta
 from functools import cache
-from itertools import compress, count
 from typing import NamedTuple
 
 from redthread_checks import lexicon
-from redthread_checks.readers.numbers import value
-from redthread_checks.readers.vouching import folded, source_at
 from redthread_core import Source, Span, Text
-
-_DAYS_IN = {"day": 1, "night": 1, "week": 7, "fortnight": 14, "month": 30, "year": 365}
-#: Later in its sentence than this, "for three weeks" is seldom the story moving on.
-LEAP_WITHIN = 40
-_NIGHT = 23 * 60
 
 
 class Date(NamedTuple):
@@ -30,6 +24,32 @@ class Date(NamedTuple):
         month = self.month and names("months")[self.month - 1].title()
         day = self.day and (str(self.day) if month else f"the {ordinal(self.day)}")
         return " ".join(map(str, filter(None, (weekday, day, month, self.year))))
+
+    @property
+    def is_gregorian(self) -> bool:
+        """Before 1753, English dates were by another calendar."""
+        return self.year >= 1753
+
+    def days(self) -> list[date]:
+        """The days that it could be. Any 28 years have every calendar, and stand for no year."""
+        found = []
+        for year in [self.year] if self.is_gregorian else range(2000, 2028):
+            for month in [self.month] if self.month else range(1, 13):
+                with suppress(ValueError):
+                    found.append(date(year, month, self.day))
+        return [day for day in found if self.weekday in (0, day.isoweekday())]
+
+    def after(self, days: int) -> Date:
+        weekday = self.weekday and (self.weekday - 1 + days) % 7 + 1
+        known = Date(0, self.day, self.month or 1, self.year if self.is_gregorian else 2001).days()
+        then = known[0] + timedelta(days) if known else None
+        if then is None or (not self.month and then.day < self.day):
+            return Date(weekday)
+        return Date(weekday, then.day, self.month and then.month, self.is_gregorian * then.year)
+
+    def differs_from(self, other: Date) -> bool:
+        pairs = zip(self[:3], other[:3], strict=True)
+        return any(ours and theirs and ours != theirs for ours, theirs in pairs)
 
 
 class Step(NamedTuple):
@@ -58,12 +78,38 @@ class Hour(NamedTuple):
         return f"{hour % 12 or 12}:{minutes:02}{half}"
 
 
+NIGHT = Hour(23 * 60, whole_day=True, exact=False)
+
+
 class Moment(NamedTuple):
     when: Date | Step | Hour
     span: Span
     source: Source
     #: Whether it is where the story has got to, and not a time that is only spoken of.
     now: bool
+
+
+#: A scene's number, its text, and some words of it.
+Place = tuple[int, Text, Span]
+
+
+class Placed(NamedTuple):
+    scene: int
+    text: Text
+    moment: Moment
+
+    @property
+    def place(self) -> Place:
+        return self.scene, self.text, self.moment.span
+
+    @property
+    def lead(self) -> str:
+        return lead_of(self.text, self.moment.span)
+
+
+def lead_of(text: Text, span: Span) -> str:
+    """What comes before a span in its sentence, in lower case."""
+    return text.folded[max(text.sentence_at(span.start).start, span.start - 200) : span.start]
 
 
 @cache
@@ -75,147 +121,3 @@ def names(sort: str) -> list[str]:
 def ordinal(number: int) -> str:
     ending = "th" if 10 < number < 14 else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
     return f"{number}{ending}"
-
-
-@cache
-def _cues() -> frozenset[str]:
-    ordinals = lexicon.table("numbers")["ordinals"]
-    return frozenset((*names("weekdays"), *names("months"), *names("cues"), *ordinals))
-
-
-def moments(text: Text) -> list[Moment]:
-    """In the order of the text. Use it through `text.derive`."""
-    present = {word for word in text.vocabulary if word in _cues() or word[0].isdigit()}
-    places = compress(count(), map(present.__contains__, text.words))
-    sentences = dict.fromkeys(text.sentence_at(text.word_starts[at]) for at in places)
-    found = (moment for sentence in sentences for moment in _in_sentence(text, sentence))
-    return list(_with_halves(sorted(found, key=lambda moment: moment.span.start)))
-
-
-def _with_halves(found: list[Moment]) -> Iterator[Moment]:
-    """After "two in the morning", "three" is in the morning too."""
-    last = None
-    for moment in found:
-        when = moment.when
-        if isinstance(when, Hour) and moment.now and when.exact:
-            on = (when.minutes - last.minutes) % 720 if last and not when.whole_day else 720
-            last = (
-                Hour((last.minutes + on) % 1440, True)
-                if last and on <= 180
-                else when
-                if when.whole_day
-                else None
-            )
-            moment = moment._replace(when=last if last and not when.whole_day else when)
-        elif isinstance(when, Step):
-            last = None
-        yield moment
-
-
-def _in_sentence(text: Text, sentence: Span) -> Iterator[Moment]:
-    words = folded(text, sentence)
-    read = (*_dates(sentence.text, words), *_steps(words), *_hours(words))
-    for when, match in read:
-        start, end = (sentence.start + offset for offset in match.span())
-        if source := source_at(text, start):
-            if (
-                isinstance(when, Step)
-                and not when.days
-                and match.start() > LEAP_WITHIN
-                and re.match("for|in|over|during|after|that|by|until|all|one|into|next", match[0])
-            ):
-                continue
-            # A narrator who looks back over the whole story still gives its dates.
-            whole = isinstance(when, Date) and all(when[:3])
-            now = (whole or source is not Source.MEMORY) and _is_now(
-                when, words, match.start(), source
-            )
-            yield Moment(when, text.span(start, end), source, now and source is not Source.DREAM)
-
-
-def _is_now(when: Date | Step | Hour, words: str, at: int, source: Source) -> bool:
-    lead = words[max(0, at - 90) : at]
-    if source is Source.SPEAKER:
-        return not isinstance(when, Step) and bool(
-            re.search(r"\b(?:it's|it is|today is|today's) (?:\w+ )?$", lead)
-        )
-    if (
-        isinstance(when, Date)
-        and all(when)
-        and not re.search(r"\b(?:born|had|dated|since)\b", lead)
-    ):
-        return True  # nothing but a setting is dated so fully
-    if lexicon.pattern("times.elsewhen").search(re.split(r"[;:]|, (?:and|but|so|when) ", lead)[-1]):
-        return False
-    if isinstance(when, Hour) and not when.exact:
-        return True
-    sign = "times.clock_now" if isinstance(when, Hour) else "times.arriving"
-    return isinstance(when, Step) or bool(lexicon.pattern(sign).search(lead))
-
-
-def _first_matches(name: str, words: str) -> Iterator[re.Match[str]]:
-    """Each pattern's matches that no earlier pattern's overlap."""
-    taken: list[re.Match[str]] = []
-    for pattern in lexicon.patterns(f"times.{name}"):
-        for found in pattern.finditer(words):
-            if all(found.end() <= one.start() or one.end() <= found.start() for one in taken):
-                taken.append(found)
-                yield found
-
-
-def _dates(typed: str, words: str) -> Iterator[tuple[Date, re.Match[str]]]:
-    for found in _first_matches("dates", words):
-        parts = {name: said for name, said in found.groupdict().items() if said}
-        if any(typed[found.start(name)].islower() for name in parts.keys() & {"month", "weekday"}):
-            continue
-        if parts.keys() == {"month"} and not re.search(
-            lexicon.table("times")["terms"]["before_month"], words[: found.start()]
-        ):
-            continue  # it may be somebody's name
-        date = Date(
-            names("weekdays").index(parts["weekday"]) + 1 if "weekday" in parts else 0,
-            value(parts.get("day", "")),
-            names("months").index(parts["month"]) + 1 if "month" in parts else 0,
-            int(parts.get("year", 0)),
-        )
-        if date.day <= 31 and any(date):
-            yield date, found
-
-
-def _steps(words: str) -> Iterator[tuple[Step, re.Match[str]]]:
-    exact = list(_first_matches("steps", words))
-    for found in exact:
-        parts = found.groupdict()
-        days = max(1, value(parts.get("count", ""))) * _DAYS_IN[parts.get("unit", "day")]
-        yield Step(days if days < _DAYS_IN["month"] else None, days >= _DAYS_IN["month"]), found
-    for name in ("long_leaps", "leaps") if not exact else ():
-        if leap := lexicon.pattern(f"times.{name}").search(words):
-            yield Step(None, name == "long_leaps"), leap
-            return
-
-
-def _hours(words: str) -> Iterator[tuple[Hour, re.Match[str]]]:
-    for found in _first_matches("clocks", words):
-        parts = {name: said for name, said in found.groupdict().items() if said}
-        if parts.get("hour", "night") == "night":
-            yield Hour(_NIGHT, True, exact=False), found
-            continue
-        said, half = parts.get("minutes") or parts.get("spelt", ""), parts.get("half", "")
-        minutes = 15 if "quarter" in said else 30 if said == "half" else value(said)
-        hour = value(parts["hour"]) % 12
-        late = bool(re.search(r"p\.?m|afternoon|evening", half)) or ("night" in half and hour > 4)
-        hour += 12 * (late or parts["hour"] in ("noon", "midday"))
-        whole_day = bool(half) or parts["hour"] in ("noon", "midday", "midnight")
-        if parts.get("way") in ("to", "before"):
-            if not (minutes % 5 == 0 or "minutes" in found[0]):
-                continue  # four to three is a vote
-            minutes = -minutes
-        if abs(minutes) < 60:
-            yield (
-                Hour(
-                    (hour * 60 + minutes) % (1440 if whole_day else 720),
-                    whole_day,
-                    dark="night" in half,
-                ),
-                found,
-            )

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from redthread_checks import lexicon
-from redthread_checks.timeline.moments import Date, Step, moments
-from redthread_checks.timeline.years import spans_of_years
+from redthread_checks.timeline.moments import Date, Step
+from redthread_checks.timeline.parsing import moments, spans_of_years
 from redthread_core import TIMELINE, Fact, FactKind, Scene, reader
 
 

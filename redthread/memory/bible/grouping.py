@@ -31,6 +31,7 @@ class _Grouping:
         self._by_given: dict[str, list[Group]] = defaultdict(list)
         self._by_surname: dict[str, list[Group]] = defaultdict(list)
         self._sorts = {form: sort_of(form, usage) for form, usage in usages.items()}
+        self._surnames = {form.names[-1] for form in usages if form.names[1:]}
         self._last_names = {form.names[-1] for form in usages if form.names}
 
     def done(self) -> list[Group]:
@@ -57,7 +58,7 @@ class _Grouping:
         return (
             name.endswith("s")
             and bool(one)
-            and not usage.signs["speaks"]
+            and (form.title == "Miss" or not usage.signs["speaks"])
             and (usage.share("article") > 0.3 or bool(form.title))
         )
 
@@ -108,7 +109,11 @@ class _Grouping:
         """Whether the parts of a name that shows nothing by itself are a person's."""
         first, last = Form("", form.names[:1]), bare(form.names[-1])
         usage = self._usages[form]
-        surname = last in listed("surnames_too") and not usage.signs["located"]
+        surname = (
+            last in listed("surnames_too")
+            and not usage.signs["located"]
+            and form.names[0] not in self._surnames
+        )
         plain = surname or (last not in listed("place_ends", "thing_ends") and not usage.ordinary)
         known = Form("Mr", form.names[-1:]) in self._usages
         return (
@@ -128,7 +133,7 @@ class _Grouping:
             ] or bearers
         if is_wife(form) or (self._sorts[form] != "person" and self._is_no_person(form)):
             bearers = []
-        chief, *others = sorted(bearers, key=lambda group: -group.usage.count) or [None]
+        chief, others = most_named(bearers), sorted(bearers, key=lambda g: -g.usage.count)[1:]
         if chief and others and not form.title:
             if others[0].usage.count >= max(RIVAL, chief.usage.count / 2):
                 chief = None

@@ -151,7 +151,7 @@ def _fitness(form: Form, group: Group) -> tuple[bool, bool, bool, int]:
         and not is_wife(form)
         and (
             usage.count > 2
-            or is_given(form.names[0])
+            or (is_given(form.names[0]) and not usage.ordinary)
             or (not usage.ordinary and group.usage.count < 30)
         )
     )

@@ -132,7 +132,7 @@ class _Vocabulary:
 
     def names_in(self, run: str, opens: bool) -> Iterator[tuple[int, list[str]]]:
         """The stretches of a run that are names, each with its offset."""
-        words, start, at = [], 0, 0
+        words, start, at = list[str](), 0, 0
         parts = run.split()
         for index, word in enumerate(parts):
             if (

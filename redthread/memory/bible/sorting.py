@@ -31,7 +31,7 @@ def sort_of(form: Form, usage: Usage) -> Sort | None:
         kin = bare(form.title) in listed("her_kin", "his_kin")
         return "person" if (kin and share("article") < 0.5 and _acts(usage)) or talks else None
     first, last = bare(form.names[0]), bare(form.names[-1])
-    if not form.title and last.removesuffix("s") in listed("peoples") or last in listed("peoples"):
+    if last in listed("peoples") or (not form.title and last[:-1] in listed("peoples")):
         return "person" if talks and not share("article") else None
     placed = share("located") + share("directed") / 2
     headed = len(form.names) > 1
@@ -56,7 +56,8 @@ def sort_of(form: Form, usage: Usage) -> Sort | None:
         and share("addressed") < 0.3
     ):
         return "place"
-    if last.endswith(("ism", "ity")) and not (talks or is_given(first)):
+    abstract = last.endswith(("ism", "ity")) or last in listed("thing_ends")
+    if abstract and not (talks or is_given(first)):
         return "thing"
     if talks and placed < 0.5:
         return "person"
