@@ -80,6 +80,15 @@ def test_a_nickname_joins_its_name(name, short):
     assert found == {name: ("she", {short})}
 
 
+def test_a_daughter_is_not_her_mother_however_little_is_said():
+    assert len(people("Mrs Ellis had grey eyes. Her daughter Kate Ellis had brown eyes.")) == 2
+
+
+def test_a_name_may_be_a_month_or_a_verb():
+    found = people("“Will you come in April?” Will said.", "“In May,” said April. “You may.”")
+    assert set(found) == {"Will", "April"}
+
+
 def test_a_surname_may_be_a_word_for_a_place():
     assert set(people("Corin Vale had blue eyes. He lived in Moss Vale.")) == {"Corin Vale"}
 
@@ -176,6 +185,8 @@ def test_a_fact_that_is_right_turns_the_finding_on_the_other_passage(cli, book):
             '[[person]]\nname = "Kit"\n[[person]]\nname = "Jo"\naliases = ["Kit"]',
             "also a name of Kit",
         ),
+        ('not_names = ["Kit"]\n[[person]]\nname = "Kit"', "in `not_names` too"),
+        ('[[person]]\nname = "Kit"\nright = {}\nright = {}', "only once"),
         ('[[person]]\nname = "Kit"\nalias = ["K"]', "did you mean 'aliases'"),
         ('[[person]]\nname = "Kit"\naliases = [""]', "is empty"),
         ('[[person]]\nname = "Kit"\nright = { eyes = ["a"] }', "a word or a number"),
@@ -189,10 +200,27 @@ def test_a_mistake_in_the_file_is_named_with_its_line(cli, book, text, cause):
         assert cause in error and "book.md.bible.toml:" in error
 
 
+@pytest.mark.parametrize("key", ["car's colour", "Car’s color", "car, colour"])
+def test_a_right_fact_may_be_named_as_people_name_it(cli, book, key):
+    book.write_text("Tom drove a red Volvo.\n\n* * *\n\nTom parked his blue Volvo.")
+    correct(book, f'[[person]]\nname = "Tom"\nright = {{ "{key}" = "blue", eyse = "grey" }}')
+    assert slips(cli, book) == [("continuity_object", "Tom drove a red Volvo.")]
+    assert "only a model checks 'eyse'" in cli("check", book).err
+
+
+def test_a_runs_people_are_corrected_in_its_story_file(cli, book, tmp_path):
+    cli("import", book, "--out", run := tmp_path / "run")
+    cli("bible", run, "--write")
+    assert "person" not in tomllib.loads((run / "bible.toml").read_text())
+    (run / "bible.toml").write_text('[[person]]\nname = "Kit"')
+    assert "story.toml" in cli("check", run, expect=2).err
+
+
 def test_an_import_takes_the_corrections_and_is_checked_like_its_manuscript(cli, book, tmp_path):
     correct(
         book,
-        'not_names = ["Marcus"]\n[[person]]\nname = "Katherine"\naliases = ["Kit"]\nright = { hair = "red" }',
+        'not_names = ["Marcus"]\n'
+        '[[person]]\nname = "Katherine"\naliases = ["Kit"]\nright = { hair = "red" }',
     )
     cli("import", book, "--out", run := tmp_path / "run")
     cast = {c["name"]: c for c in tomllib.loads((run / "story.toml").read_text())["cast"]}

@@ -73,6 +73,15 @@ def test_a_slip_that_code_has_found_is_not_reported_twice(cli, server, book):
     assert [finding["kind"] for finding in found["findings"]] == ["continuity_appearance"]
 
 
+def test_the_model_is_told_what_the_author_says_is_right(cli, server, book):
+    path, server.script = book(LEFT, BACK), judging({})
+    path.with_name("book.md.bible.toml").write_text(
+        '[[person]]\nname = "Marcus"\nright = { trade = "pilot" }'
+    )
+    checked(cli, path)
+    assert "Marcus, trade: pilot" in server.calls[-1]["messages"][-1]["content"]
+
+
 def test_a_far_passage_is_shown_for_what_it_shares_with_the_scene(cli, server, book):
     server.script = judging({"mended the harpsichord": "burnt the harpsichord"})
     between = [

@@ -11,7 +11,7 @@ from redthread.checking.review import Review
 from redthread.checking.reviewing import review_manuscript, review_run
 from redthread.checking.waivers import names_as_waivers, read_waivers
 from redthread.manuscript.reading import Hints, read_manuscript
-from redthread.memory.bible.corrections import read_corrections
+from redthread.memory.bible.corrections import read_corrections, uncompared
 from redthread.models.options import ModelOptions
 from redthread.monitor import Monitor
 from redthread.store.plugin_sets import load_registry
@@ -54,6 +54,8 @@ def review_paths(
     manuscript = read_manuscript(paths, hints)
     manuscript.tell(monitor)
     corrections = read_corrections(*paths)
+    for note in uncompared(corrections):
+        monitor.notice(f"In the bible file, {note}")
     waivers = (waiver for path in paths for waiver in read_waivers(path))
     author = Authorship((*waivers, *names_as_waivers(corrections.names)))
     with _runner(registry, paths[0], options, monitor) as runner:

@@ -25,12 +25,13 @@ def read_toml(path: Path) -> dict[str, Any]:
     try:
         return tomllib.loads(source)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        line = re.search(r"line (\d+)", str(error))
-        shown = source.split("\n")[int(line[1]) - 1].strip() if line else ""
+        lines, named = source.rstrip().split("\n"), re.search(r"line (\d+)", str(error))
+        line = min(int(named[1]), len(lines)) if named else len(lines)
+        shown = lines[line - 1].strip()
         curly = re.search("= *[“”‘’]|[“”‘’]$", shown)
         hint = " TOML needs straight quotation marks around a value." if curly else ""
-        where = f"{path}:{line[1]}" if line else str(path)
-        raise InputError(f"{where}: not valid TOML: {error}: {shown[:80]!r}.{hint}") from None
+        hint += " A key may be given only once in an entry." * ("overwrite" in str(error))
+        raise InputError(f"{path}:{line}: not valid TOML: {error}: {shown[:80]!r}.{hint}") from None
 
 
 def load(path: Path, wanted: type[T]) -> T:

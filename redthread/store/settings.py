@@ -51,8 +51,8 @@ class Settings:
     drafting: Literal["auto", "scene", "beats"] = "auto"
     #: Whether the writer is told the secrets; None leaves it to the exam that `bench` sets.
     tell_secrets: bool | None = None
-    #: Whether a model judges theme, allusion, resolution and tension; None for where it is cheap.
-    opinions: bool | None = None
+    #: Whether a model judges theme, allusion, resolution and tension.
+    opinions: bool = False
     stall_seconds: float = field(default=180.0, validator=ge(0.1))
     #: The third-party plugins that apply; None for all that are installed.
     plugins: tuple[str, ...] | None = None

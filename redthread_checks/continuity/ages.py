@@ -87,11 +87,18 @@ def _told_age(scene: Scene, new: Fact, age: int) -> tuple[Fact, bool] | None:
     birth = next(iter(earlier(scene, new.subject, "born", new.start)), None)
     if birth and year and (born := _years(birth.object)) and year != born:
         return (birth, True) if abs(year - born - age) >= AGE_SLACK else None
+    if right := next(
+        (one for one in known if one[1].source is Source.AUTHOR and not scene.planned), None
+    ):
+        return (
+            (right[1], False) if abs(age - right[0]) >= AGE_SLACK and not is_past_age(new) else None
+        )
     # An age that is looked back on says nothing of the present, unless it is the greater.
     bearing = (
         one
         for one in known
-        if not is_past_age(one[1]) or (one[1].certain and 0 < one[0] - age <= FURTHEST)
+        if not is_past_age(one[1])
+        or (one[1].certain and new.certain and 0 < one[0] - age <= FURTHEST)
     )
     was, old = next(bearing, (age, new))
     then = _year_of(scene, old) if old.quote else None

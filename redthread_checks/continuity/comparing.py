@@ -50,14 +50,21 @@ class Clash(NamedTuple):
     certain: bool
 
 
+def may_fail_a_book(scene: Scene, fact: Fact) -> bool:
+    """A person's book has dye, dust and figurative brothers, and a model may misread it."""
+    changeable = fact.predicate in ("hair", "colour", "made of") or fact.predicate.startswith(
+        ("kin of", "number of")
+    )
+    return scene.planned is not None or not (changeable or fact.reader == "extraction")
+
+
 def clash(scene: Scene, span: Span, old: Fact, message: str, certain: bool) -> Clash:
     where = (
         f"scene {old.scene}" if old.scene else "the cast sheet" if scene.planned else "the bible"
     )
     quote = old.quote or f"{old.subject}, {old.predicate}: {old.object}"
     sure = certain and old.certain and old.source in (Source.NARRATOR, Source.AUTHOR)
-    if scene.planned is None and old.reader == "extraction":
-        sure = False  # what a model has read in somebody's book never fails it
+    sure = sure and may_fail_a_book(scene, old)
     return Clash(
         span,
         f"{message[0].upper()}{message[1:]} ({where}).",
@@ -77,7 +84,7 @@ def between(scene: Scene, new: Fact, old: Fact, certain: bool = True) -> Clash:
         span,
         old,
         message,
-        certain and new.certain and (scene.planned is not None or new.reader != "extraction"),
+        certain and new.certain and may_fail_a_book(scene, new),
     )
 
 
@@ -151,12 +158,14 @@ def agree(name: str, one: str, other: str) -> bool:
     return bool(ours & theirs) or any(ours & group and theirs & group for group in _groups(name))
 
 
+def is_guess(fact: Fact) -> bool:
+    """Whether it rests on whom "he" or "she" means."""
+    return not fact.certain and not re.search(r"\b(?:I|[Mm]y)\b", fact.quote)
+
+
 def is_far_fetched(scene: Scene, new: Fact, old: Fact) -> bool:
-    """Whether one of them rests on a guess at a pronoun, and they are far apart besides."""
-    guessed = (
-        f for f in (new, old) if not f.certain and not re.search(r"\b(?:I|[Mm]y)\b", f.quote)
-    )
-    return any(guessed) and 0 < old.scene < recent_texts(scene)[0][0]
+    """Whether one of them is a guess, and they are far apart besides."""
+    return (is_guess(new) or is_guess(old)) and 0 < old.scene < recent_texts(scene)[0][0]
 
 
 def text_of(scene: Scene, fact: Fact) -> Text:

@@ -71,13 +71,18 @@ def quantities(scene: Scene) -> Iterator[Finding]:
     text, reported = scene.text, set()
     for fact in stated(scene, NOW, lambda predicate: predicate.startswith("number of ")):
         known = earlier(scene, fact.subject, fact.predicate, fact.start, NOW)
-        old = next((f for f in known if f.object.isdigit()), None)
-        if (
-            old
-            and fact.object.isdigit()
-            and "0" not in (fact.object, old.object)
-            and fact.object != old.object
-        ):
+        # Two children and thirty children are not the same children.
+        counts = (f for f in known if f.object.isdecimal() and fact.object.isdecimal())
+        old = next(
+            (
+                f
+                for f in counts
+                if max(map(int, (f.object, fact.object)))
+                <= 5 * min(map(int, (f.object, fact.object)))
+            ),
+            None,
+        )
+        if old and "0" != fact.object != old.object:
             reported.add(fact.start)
             yield Finding("continuity_quantity", *between(scene, fact, old, "'s " in fact.subject))
     for new in text.derive(counts_in):

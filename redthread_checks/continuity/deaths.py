@@ -14,7 +14,7 @@ from redthread_checks.continuity.comparing import (
 )
 from redthread_checks.readers.discourse import discourse
 from redthread_checks.readers.rules import compiled
-from redthread_checks.readers.vouching import explains, has_cue, passage_at, source_at
+from redthread_checks.readers.vouching import explains, folded, has_cue, passage_at, source_at
 from redthread_core import (
     Fact,
     Finding,
@@ -54,7 +54,8 @@ def _does_something(scene: Scene, sentence: Span, start: int, end: int) -> bool:
     if source_at(text, start) is not Source.NARRATOR or explains(text, start, "returned_dead"):
         return False
     before = text.folded_narration[max(0, start - LOOKING_BACK) : start]
-    if lexicon.pattern("vouching.looking_back").search(before):
+    dateline = lexicon.pattern("vouching.dateline").match(folded(text, text.paragraphs[0]))
+    if dateline or lexicon.pattern("vouching.looking_back").search(before):
         return False
     lead, rest = text.folded[sentence.start : start], text.folded[end : sentence.end]
     verb = re.match(
@@ -140,6 +141,15 @@ def _is_mourned(scene: Scene, death: Fact) -> bool:
 
 def _stays_dead(scene: Scene, name: str, death: Fact) -> bool:
     """Somebody who goes on acting was never dead, or has come back, or has been reported once."""
+    said = scene.past.ledger.history(name, "status")
+    if (
+        any(
+            fact.source is Source.AUTHOR and fact.object == "alive" and not fact.scene
+            for fact in said
+        )
+        and not scene.planned
+    ):
+        return False
     if scene.planned is not None or not death.quote:
         return True
     character = next(c for c in scene.cast if c.name == name)

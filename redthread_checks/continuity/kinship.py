@@ -10,7 +10,7 @@ from redthread_checks.continuity.comparing import (
     between,
     contradiction,
     earlier,
-    is_far_fetched,
+    is_guess,
     standing,
     stated,
 )
@@ -35,7 +35,7 @@ def kinship(scene: Scene) -> Iterator[Finding]:
         old = standing(scene, new)
         other = new.predicate.removeprefix("kin of ")
         mirrored = earlier(scene, other, f"kin of {new.subject}", new.start)
-        if any(is_far_fetched(scene, new, fact) for fact in (*mirrored[-1:], *filter(None, [old]))):
+        if any(map(is_guess, (new, *mirrored[-1:], *filter(None, [old])))):
             continue
         if old and not agree("kin", new.object, old.object):
             yield Finding("continuity_kinship", *between(scene, new, old))

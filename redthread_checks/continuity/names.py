@@ -13,6 +13,7 @@ from redthread_checks.continuity.comparing import (
     between,
     contradiction,
     history,
+    is_far_fetched,
     standing,
     stated,
 )
@@ -132,6 +133,11 @@ def names(scene: Scene) -> Iterator[Finding]:
             and old.object not in fact.object
             and old.object not in passage_at(text, fact.start).text
         ):
+            plural = f"{fact.subject.rpartition(' ')[2]}s"
+            if is_far_fetched(scene, fact, old) or any(
+                plural in near.vocabulary for _, near in recent_texts(scene)
+            ):
+                continue
             taken.add(fact.start)
             # Somebody may have two dogs, but "her dog was called" speaks of the only one.
             sure = all(re.search(r"\b(?:called|named|name|born)\b", f.quote) for f in (fact, old))
@@ -179,7 +185,14 @@ def _is_stray(name: Name, index: _Index, scene: Scene) -> bool:
 def _usual_form(scene: Scene, new: Name, index: _Index) -> tuple[int, Name] | None:
     for key in _keys(new):
         for word, (number, usual) in index.sharing.get(key, {}).items():
-            established = word != new.word and _is_established(scene, new, usual, number, index)
+            introduced = new.word.lower() in words_in(
+                index.texts[number].sentence_at(usual.start).text
+            )
+            established = (
+                word != new.word
+                and not introduced
+                and _is_established(scene, new, usual, number, index)
+            )
             if (
                 established
                 and _has_drifted(scene, new, usual, index)
@@ -224,7 +237,8 @@ def _has_drifted(scene: Scene, new: Name, usual: Name, index: _Index) -> bool:
     short = one.endswith(("y", "ie")) or other.startswith(one) or one.startswith(other)
     if titled and short and _edits(one, other) > 2:
         return False  # a pet name
-    if not titled and (_is_derived(one, other) or _is_derived(other, one)):
+    tied = titled or (new.before == usual.before != "" and not one.startswith(other))
+    if not tied and (_is_derived(one, other) or _is_derived(other, one)):
         return False
     if new.before == usual.before != "":
         if titled:
@@ -254,7 +268,12 @@ def _is_misspelt(scene: Scene, new: Name, usual: Name, index: _Index) -> bool:
         name.before for name in (new, usual) if name.before.lower() not in lexicon.words("titles")
     }
     different = len({new.after, usual.after} - {""}) > 1 or (len(firsts - {""}) > 1 and longer < 8)
-    if different or shorter < LETTERS - 1 or longer < LETTERS or one[0] != other[0]:
+    if (
+        different
+        or shorter < LETTERS - 1
+        or longer < LETTERS
+        or (one[0] != other[0] and (longer < 8 or one[1:] != other[1:]))
+    ):
         return False
     if index.inside.isdisjoint((one, other)):
         return False

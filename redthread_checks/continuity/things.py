@@ -6,14 +6,12 @@ from collections.abc import Iterator
 from redthread_checks import lexicon
 from redthread_checks.continuity.belongings import back_again
 from redthread_checks.continuity.comparing import (
-    NOW,
     agree,
     between,
     contradiction,
     earlier,
     every_earlier,
     is_far_fetched,
-    stated,
 )
 from redthread_checks.continuity.nearby import is_rare, recent_texts, stem, ties, uses
 from redthread_checks.grams import content_words
@@ -43,13 +41,18 @@ _QUALITIES = ("colour", "made of", "make", "sort", "side")
     OBJECT, needs=[Need.FACTS], languages=lexicon.ENGLISH, cases=lexicon.cases("continuity.objects")
 )
 def objects(scene: Scene) -> Iterator[Finding]:
-    for new in stated(scene, NOW, _QUALITIES.__contains__):
-        known = _described_before(scene, new)
+    for new in (
+        f for f in scene.facts if f.source is Source.NARRATOR and f.predicate in _QUALITIES
+    ):
+        right = [f for f in every_earlier(scene, new.subject, new.predicate, 0) if not f.quote]
+        known = right or ([] if new.explained else _described_before(scene, new))
         if not known or any(agree(new.predicate, new.object, old.object) for old in known):
             continue
         old = known[0]
         one_way = all(agree(new.predicate, old.object, other.object) for other in known)
-        if one_way and not is_far_fetched(scene, new, old) and _is_one_thing(scene, new, old):
+        if right or (
+            one_way and not is_far_fetched(scene, new, old) and _is_one_thing(scene, new, old)
+        ):
             # "Her door was red" speaks of the only one, and "her red door" may not.
             sure = all(
                 re.search(rf"\b(?:was|is) (?:made of )?{re.escape(f.object)}", f.quote)

@@ -82,7 +82,7 @@ def _facts(scene: Scene, here: set[str]) -> Iterator[Passage]:
         for subject in named
         for predicate in ledger.predicates(subject)
         for fact in islice(ledger.history(subject, predicate), LOOK_BACK)
-        if fact.quote and 0 < fact.scene
+        if fact.quote and fact.scene > 0
     ]
 
     def weight(fact: Fact) -> tuple[float, int]:

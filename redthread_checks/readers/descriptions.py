@@ -37,8 +37,10 @@ def descriptions(talk: Discourse, span: Span) -> Iterator[Fact]:
         for fact, changes in facts:
             if source := source_at(talk.text, sentence.starts[at]):
                 lasting = fact.kind is FactKind.DETAIL or fact.predicate == "side"
-                changed = sentence.word(at - 1) in lexicon.words("becoming") or explains(
-                    talk.text, span.start, changes, lasting
+                changed = (
+                    sentence.word(at - 1) in lexicon.words("becoming")
+                    or sentence.word(at + 1) == "now"
+                    or explains(talk.text, span.start, changes, lasting)
                 )
                 yield evolve(
                     fact,
@@ -74,7 +76,11 @@ def _qualified(sentence: Sentence, at: int) -> Iterator[tuple[Fact, str]]:
         return
     noun = lexicon.same(phrase.noun)
     if noun in ("eyes", "hair"):
-        if phrase.owner and value in lexicon.words(f"{noun.rstrip('s')}_colours"):
+        if (
+            phrase.owner
+            and phrase.article not in ("a", "an")
+            and value in lexicon.words(f"{noun.rstrip('s')}_colours")
+        ):
             fact = Fact(phrase.owner.name, noun, lexicon.same(value), certain=phrase.owner.certain)
             yield fact, f"{noun}_changed"
         return

@@ -75,6 +75,8 @@ class Discourse(Mentions):
             gender = "she" if other["noun"] in lexicon.words("women") else "he"
             return self._named_next(offset, gender) if other["noun"] else None
         subject = _PERSON.match(self.plain(sentence))
+        if subject and self.plain(sentence).startswith("'", subject.end()):
+            return None  # "Ana's mother"
         opens = subject and subject[0] not in ("i", "my", "his", "her")
         found = self.referent(sentence.start) if opens else self.nearest(offset)
         return Referent(found.name, False) if found and found.name != self.narrator else None

@@ -81,7 +81,7 @@ class Sentence:
             owner = self._holder(lead)
             if (
                 owner is None
-                and self.word(lead - 1) in ("with", "and", "had", "has")
+                and self.word(lead - 1) in ("with", "and")
                 and lexicon.same(noun) in ("eyes", "hair")
             ):
                 owner = self._talk.described(self.starts[lead - 1])
@@ -126,9 +126,9 @@ class Sentence:
             joins = word in (",", "and", "-") and self.word(index + 1) in adjectives
             if not noun and (joins or word in adjectives):
                 continue
-            if not noun and word.isupper() and "'" not in word:
-                noun = word
-            elif _is_content(word) and _continues(noun, word):
+            if (not noun and word.isupper() and "'" not in word) or (
+                _is_content(word) and _continues(noun, word)
+            ):
                 noun = word
             else:
                 return "" if word == "-" else noun

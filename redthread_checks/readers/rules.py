@@ -49,6 +49,9 @@ def _fact(
     never = rule.get("never", {}) | {"thing": "function"}
     if any(parts.get(group) in lexicon.words(listed) for group, listed in never.items()):
         return None
+    lead = found.string[: found.start("who")] if parts.get("who") else ""
+    if rule.get("leading") and lexicon.pattern("vouching.not_subject").search(lead):
+        return None
     people = {
         group: talk.referent(sentence.start + found.start(group))
         for group in ("who", "other")

@@ -61,7 +61,11 @@ def _is_between(hour: Hour, part_of_day: str) -> bool:
 def _clashing_light(text: Text, hour: Hour, start: int, end: int) -> Iterator[re.Match[str]]:
     # The sentence that seems to move time on may do so only by naming the wrong part of the day.
     beyond = text.sentence_at(end).end
-    if hour.dark or _is_between(hour, "dark"):
+    evening = hour.minutes > 12 * 60 or hour.minutes < 60
+    late_sun = evening and lexicon.pattern("times.light_nights").search(
+        text.folded, max(0, start - HOUR_LASTS), beyond
+    )
+    if (hour.dark or _is_between(hour, "dark")) and not late_sun:
         yield from _seen(text, "sun" if hour.exact else "sun_felt", start, end)
     if _is_between(hour, "light"):
         yield from _seen(text, "stars", start, end)

@@ -5,16 +5,17 @@ from collections.abc import Iterator
 from attrs import define, field
 
 from redthread_checks import lexicon
+from redthread_checks.readers.vouching import folded
 from redthread_checks.timeline.moments import Date, Placed, Step
 from redthread_checks.timeline.recent import recent_moments, slip, slip_of_time
 from redthread_core import Finding, Scene, Source, check
 
-#: A date with no year is taken to be this many days before the last one at most, or twice as many after.
+#: A date with no year is at most this many days before the last one, or twice as many after.
 NEAR_DAYS = 150
 
 WRONG_WEEKDAY = slip_of_time(
     "timeline_weekday",
-    "A date falls on another weekday, by the calendar or by the dates before it.",
+    "A date does not exist, or falls on another weekday by the calendar or the dates before it.",
     "An invented calendar, or a year that has passed without remark.",
 )
 
@@ -88,25 +89,31 @@ def _weekdays(stated: Date, anchor: Date) -> set[Date]:
     return found
 
 
+def _may_be_of_any_year(placed: Placed, when: Date, calendar: _Calendar) -> bool:
+    sentence = folded(placed.text, placed.text.sentence_at(placed.moment.span.start))
+    old = placed.moment.source is Source.MEMORY or lexicon.pattern("times.documents").search(
+        sentence
+    )
+    other_month = any(anchor.month != when.month for anchor, _ in calendar.anchors[-1:])
+    return bool(lexicon.pattern("times.another_year").search(sentence) or (old and other_month))
+
+
 @check(WRONG_WEEKDAY, languages=lexicon.ENGLISH, cases=lexicon.cases("timeline.weekdays"))
 def weekdays(scene: Scene) -> Iterator[Finding]:
     calendar = _Calendar()
-    for placed in recent_moments(
-        scene, lambda when: isinstance(when, Date) and bool(when.weekday and when.day)
-    ):
-        when, span, source, now = placed.moment
+    for placed in recent_moments(scene, lambda when: isinstance(when, Date) and when.day > 0):
+        when, span, _, now = placed.moment
         if isinstance(when, Step) and now and "year" in span.text.lower():
             calendar.forget()
         if not isinstance(when, Date):
             continue
         if now:
             calendar.arrive_at(when)
-        months = [anchor.month for anchor, _ in calendar.anchors[-1:]]
-        if not when.day or (
-            source is Source.MEMORY and not when.year and months not in ([], [when.month])
-        ):
+        if not when.day or (not when.year and _may_be_of_any_year(placed, when, calendar)):
             continue
         fault = calendar.fault(when, now) if when.weekday else None
+        if when.month and not when._replace(weekday=0).days():
+            fault = f"There is no {when._replace(weekday=0)}.", []
         if fault is None:
             calendar.add(when, placed)
         elif placed.scene == scene.number:

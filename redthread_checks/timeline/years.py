@@ -122,7 +122,10 @@ def _is_span_of(scene: Scene, years: int, span: Span, epoch: Epoch, epochs: int)
     since = lexicon.pattern("times.since").search(
         text.folded, max(0, span.start - 12), span.end + 12
     )
-    if since and lead_of(text, span).endswith(f"{epoch.how[-4:]}, "):
+    year = epoch.how[-4:]
+    if (since and lead_of(text, span).endswith(f"{year}, ")) or text.folded.startswith(
+        f" later, in {year}", span.end
+    ):
         return True  # as in "in 1981, twenty years after the sinking"
     if number == scene.number and place.overlaps(passage_at(text, span.start)):
         return False  # one paragraph shares its words anyway
@@ -141,7 +144,8 @@ def sums_of_ages(scene: Scene) -> Iterator[Finding]:
         expected = list(_expected_ages(scene, fact))
         if expected and all(abs(age - int(fact.object)) > SLACK for age, _, _ in expected):
             age, place, how = expected[0]
-            message = f"{fact.subject[0].upper()}{fact.subject[1:]} is {fact.object} here, but would be {age}, {how}."
+            who = fact.subject[0].upper() + fact.subject[1:]
+            message = f"{who} is {fact.object} here, but would be {age}, {how}."
             yield Finding("timeline_age", *slip(scene, _place(scene, fact)[2], message, place))
 
 

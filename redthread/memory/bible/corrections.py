@@ -14,7 +14,7 @@ from redthread.config.toml_files import Place
 from redthread.decoding import read_text
 from redthread.manuscript.projects.finding import file_beside
 from redthread.memory.bible.sorting import Sort
-from redthread.resources import data
+from redthread.resources import data, listed
 from redthread_core import NARRATOR, InputError, Story
 from redthread_core.records import to_data
 from redthread_core.storage import write_atomically
@@ -64,13 +64,39 @@ def _loaded(path: Path) -> Corrections:
     return corrections
 
 
+def trait_of(key: str) -> str:
+    """The predicate that an author means by "Eye colour" or "dog, name"."""
+    key = " ".join(key.lower().replace("’", "'").replace(", ", "'s ").split())
+    same: dict[str, str] = data("traits")["same"]
+    return same.get(key, key.replace("color", "colour"))
+
+
+def uncompared(corrections: Corrections) -> Iterator[str]:
+    """A note for each fact that code cannot hold the book to."""
+    compared, of_things = data("traits")["compared"], data("traits")["of_things"]
+    for entry in (*corrections.person, *corrections.place, *corrections.thing):
+        for key, value in entry.right.items():
+            trait = trait_of(key)
+            if trait in ("age", "born") and not str(value).isdecimal():
+                yield f"{entry.name}: write {trait} in figures, or only a model can check it."
+            elif trait not in compared and trait.partition("'s ")[2] not in of_things:
+                known = f"{', '.join(compared)}, and a thing's {listed(of_things)}"
+                yield f"{entry.name}: only a model checks {key!r}. Code checks {known}."
+
+
 def corrections_of_run(folder: Path, story: Story) -> Corrections:
     """A run's people are the cast in its story file."""
     people = (
         Listed(c.name, c.aliases, c.pronoun, c.role == NARRATOR or None, c.traits)
         for c in story.cast
     )
-    return evolve(read_corrections(folder), person=tuple(people))
+    corrections, cast = read_corrections(folder), {c.name for c in story.cast}
+    if clash := [*(one.name for one in corrections.person), *cast.intersection(corrections.names)]:
+        raise InputError(
+            f"{corrections_file(folder)} names {clash[0]}, but a run's people are the cast in "
+            f"{folder / 'story.toml'}. Correct them there."
+        )
+    return evolve(corrections, person=tuple(people))
 
 
 def add_to_file(
@@ -89,14 +115,15 @@ def add_to_file(
     known: set[str] = set()
     if path.is_file():
         source, known = read_text(path), _loaded(path).names
-    for sort, listed in entries.items():
-        new = [to_data(one) for one in listed if known.isdisjoint((one.name, *one.aliases))]
+    for sort, found in entries.items():
+        new = [to_data(one) for one in found if known.isdisjoint((one.name, *one.aliases))]
         source += "".join(f"\n{tomlkit.dumps({sort: [table]})}" for table in new)
     try:
         tomllib.loads(source)
     except tomllib.TOMLDecodeError:
         raise InputError(
-            f"{path}: nothing can be added until each entry has a heading of its own, such as [[person]]."
+            f"{path}: nothing can be added until each entry has a heading of its own, "
+            "such as [[person]]."
         ) from None
     write_atomically(path, source)
 
@@ -114,6 +141,11 @@ def _mistakes(corrections: Corrections) -> Iterator[tuple[Place, str]]:
             for name in (entry.name, *entry.aliases):
                 if not any(map(str.isalpha, name)):
                     yield (sort, index), "a name or an alias is empty."
+                elif name in corrections.not_names:
+                    yield (
+                        (sort, index),
+                        f"{name!r} is in `not_names` too. Delete it from one of them.",
+                    )
                 elif (owner := owners.setdefault(name, entry)) is not entry:
                     remedy = "Keep it in one entry, and delete an entry that you have merged."
                     yield (sort, index), f"{name!r} is also a name of {owner.name}. {remedy}"

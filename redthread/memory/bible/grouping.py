@@ -240,7 +240,7 @@ def _may_bear(group: Group, form: Form, usage: Usage) -> bool:
         return False
     if _has_title(group, form):
         return not (group.is_apart_from(usage) and usage.count > RIVAL)
-    if group.is_apart_from(usage):
+    if group.is_apart_from(usage) or usage.share("old") > 0.3 > group.usage.share("old"):
         return False
     wives, daughters = listed("married"), listed("unmarried")
     if title in wives:

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from attrs import evolve, field, frozen
 
-from redthread.memory.bible.corrections import NO_CORRECTIONS, Corrections, Listed
+from redthread.memory.bible.corrections import NO_CORRECTIONS, Corrections, Listed, trait_of
 from redthread.memory.bible.grouping import grouped, is_wife
 from redthread.memory.bible.groups import Group
 from redthread.memory.bible.narrator import is_first_person, with_narrator
@@ -98,7 +98,10 @@ def _corrected(
                 owners.get(key, owner).take({form: usages[form]})
     for one, group in given.items():
         found = _entry(group) if group.forms else Entry(one.name, group.sort)
-        aliases = dict.fromkeys((*one.aliases, found.name, *found.aliases))
+        typed = (*one.aliases, found.name, *found.aliases)
+        aliases = dict.fromkeys(
+            (*typed, *(a.removeprefix("the ") for a in typed if a[4:5].isupper()))
+        )
         seen = {_key(str(form)) for form in group.forms}
         unseen = [name for name in (one.name, *one.aliases) if _key(name) not in seen]
         yield evolve(
@@ -108,18 +111,20 @@ def _corrected(
             pronoun=one.pronoun or found.pronoun,
             narrator=group.narrates if one.narrator is None else one.narrator,
             scenes=_with_mentions(found.scenes, unseen, texts),
-            right={key: str(value) for key, value in one.right.items()},
+            right={trait_of(key): str(value) for key, value in one.right.items()},
         )
 
 
 def _key(name: str) -> str:
-    return " ".join(name.replace(".", " ").replace("’", "'").split()).removeprefix("the ")
+    return (
+        " ".join(name.replace(".", " ").replace("’", "'").split()).casefold().removeprefix("the ")
+    )
 
 
 def _with_mentions(
     scenes: Mapping[int, int], names: Sequence[str], texts: Sequence[Text]
 ) -> Mapping[int, int]:
-    """Count the names that only the author knows to be names, such as "Sunday" or "the stranger"."""
+    """Count those that only the author knows to be names, such as "Sunday"."""
     counts = {
         number: scenes.get(number, 0) + sum(map(text.raw.count, names))
         for number, text in enumerate(texts, 1)
@@ -131,7 +136,8 @@ def _entry(group: Group) -> Entry:
     best = max(group.forms, key=lambda form: _fitness(form, group))
     name = group.forms[best].spellings.most_common(1)[0][0]
     if group.narrates and not best.names[1:] and group.given_names and group.surnames:
-        name = f"{best.names[0] if best.names[0] in group.given_names else min(group.given_names)} {min(group.surnames)}"
+        given = max(group.given_names, key=lambda one: (group.usage.spellings[one], one))
+        name = f"{given} {min(group.surnames)}"
     return Entry(
         name,
         group.sort,

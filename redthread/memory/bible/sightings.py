@@ -10,24 +10,18 @@ from typing import NamedTuple
 from attrs import define, field
 
 from redthread.memory.bible.words import bare, is_given, is_title, listed
+from redthread.resources import data, patterns_in
 from redthread_core import Text
 
 _CAPITAL = "A-ZÀ-ÖØ-ÞĀ-ŽА-Я"
 _WORD = rf"[{_CAPITAL}](?:['’](?=[A-Z]\w))?[^\W\d_]*(?:-[{_CAPITAL}][^\W\d_]+)*"
 _GAP = (
-    r"(?:(?:(?<=\b[MDF][rs])|(?<=\b[SL]t)|(?<=\b(?:Mrs|Mme|Rev|Col|Gen|Sgt))|(?<=\b(?:Capt|Prof|Mlle))"
-    r"|(?<=\b[A-HJ-Z]))\.|)[ \u00a0](?:(?:de|van|von|der|du|del|di|la|le|bin|al) ){0,2}"
+    r"(?:(?:(?<=\b[MDF][rs])|(?<=\b[SL]t)|(?<=\b(?:Mrs|Mme|Rev|Col|Gen|Sgt))"
+    r"|(?<=\b(?:Capt|Prof|Mlle))|(?<=\b[A-HJ-Z]))\.|)"
+    r"[ \u00a0](?:(?:de|van|von|der|du|del|di|la|le|bin|al) ){0,2}"
 )
 _RUN = re.compile(rf"{_WORD}(?:{_GAP}{_WORD}){{0,5}}")
-_AFTER = re.compile(r"[*_]?(['’]s)?(?:,? (?:\w+ly )?([a-zà-ÿ]+))?")
-_PRONOUN = re.compile(
-    r"[^A-Z\n]{0,200}?\b(?:(his|himself)|(herself|her(?= (?!(?:an?|the|to|and|with|in|as|that)\b)\w))"
-    r"|(?:and|but|as|\.|░) (?:([Hh]e|His)|([Ss]he|Her)))\b"
-)
-_TIE = re.compile(
-    r"[^A-Z\n]{0,80}?(?:(?:\bher|^['’]s) (mother|husband)|(?:\bhis|^['’]s) (father))\b"
-)
-_THEIR = re.compile(r" \w+ (?:their (?:head|eyes|arms|hands?|face|hair)|themse(?:lf|lves))\b")
+_pattern = patterns_in("bible", 0)
 #: How a form is used is judged from this many of its mentions.
 STUDIED = 150
 
@@ -93,7 +87,7 @@ def sightings(texts: Sequence[Text]) -> dict[Form, Usage]:
     usages: dict[Form, Usage] = defaultdict(Usage)
     for (run, opens), places in runs.items():
         for offset, words in vocabulary.names_in(run, opens):
-            form = Form.of(words)
+            form = Form.of([word.replace("’", "'") for word in words])
             typed = " ".join(words[-len(form.names) - bool(form.title) :])
             size = len(" ".join(words))
             usage = usages[Form(form.title.rstrip(".") if form.title != "M." else "M.", form.names)]
@@ -113,6 +107,10 @@ def _runs(raw: str) -> Iterator[tuple[str, bool, int]]:
         run = found[0].replace("\u00a0", " ")
         if raw[end : end + 2] in ("'t", "’t"):
             run = run.rpartition(" ")[0]  # Don't
+        if run.lower() in listed("names_too") and _pattern("signs", "no_name").search(
+            raw[max(0, start - 12) : end + 6]
+        ):
+            continue
         lead = raw[max(0, start - 3) : start].rstrip("*_")
         inside = lead[-1:] == " " and (lead[-2:-1].isalnum() or lead[-2:-1] in (",", ";"))
         yield run, not inside, start
@@ -124,6 +122,7 @@ class _Vocabulary:
     def __init__(self, texts: Sequence[Text], runs: dict[tuple[str, bool], int]) -> None:
         typed = {word for text in texts for word in text.raw.split()}
         self._lower = {word.strip(".,;:!?\"'“”‘’—()*_") for word in typed}
+        self._texts, self._speakers = texts, dict[str, bool]()
         self._inside: Counter[str] = Counter()
         self._opening: Counter[str] = Counter()
         for (run, opens), count in runs.items():
@@ -165,10 +164,12 @@ class _Vocabulary:
             return len(word) < 4 or not word.isupper()
         if len(lower) == 1:
             return word.endswith(".")
-        if lower in listed("names_too"):
+        if lower in listed("names_too") and not self._is_somebody(word):
             return goes_on or (
                 bool(rest) and (not opens or word in self._inside) and self._named(rest[0])
             )
+        if lower in listed("names_too"):
+            return True
         if word.isupper() or lower in _never():
             return goes_on and is_given(word)
         if not opens:
@@ -177,6 +178,15 @@ class _Vocabulary:
             return self._inside[word] > (0 if rest or is_given(word) else self._opening[word] / 4)
         unlikely = lower.endswith(("ly", "ing", "ed")) and not is_given(word)
         return word in self._inside or not unlikely
+
+    def _is_somebody(self, word: str) -> bool:
+        """Whether a word such as Will or April speaks anywhere in the book."""
+        if word not in self._speakers:
+            speaks = re.compile(
+                rf"{word} (?:said|says|asked|asks)\b|(?:said|says|asked|asks) {word}\b"
+            )
+            self._speakers[word] = any(speaks.search(text.raw) for text in self._texts)
+        return self._speakers[word]
 
     def is_ordinary(self, word: str) -> bool:
         return word[0].isupper() and word.lower() in self._lower and not is_given(word)
@@ -189,7 +199,7 @@ class _Vocabulary:
         if form.title or len(form.names) > 1:
             return True
         word, signs = form.names[0], usage.signs
-        if word.lower() in self._lower and usage.count < 2:
+        if word.lower() in self._lower and usage.count < 2 and not signs["speaks"]:
             return is_given(word)
         acts = signs["speaks"] + signs["person"] + signs["possessive"]
         acts += signs["acts"] * (usage.count > 1 or bool(signs["she"] + signs["he"]))
@@ -214,7 +224,7 @@ def _signs(text: Text, start: int, end: int) -> Iterator[str]:
     unquoted = lead.rstrip('"“‘')
     words = unquoted.lower().split() if unquoted.endswith(" ") else []
     before = words[-1].lstrip("\"'“‘(") if words else ""
-    after = _AFTER.match(raw, end)
+    after = _pattern("signs", "after").match(raw, end)
     possessive, following = (after[1], after[2] or "") if after else ("", "")
     yield "studied"
     if spoken:
@@ -225,6 +235,8 @@ def _signs(text: Text, start: int, end: int) -> Iterator[str]:
     if before in listed("articles") or (before in listed("epithets") and words[-2:-1] == ["the"]):
         yield "article"
         before = words[-2] if words[1:] else ""
+    if before == "old":
+        yield "old"
     if possessive:
         yield "possessive"
         if following in listed("personal"):
@@ -239,12 +251,12 @@ def _signs(text: Text, start: int, end: int) -> Iterator[str]:
         yield "acts"
     if before in listed("in_places", "before_objects"):
         return
-    if before.rstrip(",") == "wife":
-        yield "husband"
-    elif tie := _TIE.match(raw[end : end + 100]):
+    if tied := data("bible")["has"].get(before.rstrip(",")):
+        yield tied
+    elif tie := _pattern("signs", "tie").match(raw[end : end + 100]):
         yield tie[1] or tie[2]
-    if not spoken and (pronoun := _PRONOUN.match(text.narration, end)):
+    if not spoken and (pronoun := _pattern("signs", "pronoun").match(text.narration, end)):
         own = pronoun[1] or pronoun[2]
         yield from ["he" if pronoun[1] or pronoun[3] else "she"] * (2 if own else 1)
-    elif not spoken and _THEIR.match(raw, end):
+    elif not spoken and _pattern("signs", "their").match(raw, end):
         yield "they"

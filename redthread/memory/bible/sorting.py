@@ -37,8 +37,8 @@ def sort_of(form: Form, usage: Usage) -> Sort | None:
     headed = len(form.names) > 1
     if headed and not (talks and is_given(first)):
         # Corin Vale and Ann Hill are people, if they act like it.
-        lives = is_given(first) or (
-            last in listed("surnames_too") and _acts(usage) and not signs["article"]
+        lives = last in listed("surnames_too") and (
+            is_given(first) or (_acts(usage) and not signs["article"])
         )
         if last in listed("place_ends") and not (form.title or (lives and placed < 0.3)):
             return "place"
