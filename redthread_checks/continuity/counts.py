@@ -1,6 +1,7 @@
 """The same things, counted differently."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -17,6 +18,8 @@ FEWEST = 3
 FACTOR = 2
 #: A count is looked for in this many far scenes that have its noun.
 FAR_SCENES = 10
+#: A book with no breaks is one scene, so only a scene's latest counts are compared.
+MOST = 100
 
 QUANTITY = contradiction(
     "continuity_quantity",
@@ -71,17 +74,7 @@ def quantities(scene: Scene) -> Iterator[Finding]:
     text, reported = scene.text, set()
     for fact in stated(scene, NOW, lambda predicate: predicate.startswith("number of ")):
         known = earlier(scene, fact.subject, fact.predicate, fact.start, NOW)
-        # Two children and thirty children are not the same children.
-        counts = (f for f in known if f.object.isdecimal() and fact.object.isdecimal())
-        old = next(
-            (
-                f
-                for f in counts
-                if max(map(int, (f.object, fact.object)))
-                <= 5 * min(map(int, (f.object, fact.object)))
-            ),
-            None,
-        )
+        old = next((one for one in known if _are_of_a_size(fact.object, one.object)), None)
         if old and "0" != fact.object != old.object:
             reported.add(fact.start)
             yield Finding("continuity_quantity", *between(scene, fact, old, "'s " in fact.subject))
@@ -98,16 +91,32 @@ def quantities(scene: Scene) -> Iterator[Finding]:
             )
 
 
+def _are_of_a_size(one: str, other: str) -> bool:
+    """Two children and thirty children are not the same children."""
+    if not (one.isdecimal() and other.isdecimal()):
+        return False
+    fewer, more = sorted((int(one), int(other)))
+    return more <= 5 * fewer
+
+
 def _nouns_counted(text: Text) -> tuple[str, ...]:
     return tuple({count.noun for count in text.derive(counts_in)})
 
 
+def _counts_leading_to(scene: Scene, new: Count) -> list[Counted]:
+    found: list[Counted] = []
+    for number, text in recent_texts(scene):
+        counts = text.derive(counts_in)
+        end = len(counts)
+        if number == scene.number:
+            end = bisect_left(counts, new.span.start, key=lambda count: count.span.start)
+        found += (Counted(number, text, count) for count in counts[max(0, end - MOST) : end])
+    return found
+
+
 def _counted_before(scene: Scene, new: Count) -> Counted | None:
     recent = recent_texts(scene)
-    counts = (Counted(n, text, count) for n, text in recent for count in text.derive(counts_in))
-    before = [
-        one for one in counts if one.scene < scene.number or one.said.span.start < new.span.start
-    ]
+    before = _counts_leading_to(scene, new)
     noun = new.noun or _noun_meant(scene.text, new, [one.said.noun for one in before])
     known = [one for one in before if noun and one.said.noun == noun]
     numbers = {one.said.number for one in known}

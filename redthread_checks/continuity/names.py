@@ -20,7 +20,7 @@ from redthread_checks.continuity.comparing import (
 from redthread_checks.continuity.nearby import recent_texts
 from redthread_checks.readers.mentions import directory
 from redthread_checks.readers.vouching import explains, folded, passage_at, quotable
-from redthread_core import Finding, Need, Related, Scene, Text, check, words_in
+from redthread_core import Fact, Finding, Need, Related, Scene, Text, check, words_in
 
 #: A form that the book uses more often than this is a name in its own right.
 STRAY = 2
@@ -122,22 +122,7 @@ def _index_for(scene: Scene) -> _Index:
 def names(scene: Scene) -> Iterator[Finding]:
     text, taken = scene.text, set()
     for fact in stated(scene, EVER, "name".__eq__):
-        unowned = f"the {fact.subject.rpartition(' ')[2]}"
-        lately = (
-            f for f in history(scene, unowned, "name") if f.scene >= recent_texts(scene)[0][0]
-        )
-        old = (fact.subject != unowned and standing(scene, fact)) or next(lately, None)
-        if (
-            old
-            and not set(words_in(fact.object)) <= set(words_in(old.object))
-            and old.object not in fact.object
-            and old.object not in passage_at(text, fact.start).text
-        ):
-            plural = f"{fact.subject.rpartition(' ')[2]}s"
-            if is_far_fetched(scene, fact, old) or any(
-                plural in near.vocabulary for _, near in recent_texts(scene)
-            ):
-                continue
+        if old := _name_before(scene, fact):
             taken.add(fact.start)
             # Somebody may have two dogs, but "her dog was called" speaks of the only one.
             sure = all(re.search(r"\b(?:called|named|name|born)\b", f.quote) for f in (fact, old))
@@ -156,6 +141,18 @@ def names(scene: Scene) -> Iterator[Finding]:
             related = (Related(number, there.text, there.start),)
             place = quotable(text, text.span(new.start, new.start + len(new.word)))
             yield Finding("continuity_name", place, message, related, new.word, certain=False)
+
+
+def _name_before(scene: Scene, fact: Fact) -> Fact | None:
+    """The other name that a dog or a boat had, unless the book has several of them."""
+    noun, recent = fact.subject.rpartition(" ")[2], recent_texts(scene)
+    lately = (one for one in history(scene, f"the {noun}", "name") if one.scene >= recent[0][0])
+    old = (fact.subject != f"the {noun}" and standing(scene, fact)) or next(lately, None)
+    if not old or set(words_in(fact.object)) <= set(words_in(old.object)):
+        return None
+    beside = old.object in fact.object or old.object in passage_at(scene.text, fact.start).text
+    several = any(f"{noun}s" in near.vocabulary for _, near in recent)
+    return None if beside or several or is_far_fetched(scene, fact, old) else old
 
 
 def _whole(name: Name, other: Name) -> str:
@@ -185,21 +182,19 @@ def _is_stray(name: Name, index: _Index, scene: Scene) -> bool:
 def _usual_form(scene: Scene, new: Name, index: _Index) -> tuple[int, Name] | None:
     for key in _keys(new):
         for word, (number, usual) in index.sharing.get(key, {}).items():
-            introduced = new.word.lower() in words_in(
-                index.texts[number].sentence_at(usual.start).text
-            )
-            established = (
-                word != new.word
-                and not introduced
-                and _is_established(scene, new, usual, number, index)
-            )
             if (
-                established
+                word != new.word
+                and _is_established(scene, new, usual, number, index)
                 and _has_drifted(scene, new, usual, index)
+                and not _is_beside(new, index.texts[number].sentence_at(usual.start).text)
                 and not _is_meant(scene, new, usual, index)
             ):
                 return number, usual
     return None
+
+
+def _is_beside(name: Name, sentence: str) -> bool:
+    return name.word.lower() in words_in(sentence)
 
 
 def _is_established(scene: Scene, new: Name, usual: Name, number: int, index: _Index) -> bool:

@@ -3,20 +3,22 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cached_property
 
 from redthread.memory.bible.groups import Group, most_named
 from redthread.memory.bible.nicknames import with_nicknames_joined
 from redthread.memory.bible.sightings import Form, Usage
 from redthread.memory.bible.sorting import pronoun_of, sort_of
-from redthread.memory.bible.words import bare, listed, pronoun_of_given, pronoun_of_title
-from redthread.resources import data
-
-#: A second bearer of a name is a rival for it once named in full this often.
-RIVAL = 4
-#: Somebody is a son or a daughter if a parent is spoken of with this share of their mentions.
-CHILD = 0.015
+from redthread.memory.bible.titles import (
+    CHILD,
+    RIVAL,
+    has_title,
+    is_wife,
+    is_younger_sister,
+    may_bear,
+)
+from redthread.memory.bible.words import bare, listed, pronoun_of_title
 
 
 def grouped(usages: Mapping[Form, Usage]) -> list[Group]:
@@ -126,11 +128,9 @@ class _Grouping:
         usage, bearers = self._usages[form], self._by_given[form.names[0]]
         if pronoun := pronoun_of_title(form.title):
             bearers = [group for group in bearers if group.pronoun in (pronoun, "")]
-        bearers = [g for g in bearers if bare(form.title) in g.titles and form.title] or bearers
+        bearers = _preferring(bearers, lambda g: bare(form.title) in g.titles and form.title)
         if not form.title:  # a Sir John is not called John
-            bearers = [
-                g for g in bearers if g.titles.isdisjoint(("sir", "lord", "lady"))
-            ] or bearers
+            bearers = _preferring(bearers, lambda g: g.titles.isdisjoint(("sir", "lord", "lady")))
         if is_wife(form) or (self._sorts[form] != "person" and self._is_no_person(form)):
             bearers = []
         chief, others = most_named(bearers), sorted(bearers, key=lambda g: -g.usage.count)[1:]
@@ -157,12 +157,12 @@ class _Grouping:
 
     def _place_titled_surname(self, form: Form) -> None:
         usage, bearers = self._usages[form], self._by_surname[form.names[0]]
-        fitting = [group for group in bearers if _may_bear(group, form, usage)]
-        fitting = [g for g in fitting if _has_title(g, form)] or fitting
-        fitting = [g for g in fitting if g.usage.share("father") < CHILD] or fitting
+        fitting = [group for group in bearers if may_bear(group, form, usage)]
+        fitting = _preferring(fitting, lambda g: has_title(g, form))
+        fitting = _preferring(fitting, lambda g: g.usage.share("father") < CHILD)
         if bare(form.title) == "miss":  # the eldest, since her sisters are Miss Anne and Miss Mary
-            fitting = [g for g in fitting if not _is_younger_sister(g)] or fitting
-        group = self._put(form, most_named([g for g in fitting if g.pronoun] or fitting))
+            fitting = _preferring(fitting, lambda g: not is_younger_sister(g))
+        group = self._put(form, most_named(_preferring(fitting, lambda g: g.pronoun)))
         if group and group not in bearers:
             bearers.append(group)
 
@@ -170,12 +170,10 @@ class _Grouping:
         name, usage = form.names[0], self._usages[form]
         unlike = self._sorts[form] != "person" and self._is_no_person(form)
         seen, bearers = pronoun_of([], usage), [] if unlike else self._by_surname.get(name, [])
-        fitting = [g for g in bearers if not seen or g.pronoun in (seen, "")] or bearers[
-            : len(bearers) == 1
-        ]
+        fitting = [g for g in bearers if len(bearers) == 1 or not seen or g.pronoun in (seen, "")]
         # A bare surname is a man's, unless only women bear it.
-        fitting = [g for g in fitting if g.pronoun != "she"] or fitting
-        fitting = [g for g in fitting if not g.is_apart_from(usage)] or fitting
+        fitting = _preferring(fitting, lambda g: g.pronoun != "she")
+        fitting = _preferring(fitting, lambda g: not g.is_apart_from(usage))
         if not fitting and self._sorts[form] == "place":
             fitting = self._houses.get(name, [])
         self._put(form, most_named(fitting))
@@ -201,89 +199,10 @@ class _Grouping:
             self._put(form, None if chief.is_apart_from(usage) and chief.usage.count < 5 else chief)
 
 
-def _is_younger_sister(group: Group) -> bool:
-    called = (
-        u.count
-        for f, u in group.forms.items()
-        if f.title == "Miss" and f.names[0] in group.given_names
-    )
-    return sum(called) > RIVAL or group.usage.count <= RIVAL * 3
-
-
 def _has_acted(usage: Usage) -> bool:
     return usage.share("speaks") + usage.share("person") > 0.05
 
 
-def is_wife(form: Form) -> bool:
-    """As in "Mrs. Charles Musgrove"."""
-    return bare(form.title) in listed("married") and pronoun_of_given(form.names[0]) == "he"
-
-
-def _has_title(group: Group, form: Form) -> bool:
-    """Whether the title has been seen with this surname, as in "Mr. Henry Tilney"."""
-    return any(
-        one.names[-1:] == form.names and _sense(one.title) == _sense(form.title)
-        for one in group.forms
-    )
-
-
-def _sense(title: str) -> str:
-    same: dict[str, str] = data("bible")["same_titles"]
-    return same.get(bare(title), bare(title))
-
-
-def _may_bear(group: Group, form: Form, usage: Usage) -> bool:
-    title, pronoun = bare(form.title), pronoun_of([form], usage)
-    if pronoun and group.pronoun not in (pronoun, ""):
-        return False
-    if _is_told_apart(group, form, usage):
-        return False
-    if _has_title(group, form):
-        return not (group.is_apart_from(usage) and usage.count > RIVAL)
-    if group.is_apart_from(usage) or usage.share("old") > 0.3 > group.usage.share("old"):
-        return False
-    wives, daughters = listed("married"), listed("unmarried")
-    if title in wives:
-        return bool(group.titles & wives) or _seems_wed(group, usage)
-    if title in daughters:
-        return not group.titles & wives
-    if title in listed("plain"):
-        return not _is_often(group, "ranks") and not group.usage.signs["father"]
-    if (
-        title in listed("ranks")
-        and _is_often(group, "plain")
-        and (usage.count > RIVAL or group.given_names)
-    ):
-        return False
-    return not group.titles & (wives | daughters) or pronoun == "she"
-
-
-def _is_told_apart(group: Group, form: Form, usage: Usage) -> bool:
-    """A book keeps saying "Mr. John Knightley" only because "Mr. Knightley" is somebody else."""
-    titled = (u.count for f, u in group.forms.items() if f.names[1:] and f.title == form.title)
-    full = sum(u.count for f, u in group.forms.items() if f.names[1:])
-    return (
-        sum(titled) > 2 * RIVAL
-        and 2 * full > group.usage.count
-        and usage.count > 2 * group.usage.count
-    )
-
-
-def _is_often(group: Group, titles: str) -> bool:
-    return any(
-        bare(form.title) in listed(titles) and (usage.count > RIVAL or form.names[1:])
-        for form, usage in group.forms.items()
-    )
-
-
-def _seems_wed(woman: Group, mrs: Usage) -> bool:
-    """Without a husband in view, Mrs. Barry is likelier to be Diana's mother than Diana."""
-    signs = woman.usage.signs
-    if woman.titles & listed("unmarried") and signs["mother"]:
-        return False
-    if woman.pronoun and signs["husband"] > signs["mother"] / 3:
-        return True
-    if woman.usage.share("mother") >= CHILD or woman.titles & listed("unmarried"):
-        return False
-    known = bool(woman.pronoun) and woman.usage.count * 3 >= mrs.count
-    return known or mrs.count <= RIVAL * 3
+def _preferring(groups: list[Group], test: Callable[[Group], object]) -> list[Group]:
+    """Those that pass the test, or all of them if none does."""
+    return [group for group in groups if test(group)] or groups

@@ -8,11 +8,12 @@ from functools import cached_property
 from attrs import evolve, field, frozen
 
 from redthread.memory.bible.corrections import NO_CORRECTIONS, Corrections, Listed, trait_of
-from redthread.memory.bible.grouping import grouped, is_wife
+from redthread.memory.bible.grouping import grouped
 from redthread.memory.bible.groups import Group
 from redthread.memory.bible.narrator import is_first_person, with_narrator
 from redthread.memory.bible.sightings import Form, Usage, sightings
 from redthread.memory.bible.sorting import Pronoun, Sort
+from redthread.memory.bible.titles import is_wife
 from redthread.memory.bible.words import is_given
 from redthread_core import NARRATOR, Character, Text
 
