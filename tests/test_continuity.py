@@ -3,6 +3,7 @@ import re
 
 import pytest
 
+from redthread import check
 from redthread.checking.probes import probes, runner_with_critic
 from redthread.memory.bible.names import read_names
 from redthread.monitor import Monitor
@@ -98,3 +99,11 @@ def test_facts_are_read_through_italics(runner):
     text = Text("Nora Quist had *blue* eyes.")
     facts = runner.judge(Scene(text, cast=read_names([text]).cast)).facts
     assert [(fact.predicate, fact.object) for fact in facts] == [("eyes", "blue")]
+
+
+def test_a_contradiction_beside_italics_is_quoted_as_it_was_typed(tmp_path):
+    story = "Nora Quist had blue eyes.\n\n* * *\n\nNora's brown eyes went down the *Gazette*.\n"
+    (path := tmp_path / "story.md").write_text(story)
+    (finding,) = check(path).findings
+    assert "brown eyes" in finding.quote
+    assert finding.quote in story

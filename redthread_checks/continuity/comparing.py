@@ -13,7 +13,7 @@ from redthread_checks import lexicon
 from redthread_checks.caching import for_the_same_object
 from redthread_checks.continuity.nearby import recent_texts
 from redthread_checks.grams import content_words
-from redthread_checks.readers.vouching import passage_at
+from redthread_checks.readers.vouching import passage_at, quotable
 from redthread_core import Fact, Kind, Related, Scene, Scope, Severity, Source, Span, Text, words_in
 
 #: How many earlier statements of one thing are weighed.
@@ -77,6 +77,8 @@ def clash(scene: Scene, span: Span, old: Fact, message: str, certain: bool) -> C
 
 def between(scene: Scene, new: Fact, old: Fact, certain: bool = True) -> Clash:
     span = scene.text.span(new.start, new.start + len(new.quote))
+    if not scene.planned and (value := re.search(re.escape(new.object), new.quote, re.I)):
+        span = quotable(scene.text, scene.text.span(*(new.start + at for at in value.span())))
     was = old.object if old.predicate == new.predicate else f"{old.predicate}: {old.object}"
     message = f"{new.subject}, {new.predicate}: {new.object} here, but {was} before"
     return clash(

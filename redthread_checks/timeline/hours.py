@@ -71,6 +71,8 @@ def _clashing_light(text: Text, hour: Hour, start: int, end: int) -> Iterator[re
         yield from _seen(text, "stars", start, end)
     if _is_between(hour, "far_from_sunset"):
         yield from _seen(text, "sunset", start, beyond)
+    if not _is_between(hour, "noon"):
+        yield from _seen(text, "high_sun", start, end)
     yield from (
         m for m in _seen(text, "timed_sun", start, beyond) if not _is_between(hour, m["part"])
     )

@@ -29,11 +29,17 @@ class _Calendar:
     years: set[int] = field(factory=set)
     #: The dates of this year that fix it, by a weekday or by the year itself.
     anchors: list[tuple[Date, Placed]] = field(factory=list)
+    #: The month that the story has moved on to since the last of those, if it has.
+    later_month: int = 0
 
     def arrive_at(self, when: Date) -> None:
         last = self.anchors[-1][0] if self.anchors else Date()
+        self.years |= {when.year} if when.year and when.month else set()
+        if self.anchors and 0 < when.year < self.year and not when.day:
+            return  # "one night in 2010" only looks back
+        if when.month and when.month != last.month:
+            self.later_month = when.month
         if when.year:
-            self.years |= {when.year} if when.month else set()
             if when.year != self.year:
                 self.year, self.anchors = when.year, []
         elif when.month == last.month and 0 < when.day < last.day - 1:
@@ -47,6 +53,9 @@ class _Calendar:
         undated, said = when._replace(weekday=0), Date(when.weekday)
         if not when.year and any(when._replace(year=y).days() for y in self.years - {self.year}):
             return None  # it may be of another of the story's years
+        later = when._replace(month=self.later_month)
+        if later.month and not when.month and self.fault(later, now) is None:
+            return None
         alone = now and not self.anchors and len(self.years) < 2
         dated = undated._replace(year=when.year or self.year * alone)
         if dated.is_gregorian and dated.month:
@@ -69,6 +78,7 @@ class _Calendar:
                 year=when.year or self.year * (placed.moment.now and not self.anchors)
             )
             self.anchors.append((dated if dated.days() else when, placed))
+            self.later_month = 0
 
 
 def _weekdays(stated: Date, anchor: Date) -> set[Date]:

@@ -157,11 +157,10 @@ def _expected_ages(scene: Scene, new: Fact) -> Iterator[Epoch]:
         if not is_past_age(old):
             continue
         _, text, span = place = _place(scene, old)
-        beside = (
-            one
-            for one in text.derive(spans_of_years)
-            if one[1].overlaps(passage_at(text, span.start))
-        )
+        passage = passage_at(text, span.start)
+        placing = lexicon.pattern("times.that_was").match(text.folded, passage.end)
+        reach = text.span(passage.start, placing.end() if placing else passage.end)
+        beside = (one for one in text.derive(spans_of_years) if one[1].overlaps(reach))
         ago = [
             n for n, said, _ in beside if lexicon.pattern("times.ago").match(text.folded, said.end)
         ]
