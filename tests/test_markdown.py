@@ -106,7 +106,7 @@ def test_a_quote_has_no_marks_and_is_on_its_own_line(cli, tmp_path):
         "findings"
     ]
     assert [(one["line"], one["quote"]) for one in (found, *found["related"])] == [
-        (7, "Still, Corin Vale had brown eyes."),
+        (7, "Corin Vale had brown eyes."),
         (3, "Still, Corin Vale had blue eyes."),
     ]
 

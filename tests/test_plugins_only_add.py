@@ -125,8 +125,8 @@ def test_the_book_has_something_to_lose(builtin):
 @example([], ([claim(3, CLAIMS[1], explained=True)], []), 1, "en")
 @example([], ([claim(2, CLAIMS[4], sentence=1)], []), 1, "en")
 @example(
-    [([claim(1, ("hair", "red")), claim(3, ("hair", "black"))], [])],
-    ([claim(2, ("hair", "black"), explained=True)], []),
+    [([claim(1, ("born", "1901")), claim(3, ("born", "1911"))], [])],
+    ([claim(2, ("born", "1911"), explained=True)], []),
     0,
     "en",
 )
@@ -138,10 +138,10 @@ def test_adding_a_plugin_never_removes_a_blocking_finding(builtin, present, adde
 
 @pytest.mark.parametrize("second_reader", ["one", "two"])
 def test_strangers_facts_still_bring_findings(builtin, second_reader):
-    said = {"one": [claim(1, ("hair", "red"))], "two": []}
-    said[second_reader].append(claim(3, ("hair", "black")))
+    said = {"one": [claim(1, ("born", "1901"))], "two": []}
+    said[second_reader].append(claim(3, ("born", "1911")))
     found = blocking(builtin, *(plugin(name, claims) for name, claims in said.items()))
-    assert sum("hair" in finding.message for finding in found) == 1
+    assert sum("born" in finding.message for finding in found) == 1
 
 
 def test_a_finding_that_needs_three_other_plugins_facts_only_advises(builtin):

@@ -191,6 +191,14 @@ def _corrections(runner: Runner, text: str) -> list[str | None]:
 MINOR, MAJOR, BLOCKER = ["minor"], ["major"], ["blocker"]
 BOUNDARIES = [
     *_from_file(),
+    Boundary(
+        "seventy other counts between two",
+        _drawn(
+            "continuity_quantity",
+            "They had three ovens.\n\n" + "Nine crows rose.\n\n" * 70 + "All four ovens roared.",
+        ),
+        MINOR,
+    ),
     Boundary("2,500 words of the past", _shown("gulls", "Rain.", _GULLS, "{2500}"), True),
     Boundary("eight suspects", _shown("'maxItems': 8", "Rain.", _GULLS), True),
     Boundary(

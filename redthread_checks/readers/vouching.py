@@ -51,6 +51,7 @@ def quotable(text: Text, span: Span) -> Span:
     """The sentences round a span, short of any italic mark, so that they can be searched for."""
     whole = text.sentences_around(span)
     start = max(whole.start, *(text.raw.rfind(mark, whole.start, span.start) + 1 for mark in "*_"))
+    start = span.start - len(text.raw[start : span.start].lstrip(",;:. "))
     mark = re.compile("[*_]").search(text.raw, span.end, whole.end)
     return text.span(start, mark.start() if mark else whole.end)
 

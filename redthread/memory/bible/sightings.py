@@ -107,8 +107,9 @@ def _runs(raw: str) -> Iterator[tuple[str, bool, int]]:
         run = found[0].replace("\u00a0", " ")
         if raw[end : end + 2] in ("'t", "’t"):
             run = run.rpartition(" ")[0]  # Don't
-        if run.lower() in listed("names_too") and _pattern("signs", "no_name").search(
-            raw[max(0, start - 12) : end + 6]
+        if run.lower() in listed("names_too") and (
+            _pattern("signs", "before_month").search(raw, max(0, start - 12), start)
+            or _pattern("signs", "no_name").match(raw, start)
         ):
             continue
         lead = raw[max(0, start - 3) : start].rstrip("*_")
