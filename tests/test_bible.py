@@ -84,6 +84,11 @@ def test_a_daughter_is_not_her_mother_however_little_is_said():
     assert len(people("Mrs Ellis had grey eyes. Her daughter Kate Ellis had brown eyes.")) == 2
 
 
+def test_a_daughter_is_not_her_mother_by_her_nickname():
+    found = people("Margaret Hale ran to her mother. “Sit, Peggy Hale,” said Mrs. Hale.")
+    assert found["Mrs. Hale"] == ("she", set())
+
+
 def test_a_name_may_be_a_month_or_a_verb():
     found = people("“Will you come in April?” Will said.", "“In May,” said April. “You may.”")
     assert set(found) == {"Will", "April"}

@@ -61,11 +61,27 @@ def ages(scene: Scene) -> Iterator[Finding]:
             yield Finding("continuity_age", *between(scene, new, old))
         elif mirrored and mirrored[-1].object == new.object:
             yield Finding("continuity_age", *between(scene, new, mirrored[-1]))
-    for new in stated(scene, (*NOW, Source.SPEAKER), "age".__eq__):
+    for new in stated(scene, (*EVER, Source.SPEAKER), "age".__eq__):
         age = _years(new.object)
-        compared = _told_age if new.source is Source.NARRATOR else _spoken_age
-        if age is not None and age <= 130 and (found := compared(scene, new, age)):
+        if age is not None and age <= 130 and (found := _gone_against(scene, new, age)):
             yield Finding("continuity_age", *between(scene, new, *found))
+
+
+def _gone_against(scene: Scene, new: Fact, age: int) -> tuple[Fact, bool] | None:
+    if new.source is Source.SPEAKER:
+        return _spoken_age(scene, new, age)
+    if dated := age_by_birth(scene, new):
+        birth, expected = dated
+        return (birth, new.source in NOW) if abs(expected - age) >= AGE_SLACK else None
+    return _told_age(scene, new, age) if new.source in NOW else None
+
+
+def age_by_birth(scene: Scene, age: Fact) -> tuple[Fact, int] | None:
+    """Somebody's birth, and how old it makes them in the year that stands beside an age."""
+    birth = next(iter(earlier(scene, age.subject, "born", age.start)), None)
+    year, born = _year_of(scene, age), birth and _years(birth.object)
+    beside = age.source in NOW or str(year) in age.quote
+    return (birth, year - born) if birth and born and year and year != born and beside else None
 
 
 def is_past_age(fact: Fact) -> bool:
@@ -84,9 +100,6 @@ def _ages_before(scene: Scene, new: Fact) -> list[tuple[int, Fact]]:
 def _told_age(scene: Scene, new: Fact, age: int) -> tuple[Fact, bool] | None:
     """The fact that the narrator's figure goes against, and whether it surely does."""
     year, known = _year_of(scene, new), _ages_before(scene, new)
-    birth = next(iter(earlier(scene, new.subject, "born", new.start)), None)
-    if birth and year and (born := _years(birth.object)) and year != born:
-        return (birth, True) if abs(year - born - age) >= AGE_SLACK else None
     if right := next(
         (one for one in known if one[1].source is Source.AUTHOR and not scene.planned), None
     ):

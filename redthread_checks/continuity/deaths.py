@@ -150,16 +150,21 @@ def _stays_dead(scene: Scene, name: str, death: Fact) -> bool:
         and not scene.planned
     ):
         return False
-    if scene.planned is not None or not death.quote:
+    if not death.quote:
         return True
     character = next(c for c in scene.cast if c.name == name)
     called = lexicon.any_of((name, *character.aliases))
     acts = re.compile(rf"{called} (?:said|says|\w+ed)\b|(?:said|says) {called}")
+    since = enumerate(scene.past.texts[death.scene :], death.scene)
+    if plan := scene.planned:
+        return name in plan.scenes[death.scene - 1].deaths or not any(
+            acts.search(text.narration) for at, text in since if not plan.scenes[at].flashback
+        )
     own = text_of(scene, death)
     if "later" in death.quote and death.scene == scene.number - 1:
         return False  # the narrator has looked ahead
     if acts.search(own.narration, passage_at(own, death.start).end) or any(
-        acts.search(text.narration) for text in scene.past.texts[death.scene :]
+        acts.search(text.narration) for _, text in since
     ):
         return False
     return sum(bool(acts.search(text.narration)) for text in scene.book[scene.number :]) < 2

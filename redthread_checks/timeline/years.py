@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from redthread_checks import lexicon
-from redthread_checks.continuity.ages import is_past_age
+from redthread_checks.continuity.ages import age_by_birth, is_past_age
 from redthread_checks.continuity.comparing import earlier, text_of
 from redthread_checks.continuity.nearby import recent_texts, ties, words_around
 from redthread_checks.readers.discourse import discourse
@@ -13,7 +13,7 @@ from redthread_checks.readers.vouching import passage_at
 from redthread_checks.timeline.moments import Date, Moment, Place, lead_of
 from redthread_checks.timeline.parsing import moments, spans_of_years
 from redthread_checks.timeline.recent import slip, slip_of_time
-from redthread_core import Fact, Finding, Need, Scene, Span, Text, check
+from redthread_core import Fact, Finding, Need, Scene, Source, Span, Text, check
 
 #: A birthday or a New Year may fall between two figures, and a span may be rounded.
 SLACK = 1
@@ -141,6 +141,8 @@ def sums_of_ages(scene: Scene) -> Iterator[Finding]:
     for fact in scene.facts:
         if fact.predicate != "age" or not fact.object.isdecimal() or is_past_age(fact):
             continue
+        if fact.source is not Source.SPEAKER and age_by_birth(scene, fact):
+            continue  # the check of ages has done this sum
         expected = list(_expected_ages(scene, fact))
         if expected and all(abs(age - int(fact.object)) > SLACK for age, _, _ in expected):
             age, place, how = expected[0]

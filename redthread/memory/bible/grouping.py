@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from functools import cached_property
 
 from redthread.memory.bible.groups import Group, most_named
-from redthread.memory.bible.nicknames import with_nicknames_joined
+from redthread.memory.bible.nicknames import may_be_short_for, with_nicknames_joined
 from redthread.memory.bible.sightings import Form, Usage
 from redthread.memory.bible.sorting import pronoun_of, sort_of
 from redthread.memory.bible.titles import (
@@ -158,6 +158,9 @@ class _Grouping:
     def _place_titled_surname(self, form: Form) -> None:
         usage, bearers = self._usages[form], self._by_surname[form.names[0]]
         fitting = [group for group in bearers if may_bear(group, form, usage)]
+        # If Margaret Hale is not Mrs. Hale, then neither is Peggy Hale.
+        unfit = [group for group in bearers if group not in fitting and group.pronoun == "she"]
+        fitting = [g for g in fitting if not any(may_be_short_for(g, long) for long in unfit)]
         fitting = _preferring(fitting, lambda g: has_title(g, form))
         fitting = _preferring(fitting, lambda g: g.usage.share("father") < CHILD)
         if bare(form.title) == "miss":  # the eldest, since her sisters are Miss Anne and Miss Mary

@@ -36,6 +36,11 @@ def with_nicknames_joined(groups: list[Group]) -> list[Group]:
     return [group for group in groups if group not in joined]
 
 
+def may_be_short_for(short: Group, long: Group) -> bool:
+    usual = {form for name in long.given_names for form, known in _short_forms(name) if known}
+    return not usual.isdisjoint(map(str.lower, short.given_names))
+
+
 def _short_forms(name: str) -> Iterator[tuple[str, bool]]:
     """Each with whether it is a usual one, as Peggy is for Margaret, or only a clipping."""
     name = name.lower()
