@@ -1,12 +1,17 @@
 """Who is in a book, what it says of them, and the author's corrections."""
 
+import random
 import tomllib
+from itertools import pairwise
+from pathlib import Path
 
 import pytest
 
+import redthread
 from redthread.memory.bible.names import read_names
 from redthread_core import Text
 
+DRAFT = Path(__file__).parents[1] / "trials/drafts/set-4/punt.md"
 BOOK = """# Chapter 1
 
 It was Monday, March 3, 2025, when I drove to Port Sorrel. I'm thirty-four years old.
@@ -248,3 +253,13 @@ def test_waiving_one_contradiction_of_a_sentence_leaves_its_other(cli, tmp_path)
     assert scenes("forty", "thirty-one") == []
     (second,) = scenes("thirty-four", "thirty-one")
     assert second["quote"] == first["quote"] and second["id"] != first["id"]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_scene_may_stop_at_any_word(tmp_path, seed):
+    words, dice = DRAFT.read_text("utf-8").split(), random.Random(seed)
+    cuts = sorted(dice.sample(range(len(words)), 200))
+    scenes = (" ".join(words[start:end]).strip("#*.,!? ") for start, end in pairwise(cuts))
+    (path := tmp_path / "book.md").write_text("\n\n* * *\n\n".join((*scenes, "“Run, Nora")))
+    assert [one for one in redthread.check(path).checks if one.status == "failed"] == []
+    assert redthread.bible(path).people

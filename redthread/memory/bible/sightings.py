@@ -231,7 +231,7 @@ def _signs(text: Text, start: int, end: int) -> Iterator[str]:
     if spoken:
         yield "spoken"
         set_off = not lead.strip() or lead.rstrip()[-1] in ",\"'“‘.!?"
-        if set_off and raw[end : end + 1] in ",?!." and (before[-1:] == "," or raw[end] != "."):
+        if set_off and raw.startswith(tuple(",?!" + "." * before.endswith(",")), end):
             yield "addressed"
     if before in listed("articles") or (before in listed("epithets") and words[-2:-1] == ["the"]):
         yield "article"
