@@ -262,4 +262,4 @@ def test_a_scene_may_stop_at_any_word(tmp_path, seed):
     scenes = (" ".join(words[start:end]).strip("#*.,!? ") for start, end in pairwise(cuts))
     (path := tmp_path / "book.md").write_text("\n\n* * *\n\n".join((*scenes, "“Run, Nora")))
     assert [one for one in redthread.check(path).checks if one.status == "failed"] == []
-    assert redthread.bible(path).people
+    assert redthread.bible(path).as_json()["people"]
