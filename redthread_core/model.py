@@ -105,6 +105,24 @@ class Model(Protocol):
     def close(self) -> None: ...
 
 
+class WrappedModel:
+    """A base for what stands in front of a model, and adds to its `complete`."""
+
+    def __init__(self, inner: Model) -> None:
+        self.inner = inner
+
+    @property
+    def name(self) -> str:
+        return self.inner.name
+
+    @property
+    def capabilities(self) -> Capabilities:
+        return self.inner.capabilities
+
+    def close(self) -> None:
+        """The model is closed by whoever opened it."""
+
+
 @frozen
 class Connection:
     """What the user chose for one model."""

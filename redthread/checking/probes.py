@@ -16,7 +16,6 @@ from redthread.models.metered import ReasoningError
 from redthread.models.parallel import run_parallel
 from redthread.monitor import Monitor
 from redthread_core import (
-    Capabilities,
     Case,
     Check,
     Model,
@@ -25,6 +24,7 @@ from redthread_core import (
     Request,
     Watcher,
 )
+from redthread_core.model import WrappedModel
 from redthread_core.registry import Registry
 from redthread_core.runner import Runner
 
@@ -58,25 +58,17 @@ def runner_with_critic(
     )
 
 
-class _Invigilated:
+class _Invigilated(WrappedModel):
     """Passes calls on to a model, and notes any that the server left without an answer."""
 
     def __init__(self, model: Model) -> None:
-        self._model = model
+        super().__init__(model)
         self.answered = False
         self.fault = ""
 
-    @property
-    def name(self) -> str:
-        return self._model.name
-
-    @property
-    def capabilities(self) -> Capabilities:
-        return self._model.capabilities
-
     def complete(self, request: Request, watch: Watcher | None = None) -> Reply:
         try:
-            reply = self._model.complete(request, watch)
+            reply = self.inner.complete(request, watch)
         except ReasoningError as error:
             self.fault = str(error)
             raise
@@ -87,9 +79,6 @@ class _Invigilated:
         else:
             self.answered, self.fault = True, ""
         return reply
-
-    def close(self) -> None:
-        """The model outlives the exam."""
 
 
 def _mark(registry: Registry, critic: Model, probe: Check | Reader, case: Case) -> Mark:

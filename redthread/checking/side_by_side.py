@@ -8,11 +8,12 @@ from functools import partial
 from threading import Lock
 from typing import TypeVar
 
-from attrs import evolve, frozen
+from attrs import evolve
 
 from redthread.events import ScenesRead
 from redthread.monitor import Monitor
-from redthread_core import Capabilities, Fact, Model, Record, Reply, Request, Scene, Watcher
+from redthread_core import Fact, Model, Record, Reply, Request, Scene, Watcher
+from redthread_core.model import WrappedModel
 from redthread_core.runner import Runner
 
 T = TypeVar("T")
@@ -20,30 +21,19 @@ T = TypeVar("T")
 INSTANT = 0.5
 
 
-@frozen
-class _TakingTurns:
+class _TakingTurns(WrappedModel):
     """Gives up the turn while it waits for a reply, so that no check need be safe for threads."""
 
-    _model: Model
-    _turn: Lock
-
-    @property
-    def name(self) -> str:
-        return self._model.name
-
-    @property
-    def capabilities(self) -> Capabilities:
-        return self._model.capabilities
+    def __init__(self, inner: Model, turn: Lock) -> None:
+        super().__init__(inner)
+        self._turn = turn
 
     def complete(self, request: Request, watch: Watcher | None = None) -> Reply:
         self._turn.release()
         try:
-            return self._model.complete(request, watch)
+            return self.inner.complete(request, watch)
         finally:
             self._turn.acquire()
-
-    def close(self) -> None:
-        """The model outlives the reading."""
 
 
 def for_each_scene(

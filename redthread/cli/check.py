@@ -63,9 +63,8 @@ def _show(ranking: Ranking, review: Review, everything: bool) -> None:
         for finding in findings[: None if everything else EACH_KIND_SHOWN]:
             _show_finding(finding, review)
     ran = sum(status.status == "ran" for status in review.checks)
-    listed = set(
-        map(finding_id, review.findings)
-    )  # a run's author has waived them only at the gate
+    # A run's author has waived their own faults only at the gate, so those are listed too.
+    listed = set(map(finding_id, review.findings))
     unlisted = sum(finding_id(waived.finding) not in listed for waived in review.waived)
     waived = f", {unlisted} waived" if unlisted else ""
     say(

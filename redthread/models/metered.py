@@ -17,7 +17,6 @@ from redthread.models.retrying import with_retries
 from redthread.monitor import Cancelled, Monitor
 from redthread.resources import prompt
 from redthread_core import (
-    Capabilities,
     ContextError,
     Model,
     ProviderError,
@@ -27,6 +26,7 @@ from redthread_core import (
     Watcher,
     estimate_tokens,
 )
+from redthread_core.model import WrappedModel
 from redthread_core.text import content_hash
 
 #: The role of the one short question that shows whether a model reasons, and its room to do so.
@@ -37,7 +37,7 @@ class ReasoningError(ProviderError, Skip):
     """A model spent all its room on reasoning. A check that asked it is skipped."""
 
 
-class MeteredModel:
+class MeteredModel(WrappedModel):
     def __init__(
         self,
         model: Model,
@@ -66,14 +66,6 @@ class MeteredModel:
             for call in earlier
             if not call.error
         )
-
-    @property
-    def name(self) -> str:
-        return self.inner.name
-
-    @property
-    def capabilities(self) -> Capabilities:
-        return self.inner.capabilities
 
     def close(self) -> None:
         self.inner.close()

@@ -11,7 +11,7 @@ from attrs import evolve
 
 from redthread_checks import lexicon
 from redthread_checks.caching import for_the_same_object
-from redthread_checks.continuity.nearby import recent_texts
+from redthread_checks.continuity.nearby import clipped, recent_texts
 from redthread_checks.grams import content_words
 from redthread_checks.readers.vouching import passage_at, quotable
 from redthread_core import Fact, Kind, Related, Scene, Scope, Severity, Source, Span, Text, words_in
@@ -76,7 +76,7 @@ def clash(scene: Scene, span: Span, old: Fact, message: str, certain: bool) -> C
 
 
 def between(scene: Scene, new: Fact, old: Fact, certain: bool = True) -> Clash:
-    span = scene.text.span(new.start, new.start + len(new.quote))
+    span = span_of(scene.text, new)
     if not scene.planned and (value := re.search(re.escape(new.object), new.quote, re.I)):
         span = quotable(scene.text, scene.text.span(*(new.start + at for at in value.span())))
     was = old.object if old.predicate == new.predicate else f"{old.predicate}: {old.object}"
@@ -170,14 +170,19 @@ def is_far_fetched(scene: Scene, new: Fact, old: Fact) -> bool:
     return (is_guess(new) or is_guess(old)) and 0 < old.scene < recent_texts(scene)[0][0]
 
 
-def text_of(scene: Scene, fact: Fact) -> Text:
-    return scene.text if fact.scene == scene.number else scene.past.texts[fact.scene - 1]
+def text_of(scene: Scene, number: int) -> Text:
+    """Of this scene or an earlier one."""
+    return scene.text if number == scene.number else scene.past.texts[number - 1]
+
+
+def span_of(text: Text, fact: Fact) -> Span:
+    return text.span(fact.start, fact.start + len(fact.quote))
 
 
 def paragraph_of(scene: Scene, fact: Fact) -> str:
     if not fact.quote:
         return ""
-    text = text_of(scene, fact)
+    text = text_of(scene, fact.scene)
     paragraph = passage_at(text, fact.start)
     return text.folded[paragraph.start : paragraph.end]
 
@@ -185,7 +190,4 @@ def paragraph_of(scene: Scene, fact: Fact) -> str:
 def stems(words: str, scene: Scene) -> set[str]:
     """The content words other than names, cut so that inflections match."""
     telling = (word for word in content_words(words_in(words)) if word not in scene.names)
-    return {
-        word.removesuffix("'s").removesuffix("ing").removesuffix("ed").rstrip("se")[:7]
-        for word in telling
-    } - {""}
+    return {clipped(word.removesuffix("'s")) for word in telling} - {""}

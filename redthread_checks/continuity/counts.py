@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 from redthread_checks import lexicon
@@ -181,8 +182,9 @@ def _ties(scene: Scene, new: Count, old: Counted) -> int:
     return max(0, shared - 1) + sum(is_rare(scene, word, 2) for word in here & there & _kindred())
 
 
-def _kindred() -> set[str]:
-    return set(map(stem, lexicon.table("continuity")["kindred"]))
+@cache
+def _kindred() -> frozenset[str]:
+    return frozenset(map(stem, lexicon.table("continuity")["kindred"]))
 
 
 def _noun_meant(text: Text, count: Count, nouns: list[str]) -> str:

@@ -10,6 +10,7 @@ from redthread_checks.continuity.comparing import (
     clash,
     contradiction,
     paragraph_of,
+    span_of,
     text_of,
 )
 from redthread_checks.readers.discourse import discourse
@@ -119,7 +120,7 @@ def unplanned_deaths(scene: Scene) -> Iterator[Finding]:
         needed = next((n for n, spec in later if name in spec.cast and not spec.flashback), 0)
         named = any(n in death.quote for c in scene.cast if c.name == name for n in c.own_names)
         if needed and named and death.certain and name not in scene.spec.deaths:
-            span = scene.text.span(death.start, death.start + len(death.quote))
+            span = span_of(scene.text, death)
             message = f"{name} must live, being on stage in scene {needed}."
             yield Finding("unplanned_death", span, message, about=name, certain=False)
 
@@ -160,7 +161,7 @@ def _stays_dead(scene: Scene, name: str, death: Fact) -> bool:
         return name in plan.scenes[death.scene - 1].deaths or not any(
             acts.search(text.narration) for at, text in since if not plan.scenes[at].flashback
         )
-    own = text_of(scene, death)
+    own = text_of(scene, death.scene)
     if "later" in death.quote and death.scene == scene.number - 1:
         return False  # the narrator has looked ahead
     if acts.search(own.narration, passage_at(own, death.start).end) or any(

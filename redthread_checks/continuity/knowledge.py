@@ -48,9 +48,9 @@ EARLY_SECRET = Kind(
 
 
 def _stating(
-    text: Text, proposition: set[str], scene: Scene, fewest: int = 0
+    text: Text, proposition: set[str], scene: Scene, fewest: int
 ) -> Iterator[tuple[Span, int]]:
-    needed = max(fewest or FEWEST, SHARE * len(proposition))
+    needed = max(fewest, SHARE * len(proposition))
     if sum(stem in text.folded for stem in proposition) >= needed:
         for sentence in text.sentences:
             folded = text.folded[sentence.start : sentence.end]
@@ -71,9 +71,8 @@ def unlearnt(scene: Scene) -> Iterator[Finding]:
         for ignorance in islice(scene.past.ledger.history(name, "does not know"), IGNORANCES):
             proposition = stems(ignorance.object, scene)
             # "The mortgage" is one word, and tells as much as several common ones.
-            fewest = int(
-                lexicon.common_words().isdisjoint(content_words(words_in(ignorance.object)))
-            )
+            rare = lexicon.common_words().isdisjoint(content_words(words_in(ignorance.object)))
+            fewest = 1 if rare else FEWEST
             first = next(_stating(text, proposition, scene, fewest), None)
             if first is None or ignorance.source is not Source.NARRATOR:
                 continue
@@ -104,7 +103,9 @@ def secrets(scene: Scene) -> Iterator[Finding]:
     planned = (spec.summary, *(beat.intent for beat in spec.beats))
     told = stems(" ".join((*(premise or [plan.story.premise]), *planned)), scene)
     for thread in kept:
-        for sentence, shared in _stating(scene.text, stems(thread.secret, scene) - told, scene):
+        for sentence, shared in _stating(
+            scene.text, stems(thread.secret, scene) - told, scene, FEWEST
+        ):
             message = (
                 f"This gives away what thread {thread.id} keeps until scene "
                 f"{plan.reveal_scene(thread)}."

@@ -301,8 +301,12 @@ def _likeness(one: str, other: str) -> float:
     return SequenceMatcher(None, one, other).ratio()
 
 
+def letters_changed(one: str, other: str) -> int:
+    changes = [op for op in SequenceMatcher(None, one, other).get_opcodes() if op[0] != "equal"]
+    return sum(max(end - start, to - at) for _, start, end, at, to in changes)
+
+
 def _edits(one: str, other: str) -> int:
     """Two letters that have changed places count as one edit."""
-    changes = [op for op in SequenceMatcher(None, one, other).get_opcodes() if op[0] != "equal"]
-    changed = sum(max(end - start, to - at) for _, start, end, at, to in changes)
+    changed = letters_changed(one, other)
     return 1 if changed == 2 and sorted(one) == sorted(other) else changed

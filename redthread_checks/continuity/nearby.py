@@ -39,7 +39,12 @@ def recent_texts(scene: Scene) -> list[tuple[int, Text]]:
 def stem(word: str) -> str:
     word = lexicon.same(word.removesuffix("'s"))
     kindred: dict[str, str] = lexicon.table("continuity")["kindred"]
-    return kindred.get(word, word).removesuffix("ing").removesuffix("ed").rstrip("se")[:7]
+    return clipped(kindred.get(word, word))
+
+
+def clipped(word: str) -> str:
+    """Cut so that inflections match."""
+    return word.removesuffix("ing").removesuffix("ed").rstrip("se")[:7]
 
 
 def _stem_counts(text: Text) -> Counter[str]:

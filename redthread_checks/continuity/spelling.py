@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from difflib import SequenceMatcher
 from functools import cache
 
 from redthread_checks import lexicon
+from redthread_checks.continuity.names import letters_changed
 from redthread_core import Finding, Kind, Need, Scene, Scope, Severity, check
 
 #: Shorter names that differ by a letter, such as Tam and Tim, are as likely two people.
@@ -31,9 +31,7 @@ def _ordinary() -> frozenset[str]:
 def _one_letter_off(one: str, other: str) -> bool:
     if one[0] != other[0] or abs(len(one) - len(other)) > 1:
         return False
-    edits = [op for op in SequenceMatcher(None, one, other).get_opcodes() if op[0] != "equal"]
-    changed = sum(max(end - start, to - at) for _, start, end, at, to in edits)
-    return changed == 1 and one.rstrip("s") != other.rstrip("s")
+    return letters_changed(one, other) == 1 and one.rstrip("s") != other.rstrip("s")
 
 
 @check(

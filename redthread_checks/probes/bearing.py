@@ -2,10 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import cache
 from itertools import chain, islice, zip_longest
 from typing import NamedTuple
 
 from redthread_checks import lexicon
+from redthread_checks.continuity.comparing import span_of
 from redthread_checks.continuity.nearby import stem
 from redthread_checks.grams import content_words
 from redthread_checks.readers.discourse import discourse
@@ -63,9 +65,7 @@ def _stems_of(words: str) -> set[str]:
 
 def _of_fact(scene: Scene, fact: Fact) -> Passage:
     text = scene.past.texts[fact.scene - 1]
-    return Passage(
-        fact.scene, _passage_round(text, text.span(fact.start, fact.start + len(fact.quote)))
-    )
+    return Passage(fact.scene, _passage_round(text, span_of(text, fact)))
 
 
 def _facts(scene: Scene, here: set[str]) -> Iterator[Passage]:
@@ -106,9 +106,14 @@ def _facts_of_time(scene: Scene) -> Iterator[Passage]:
     return (_of_fact(scene, fact) for fact in facts)
 
 
+@cache
+def _common_stems() -> frozenset[str]:
+    return frozenset(map(stem, lexicon.common_words()))
+
+
 def _like_words(scene: Scene, here: set[str]) -> Iterator[Passage]:
     """The sentences that have most of this scene's rarer words."""
-    memory, common = scene.past.memory(_stems), set(map(stem, lexicon.common_words()))
+    memory, common = scene.past.memory(_stems), _common_stems()
     rare = {word: found for word in here if 0 < len(found := memory.scenes(word)) <= COMMON}
     weights: Counter[tuple[int, Span]] = Counter()
     for number in sorted({number for found in rare.values() for number in found}):

@@ -9,6 +9,7 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from redthread_checks import lexicon
+from redthread_checks.continuity.comparing import text_of
 from redthread_checks.probes.bearing import Passage, bearing_on
 from redthread_checks.probes.judging import TEXT, YES_OR_NO, require_room, rows, wording
 from redthread_checks.readers.vouching import quotable
@@ -85,7 +86,7 @@ def contradictions(scene: Scene) -> Iterator[Finding]:
         return
     for suspect, verdict in _verdicts(scene, suspects):
         places = (
-            (number, quotable(_text(scene, number), span)) for number, span in suspect.against
+            (number, quotable(text_of(scene, number), span)) for number, span in suspect.against
         )
         related = tuple(dict.fromkeys(Related(n, place.text, place.start) for n, place in places))
         message = " ".join(
@@ -96,10 +97,6 @@ def contradictions(scene: Scene) -> Iterator[Finding]:
             yield Finding("timeline_judged", place, message, related, certain=False)
         else:
             yield Finding("continuity_judged", place, message, related, certain=False)
-
-
-def _text(scene: Scene, number: int) -> Text:
-    return scene.text if number == scene.number else scene.past.texts[number - 1]
 
 
 def _suspects(scene: Scene) -> list[Suspect]:
@@ -130,7 +127,7 @@ def _suspects(scene: Scene) -> list[Suspect]:
 def _set_out(scene: Scene, passages: Sequence[Passage]) -> Iterator[str]:
     """Each scene's passages, with a mark wherever something is left out."""
     for number, own in groupby(passages, key=lambda passage: passage.scene):
-        raw, at = _text(scene, number).raw, 0
+        raw, at = text_of(scene, number).raw, 0
         yield wording("from_scene", back=scene.number - number)
         for _, span in own:
             yield f"[…] {span.text}" if raw[at : span.start].strip() else span.text
@@ -148,7 +145,7 @@ def _located(scene: Scene, row: Mapping[str, Any], shown: Sequence[Passage]) -> 
     for quote in row["against"]:
         for number, passage in (*shown, (scene.number, scene.text.span())):
             if found := Text(passage.text).locate(quote):
-                place = _text(scene, number).span(
+                place = text_of(scene, number).span(
                     passage.start + found.start, passage.start + found.end
                 )
                 against += [Passage(number, place)] * (number != scene.number or place != span)
@@ -157,7 +154,7 @@ def _located(scene: Scene, row: Mapping[str, Any], shown: Sequence[Passage]) -> 
 
 
 def _in_context(scene: Scene, passage: Passage) -> str:
-    text, (start, end) = _text(scene, passage.scene), (passage.span.start, passage.span.end)
+    text, (start, end) = text_of(scene, passage.scene), (passage.span.start, passage.span.end)
     near = text.sentences_around(
         text.span(max(0, start - AROUND), min(len(text.raw), end + AROUND))
     )

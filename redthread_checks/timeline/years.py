@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from redthread_checks import lexicon
 from redthread_checks.continuity.ages import age_by_birth, is_past_age
-from redthread_checks.continuity.comparing import earlier, text_of
+from redthread_checks.continuity.comparing import earlier, span_of, text_of
 from redthread_checks.continuity.nearby import recent_texts, ties, words_around
 from redthread_checks.readers.discourse import discourse
 from redthread_checks.readers.vouching import passage_at
@@ -67,8 +67,8 @@ def _recent_ages(scene: Scene, name: str, before: int) -> list[tuple[int, Fact]]
 
 
 def _place(scene: Scene, fact: Fact) -> Place:
-    text = text_of(scene, fact)
-    return fact.scene, text, text.span(fact.start, fact.start + len(fact.quote))
+    text = text_of(scene, fact.scene)
+    return fact.scene, text, span_of(text, fact)
 
 
 def _epochs(scene: Scene, before: int) -> Iterator[Epoch]:
@@ -91,6 +91,8 @@ def _epochs(scene: Scene, before: int) -> Iterator[Epoch]:
 )
 def spans(scene: Scene) -> Iterator[Finding]:
     text = scene.text
+    if not text.derive(spans_of_years):
+        return
     given = Counter(
         years for _, near in recent_texts(scene) for years, _, _ in near.derive(spans_of_years)
     )

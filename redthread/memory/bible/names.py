@@ -111,7 +111,7 @@ def _corrected(
             aliases=tuple(alias for alias in aliases if alias != one.name),
             pronoun=one.pronoun or found.pronoun,
             narrator=group.narrates if one.narrator is None else one.narrator,
-            scenes=_with_mentions(found.scenes, unseen, texts),
+            scenes=_with_mentions(found.scenes, unseen, texts) if unseen else found.scenes,
             right={trait_of(key): str(value) for key, value in one.right.items()},
         )
 
