@@ -12,6 +12,16 @@ from redthread_checks import (
     seams,
     voice,
 )
+from redthread_checks.consistency import (
+    capitals,
+    compounds,
+    doubled,
+    numbers,
+    proper_names,
+    punctuation,
+    spellings,
+    unclosed,
+)
 from redthread_checks.continuity import (
     ages,
     belongings,
@@ -50,6 +60,7 @@ _CHECK_MODULES = (
         knowledge,
     ),
     *(weekdays, sequence, durations, hours, seasons, years),
+    *(spellings, compounds, capitals, proper_names, numbers, punctuation, doubled, unclosed),
     *(recorded, premise, contradiction, narrative),
     *(markers, schedule, plot, spoilers, rules, variety),
 )

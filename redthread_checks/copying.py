@@ -32,6 +32,7 @@ LOOP = Kind(
     false_alarm="A refrain that no plan calls for, or a character repeating what was just said.",
     tags=("expendable", "repetition"),
     best_effort=True,
+    name="Repeated within a scene",
 )
 RECYCLED = Kind(
     "recycled",
@@ -43,6 +44,7 @@ RECYCLED = Kind(
     false_alarm="A letter read twice, or testimony quoted back, where no plan calls for it.",
     tags=("expendable", "repetition"),
     best_effort=True,
+    name="Repeated from an earlier scene",
 )
 STUTTERING = Kind(
     "stutter",
@@ -52,6 +54,7 @@ STUTTERING = Kind(
     why="It is a loop with small variations.",
     false_alarm="Deliberate incantation, or a long title used as a name.",
     tags=("expendable", "repetition"),
+    name="Phrase that keeps returning",
 )
 
 

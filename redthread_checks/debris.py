@@ -18,6 +18,7 @@ CHAT_DEBRIS = Kind(
     false_alarm="A narrator who discusses the chapter in hand with the reader.",
     by_eye="The quoted words speak about the writing, and are in no character's mouth.",
     tags=_TAGS,
+    name="A chatbot's remark",
 )
 REFUSAL = Kind(
     "refusal",
@@ -28,6 +29,7 @@ REFUSAL = Kind(
     false_alarm="A machine narrator who declines a request outside quotation marks.",
     by_eye="The quoted paragraph turns down a writing request.",
     tags=_TAGS,
+    name="A chatbot's refusal",
 )
 HEADING = Kind(
     "heading",
@@ -38,6 +40,7 @@ HEADING = Kind(
     false_alarm="A sign or headline set in bold on a line of its own.",
     by_eye="The quoted line is a heading or a marker, not a sentence of the story.",
     tags=_TAGS,
+    name="Stray heading",
 )
 PROMPT_LABEL = Kind(
     "prompt_label",
@@ -48,6 +51,7 @@ PROMPT_LABEL = Kind(
     false_alarm="A report or a form quoted in the story, line by line.",
     by_eye="The quoted line carries a planning label, a viewpoint or a word count.",
     tags=_TAGS,
+    name="Planning label",
 )
 PLACEHOLDER = Kind(
     "placeholder",
@@ -58,6 +62,7 @@ PLACEHOLDER = Kind(
     false_alarm="An editor's brackets inside a found document.",
     by_eye="The quoted marker stands where text should be.",
     tags=_TAGS,
+    name="Gap left to fill",
 )
 LEAKED_REASONING = Kind(
     "leaked_reasoning",
@@ -68,6 +73,7 @@ LEAKED_REASONING = Kind(
     false_alarm="A first-person narrator who is a writer, planning a scene.",
     by_eye="The quoted words are a control tag, or plan how to answer a request.",
     tags=_TAGS,
+    name="A chatbot's reasoning",
 )
 
 SCRIPT_FORMAT = Kind(
@@ -78,6 +84,7 @@ SCRIPT_FORMAT = Kind(
     "direction in brackets.",
     why="The model has left prose for a transcript, and will stay there.",
     false_alarm="A chapter written as a play, or a transcript quoted in the story.",
+    name="Speech set as a script",
 )
 
 #: Every label has one of these, and looking for them is quicker than matching labels.
@@ -90,6 +97,7 @@ STRAY_SCRIPT = Kind(
     what="Chinese, Japanese or Korean characters, a word of mixed alphabets, or a decoding error.",
     why="Multilingual models slip into another script for a word or two.",
     false_alarm="A sign or a name given in its own script.",
+    name="Stray alphabet",
 )
 
 

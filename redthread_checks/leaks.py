@@ -34,6 +34,7 @@ STYLE_LEAK = Kind(
     why="A sample shows a manner. Its words belong to another text, perhaps another author's.",
     false_alarm="The sample is an excerpt from this very scene.",
     tags=("expendable",),
+    name="Copied from a style sample",
 )
 BRIEF_LEAK = Kind(
     "brief_leak",
@@ -42,6 +43,7 @@ BRIEF_LEAK = Kind(
     what="Ten or more words in a row come from the scene's beats, the premise or the instructions.",
     why="The model has pasted its outline where it should have staged it.",
     false_alarm="Narration that the author put in a beat so that it would be used.",
+    name="Copied from the plan",
 )
 BANNED_PHRASE = Kind(
     "banned_phrase",

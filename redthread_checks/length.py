@@ -50,6 +50,7 @@ TRUNCATED = Kind(
     what="The scene stops in the middle of a sentence. A dash or a colon counts as an ending.",
     why="The reply hit its token limit, or the stream was cut.",
     false_alarm="An ending that breaks off with no dash, or a letter's signature.",
+    name="Unfinished last sentence",
 )
 
 

@@ -26,6 +26,7 @@ PREMISE_DETAIL = Kind(
     false_alarm="Another count of like things, or a witness who is wrong on purpose.",
     tags=("correctable", "contradiction"),
     best_effort=True,
+    name="Differs from the premise",
 )
 
 

@@ -25,6 +25,7 @@ UNPEOPLED = Kind(
     what="Two or more people are present, and under 2% of the scene is speech.",
     why="Models summarise an encounter instead of staging it.",
     false_alarm="A silence that is the point of the scene.",
+    name="Nobody speaks",
 )
 
 

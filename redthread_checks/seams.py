@@ -20,6 +20,7 @@ SEAM_ECHO = Kind(
     why="The reader gets the same moment twice.",
     false_alarm="A chapter that takes up the last one's closing line.",
     tags=("echo",),
+    name="Opening that repeats the last scene",
 )
 SEAM_TAIL_COPY = Kind(
     "seam_tail_copy",
@@ -29,6 +30,7 @@ SEAM_TAIL_COPY = Kind(
     "or of the next scene's opening.",
     why="Scenes that end alike read as a formula.",
     false_alarm="A refrain that closes every chapter.",
+    name="Ending that repeats the last scene",
 )
 
 

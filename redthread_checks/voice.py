@@ -30,6 +30,7 @@ POV_SLIP = Kind(
     "sentences of a page are MINOR.",
     why="The reader loses track of who is telling the story.",
     false_alarm="An unquoted letter, thoughts without italics, or a narrator who addresses us.",
+    name="Slip of viewpoint",
 )
 TENSE_DRIFT = Kind(
     "tense_drift",
@@ -38,6 +39,7 @@ TENSE_DRIFT = Kind(
     what="Four or more sentences of narration in a row are in the wrong tense.",
     why="Models slide into the tense of their outline.",
     false_alarm="A passage in the historic present, or a memory in a present-tense book.",
+    name="Slip of tense",
 )
 WORD_SALAD = Kind(
     "word_salad",

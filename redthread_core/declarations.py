@@ -77,6 +77,17 @@ class Inspector:
         return Need.MODEL in self.needs
 
 
+@frozen
+class Usage:
+    """A line of the style sheet: the form that a book prefers, and any others that it has."""
+
+    heading: str
+    #: Each with its count, the usual one first.
+    forms: tuple[tuple[str, int], ...]
+    #: What they are forms of, where that is not plain, such as "Dashes".
+    subject: str = ""
+
+
 @frozen(kw_only=True)
 class Check(Inspector):
     kinds: tuple[Kind, ...]
@@ -86,6 +97,8 @@ class Check(Inspector):
     streams: bool = False
     #: A plan check that a scheduled plan passes by construction.
     confirms_scheduler: bool = False
+    #: Its lines of the style sheet, given a scene of the whole book.
+    usages: Callable[[Scene], Iterable[Usage]] | None = None
 
     @property
     def judges_plan(self) -> bool:
@@ -163,6 +176,7 @@ def check(
     streams: bool = False,
     confirms_scheduler: bool = False,
     version: str = "1",
+    usages: Callable[[Scene], Iterable[Usage]] | None = None,
 ) -> Callable[[Callable[[Any], Iterable[Finding]]], Check]:
     """Make a generator of findings into a check, named after the function."""
     return lambda function: Check(
@@ -174,6 +188,7 @@ def check(
         languages=tuple(languages),
         streams=streams,
         confirms_scheduler=confirms_scheduler,
+        usages=usages,
         version=version,
     )
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from enum import StrEnum
 
-from attrs import field, frozen
+from attrs import Factory, field, frozen
 
 from redthread_core.spans import Span
 
@@ -52,6 +52,8 @@ class Kind:
     best_effort: bool = False
     #: Another repair may cause this one on its way, provided that the ladder then clears it.
     side_effect: bool = False
+    #: What a novelist would call it.
+    name: str = Factory(lambda kind: kind.id.replace("_", " ").capitalize(), takes_self=True)
 
 
 @frozen
@@ -61,6 +63,8 @@ class Related:
     scene: int
     quote: str
     start: int = 0
+    #: Where the passage has the same fault: the text that should stand in its place.
+    correction: str | None = None
 
 
 @frozen

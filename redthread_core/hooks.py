@@ -11,7 +11,7 @@ from redthread_core.model import Provider
 PROJECT = "redthread"
 
 #: Rises when the plugin API gains something. Nothing is ever taken away.
-API_VERSION = 4
+API_VERSION = 5
 
 hookspec = pluggy.HookspecMarker(PROJECT)
 hookimpl = pluggy.HookimplMarker(PROJECT)

@@ -6,6 +6,7 @@ from redthread_core import Rung, hookimpl
 
 _MODULES = (
     "correct",
+    "conform",
     "deseam",
     "prune",
     "delete",

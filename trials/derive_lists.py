@@ -100,8 +100,8 @@ def stock_names(human: Books, machine: Books) -> list[str]:
     )
 
 
-def write(name: str, about: str, lines: list[str]) -> None:
-    header = f"# {about}\n# Made by trials/derive_lists.py.\n"
+def write(name: str, about: str, lines: list[str], maker: str = "derive_lists") -> None:
+    header = f"# {about}\n# Made by trials/{maker}.py.\n"
     (DATA / f"{name}.txt").write_text(header + "\n".join(lines) + "\n", "utf-8")
     print(f"{name}: {len(lines)} lines")
 

@@ -39,6 +39,7 @@ AGE = contradiction(
     "Someone is younger than before, much older with no time passing, or at odds with their birth "
     "year.",
     "A flashback, or years that pass between chapters without remark.",
+    name="Age changes",
 )
 
 

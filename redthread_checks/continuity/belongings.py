@@ -30,6 +30,7 @@ HOLDER = contradiction(
     "Someone has a thing that another was last seen keeping, with no mention of it between.",
     "A handover off stage, or two things of one name.",
     Severity.MINOR,
+    name="Object changes hands",
 )
 
 

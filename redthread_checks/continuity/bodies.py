@@ -23,11 +23,13 @@ APPEARANCE = contradiction(
     "continuity_appearance",
     "Someone's eyes, hair, height or handedness differ from before, with no explanation.",
     "A change that the book explains in another paragraph, or eyes that alter with the light.",
+    name="Appearance changes",
 )
 MARK = contradiction(
     "continuity_mark",
     "A scar, tattoo, limp or other injury has moved to another side or place.",
     "Two marks of one sort, or a mirror.",
+    name="Scar or injury moves",
 )
 _LOOKS = {"eyes": EVER, "handedness": EVER, "hair": NOW, "height": NOW, "height in feet": NOW}
 _MARKS = ("scar", "tattoo", "birthmark", "mole")

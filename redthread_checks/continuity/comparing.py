@@ -24,7 +24,7 @@ EVER = (Source.NARRATOR, Source.MEMORY)
 
 
 def contradiction(
-    kind_id: str, what: str, false_alarm: str, severity: Severity = Severity.BLOCKER
+    kind_id: str, what: str, false_alarm: str, severity: Severity = Severity.BLOCKER, *, name: str
 ) -> Kind:
     return Kind(
         kind_id,
@@ -36,6 +36,7 @@ def contradiction(
         by_eye="The two quoted passages cannot both be true.",
         tags=("contradiction",),
         best_effort=True,
+        name=name,
     )
 
 

@@ -26,6 +26,7 @@ QUANTITY = contradiction(
     "continuity_quantity",
     "The same things are counted differently from before.",
     "Two different sums, or a number that has changed off stage.",
+    name="Count changes",
 )
 
 

@@ -37,6 +37,7 @@ DEAD_ACTING = contradiction(
     "continuity_death",
     "Someone whom the narrator has called dead acts or speaks in a later scene.",
     "A flashback with no marker, a ghost, a death that was faked, or a namesake.",
+    name="Dead character returns",
 )
 UNPLANNED_DEATH = Kind(
     "unplanned_death",

@@ -20,6 +20,7 @@ KINSHIP = contradiction(
     "continuity_kinship",
     "Two people are related otherwise than before, or someone has kin that they were said to lack.",
     "A revelation, a marriage, or 'brother' among monks.",
+    name="Family tie changes",
 )
 
 

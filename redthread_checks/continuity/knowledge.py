@@ -35,6 +35,7 @@ UNLEARNT = contradiction(
     "them.",
     "They learnt it off stage, or in other words.",
     Severity.MINOR,
+    name="Knows it too soon",
 )
 EARLY_SECRET = Kind(
     "continuity_secret",
@@ -44,6 +45,7 @@ EARLY_SECRET = Kind(
     why="The reveal would have nothing left to reveal.",
     false_alarm="A guess or a hint in the secret's own words.",
     tags=("expendable",),
+    name="Secret stated too soon",
 )
 
 

@@ -36,6 +36,7 @@ NAME_DRIFT = contradiction(
     "continuity_name",
     "A person, place, animal or ship has a slightly or wholly different name from before.",
     "Relatives with like names, an alias, or a name that someone gets wrong on purpose.",
+    name="Name changes",
 )
 
 

@@ -33,6 +33,7 @@ OBJECT = contradiction(
     "continuity_object",
     "Something has changed its colour, material, make or side, or is back after being destroyed.",
     "Its owner has two.",
+    name="Object changes",
 )
 _QUALITIES = ("colour", "made of", "make", "sort", "side")
 

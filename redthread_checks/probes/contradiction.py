@@ -37,7 +37,7 @@ WORDS_SHOWN, PAIRS = 3000, 8
 AROUND = 500
 
 
-def _judged(kind_id: str, what: str) -> Kind:
+def _judged(kind_id: str, what: str, name: str) -> Kind:
     return Kind(
         kind_id,
         Severity.MINOR,
@@ -47,16 +47,19 @@ def _judged(kind_id: str, what: str) -> Kind:
         false_alarm="The book explains it in a passage that the model was not shown.",
         tags=("contradiction", "judged"),
         best_effort=True,
+        name=name,
     )
 
 
 JUDGED = _judged(
     "continuity_judged",
     "A model finds that two passages cannot both be true, such as in who knows what or is where.",
+    name="Contradiction that a model found",
 )
 JUDGED_TIME = _judged(
     "timeline_judged",
     "A model finds that dates, hours, seasons, ages or spans do not fit together.",
+    name="Slip of time that a model found",
 )
 
 

@@ -20,6 +20,7 @@ HOMOPHONE = Kind(
     why="'Could of' and 'baited breath' stop a reader cold.",
     false_alarm="A character's own misspelling. In speech it is MINOR.",
     tags=("correctable",),
+    name="Wrong word of the same sound",
 )
 STOCK_PHRASE = Kind(
     "stock_phrase",

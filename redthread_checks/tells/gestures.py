@@ -23,6 +23,7 @@ GESTURE_TIC = Kind(
     "fourth, whoever makes it.",
     why="Characters who keep nodding are waiting for the model to think of something.",
     false_alarm="A nervous habit that the story is about.",
+    name="Gesture repeated on a page",
 )
 GESTURE_DENSITY = Kind(
     "gesture_density",
@@ -31,6 +32,7 @@ GESTURE_DENSITY = Kind(
     what="More than 9 gestures in 1,000 words, with up to 12 more allowed for dialogue.",
     why="Every line of speech has been given its twitch.",
     false_alarm="A scene played in silence.",
+    name="Too many gestures",
 )
 
 

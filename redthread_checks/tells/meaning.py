@@ -21,6 +21,7 @@ GLOSS = Kind(
     why="It does the reader's work, and models do it at the end of most scenes.",
     false_alarm="An essayistic narrator, or an epiphany that the book has earned.",
     tags=("expendable",),
+    name="Narrator explains the meaning",
 )
 FALSE_FINALE = Kind(
     "false_finale",
@@ -41,6 +42,7 @@ SOMATIC = Kind(
     why="It is a model's one way of showing emotion.",
     false_alarm="A scene of real physical fear or illness.",
     tags=("expendable",),
+    name="Feeling told as a sensation",
 )
 NOT_X_BUT_Y = Kind(
     "not_x_but_y",
@@ -50,6 +52,7 @@ NOT_X_BUT_Y = Kind(
     why="Denying what nobody claimed is a machine's favourite way to sound deep.",
     false_alarm="A narrator who argues.",
     best_effort=True,
+    name="“Not this, but that”",
 )
 STOCK_OPENING = Kind(
     "stock_opening",

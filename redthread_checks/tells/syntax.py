@@ -25,6 +25,7 @@ RECAP_BLOCK = Kind(
     what="Four or more sentences in a row are in the past perfect.",
     why="The model is retelling its brief instead of writing the scene.",
     false_alarm="Backstory, or reported speech. Novelists do this too often for it to block.",
+    name="Long recap",
 )
 SUMMARY_DISTANCE = Kind(
     "summary_distance",
@@ -33,6 +34,7 @@ SUMMARY_DISTANCE = Kind(
     what="40% or more of the scene's sentences are in the past perfect.",
     why="The scene is reported from afterwards, and never happens on the page.",
     false_alarm="A chapter of backstory.",
+    name="Scene told as summary",
 )
 ANAPHORA = Kind(
     "anaphora",
@@ -43,6 +45,7 @@ ANAPHORA = Kind(
     why="It is how a loop begins.",
     false_alarm="A rhetorical build.",
     tags=("expendable",),
+    name="Sentences that open alike",
 )
 STACKED_ABSOLUTES = Kind(
     "stacked_absolutes",
@@ -52,6 +55,7 @@ STACKED_ABSOLUTES = Kind(
     why="One is ordinary; a page of them is a template.",
     false_alarm="A set piece of portraiture.",
     tags=("ornament",),
+    name="Trailing phrases",
 )
 FLAT_RHYTHM = Kind(
     "flat_rhythm",

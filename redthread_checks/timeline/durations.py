@@ -18,6 +18,7 @@ WRONG_DURATION = slip_of_time(
     "timeline_duration",
     "A number of hours, days or weeks is not the time between the hours or the dates given.",
     "It is counted from a time that the text does not give.",
+    name="Wrong length of time",
 )
 
 

@@ -21,11 +21,13 @@ WRONG_LIGHT = slip_of_time(
     "timeline_daylight",
     "The sun shines at night, or the stars by day.",
     "Hours that have passed without remark, or the far north.",
+    name="Day and night confused",
 )
 WRONG_HOUR = slip_of_time(
     "timeline_clock",
     "The clock goes backwards.",
     "A clock that is wrong, or a scene that goes back over the same hours.",
+    name="Clock goes backwards",
 )
 
 

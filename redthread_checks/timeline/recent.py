@@ -10,8 +10,8 @@ from redthread_checks.timeline.parsing import moments
 from redthread_core import Kind, Related, Scene, Severity, Span
 
 
-def slip_of_time(kind_id: str, what: str, false_alarm: str) -> Kind:
-    return contradiction(kind_id, what, false_alarm, Severity.MINOR)
+def slip_of_time(kind_id: str, what: str, false_alarm: str, name: str) -> Kind:
+    return contradiction(kind_id, what, false_alarm, Severity.MINOR, name=name)
 
 
 def recent_moments(

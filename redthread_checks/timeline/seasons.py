@@ -21,6 +21,7 @@ OUT_OF_SEASON = slip_of_time(
     "timeline_season",
     "The weather or the countryside belongs to another time of year than the last date given.",
     "Months that have passed without remark, a hothouse, or a far country.",
+    name="Wrong season",
 )
 
 

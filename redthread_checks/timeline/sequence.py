@@ -14,6 +14,7 @@ WRONG_DAY = slip_of_time(
     "timeline_sequence",
     "A day does not follow from the last one, as when the morning after Monday is Wednesday.",
     "A day that has passed without remark.",
+    name="Days out of order",
 )
 
 

@@ -17,6 +17,7 @@ WRONG_WEEKDAY = slip_of_time(
     "timeline_weekday",
     "A date does not exist, or falls on another weekday by the calendar or the dates before it.",
     "An invented calendar, or a year that has passed without remark.",
+    name="Wrong weekday or date",
 )
 
 

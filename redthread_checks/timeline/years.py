@@ -24,11 +24,13 @@ WRONG_SPAN = slip_of_time(
     "timeline_span",
     "A number of years does not fit the dates or the ages that it lies between.",
     "Two different spans that are told in like words.",
+    name="Years do not add up",
 )
 WRONG_AGE = slip_of_time(
     "timeline_age",
     "Somebody's age does not fit their year of birth, or their age at an earlier time.",
     "Years that have passed without remark, or a vain character.",
+    name="Age does not fit the dates",
 )
 
 

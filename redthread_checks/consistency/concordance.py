@@ -1,0 +1,85 @@
+"""Which forms of a thing a book has, and in which scenes."""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping
+from functools import cache
+
+from redthread_core import Scene, Text
+
+#: Gives each form that a text has, with the topic that it is a form of.
+Reading = Callable[[Text], Mapping[str, str]]
+#: A draft is held against this many of the first scenes that have a topic, and of the latest.
+SCENES_HEARD = 6
+
+
+class Concordance:
+    """A whole book, or a draft with the scenes before it."""
+
+    def __init__(self, scene: Scene) -> None:
+        self.scene = scene
+        self.is_whole = is_in_book(scene)
+        self.texts = scene.book if self.is_whole else (*scene.past.texts, scene.text)
+
+    def forms(self, reading: Reading) -> Mapping[str, str]:
+        """The book's or, for a draft, the draft's."""
+        found: dict[str, str] = {}
+        for text in self.texts if self.is_whole else self.texts[-1:]:
+            found.update(text.derive(reading))
+        return found
+
+    def topics(self, reading: Reading, fewest_forms: int = 2) -> dict[str, list[str]]:
+        """Each topic's forms. Of a draft, only the topics that the draft itself has."""
+        forms = dict(self.forms(reading))
+        if not self.is_whole:
+            memory = self.scene.past.memory(_topics_of(reading))
+            for topic in memory.known(forms.values()):
+                for number in _heard(memory.scenes(topic)):
+                    earlier = self.texts[number - 1].derive(_by_topic(reading))
+                    forms.update(dict.fromkeys(earlier[topic], str(topic)))
+        counts, found = Counter(forms.values()), dict[str, list[str]]()
+        for form, topic in forms.items():
+            if counts[topic] >= fewest_forms:
+                found.setdefault(topic, []).append(form)
+        return {topic: sorted(found[topic]) for topic in sorted(found)}
+
+    def scenes(self, reading: Reading, topic: str) -> Iterator[tuple[int, Text]]:
+        """Those that have some form of a topic, in order."""
+        numbers: Iterable[int] = range(1, len(self.texts) + 1)
+        if not self.is_whole:
+            before = self.scene.past.memory(_topics_of(reading)).scenes(topic)
+            numbers = (*_heard(before), len(self.texts))
+        return ((number, self.texts[number - 1]) for number in numbers)
+
+    def having(
+        self, reading: Reading, topic: str, forms: Collection[str]
+    ) -> Iterator[tuple[int, Text, str]]:
+        """Each scene with each of these forms that it has."""
+        for number, text in self.scenes(reading, topic):
+            own = text.derive(reading)
+            yield from ((number, text, form) for form in forms if form in own)
+
+
+def is_in_book(scene: Scene) -> bool:
+    """A scene that a rung has edited is a draft again."""
+    return bool(scene.book) and scene.book[scene.number - 1].raw == scene.text.raw
+
+
+def _heard(numbers: tuple[int, ...]) -> list[int]:
+    """So that a draft costs no more at the end of a long book than at its start."""
+    return sorted({*numbers[:SCENES_HEARD], *numbers[-SCENES_HEARD:]})
+
+
+@cache
+def _topics_of(reading: Reading) -> Callable[[Text], tuple[Hashable, ...]]:
+    return lambda text: tuple(set(text.derive(reading).values()))
+
+
+@cache
+def _by_topic(reading: Reading) -> Callable[[Text], dict[Hashable, list[str]]]:
+    def grouped(text: Text) -> dict[Hashable, list[str]]:
+        found: dict[Hashable, list[str]] = {}
+        for form, topic in text.derive(reading).items():
+            found.setdefault(topic, []).append(form)
+        return found
+
+    return grouped

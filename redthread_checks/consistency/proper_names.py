@@ -1,0 +1,114 @@
+"""One name, spelt in two ways that sound alike."""
+
+from collections.abc import Iterator
+
+from redthread_checks import lexicon
+from redthread_checks.consistency.choices import Choice, Queries, Use, inconsistency, settled
+from redthread_checks.consistency.concordance import Concordance
+from redthread_checks.consistency.grammar import (
+    is_mid_sentence,
+    is_ordinary,
+    listed,
+    places,
+    word_after,
+    word_before,
+)
+from redthread_checks.consistency.sounds import sounds, without_accents
+from redthread_checks.continuity.names import names_in
+from redthread_core import Finding, Scene, Text, check
+
+#: A name that the book uses this often needs no surname beside it to be known by.
+WELL_KNOWN = 3
+
+NAME = inconsistency(
+    "consistency_name",
+    "Name spelt two ways",
+    "A name has two spellings that sound alike, as Katherine and Catherine do.",
+    "Two people with like names. List both in the bible, and they are left alone.",
+)
+
+
+def _by_sound(text: Text) -> dict[str, str]:
+    words = list({name.word.lower() for name in text.derive(names_in)})
+    return dict(zip(words, sounds(words, "name"), strict=True))
+
+
+def _is_word(lower: str) -> bool:
+    return is_ordinary(lower) and lower not in lexicon.words("given_names")
+
+
+def _companions(book: Concordance, use: Use) -> tuple[str, str]:
+    """The capitalised words before and after it, such as a given name and a surname."""
+    text = book.texts[use.scene - 1]
+    before, after = word_before(text, use.span.start), word_after(text, use.span.end)
+    leads = before.istitle() and is_mid_sentence(text, use.span.start - len(before) - 1)
+    leads = leads or (before.istitle() and not _is_word(before.lower().rstrip(".")))
+    after = after.removesuffix("'s").removesuffix("’s")
+    return before.rstrip(".") * leads, after * (after[1:2].islower() and after[0].isupper())
+
+
+def _keep_other_company(book: Concordance, choice: Choice) -> bool:
+    sides = [[_companions(book, use) for use in uses] for uses in (choice.usual, choice.strays)]
+    titles = lexicon.words("titles")
+    for place in (0, 1):
+        ours, theirs = ({pair[place] for pair in side} - {""} for side in sides)
+        if ours & theirs:
+            return False
+        if all({name.lower() for name in names} - titles for names in (ours, theirs)):
+            return True
+    words = [uses[0].form.lower() for uses in (choice.usual, choice.strays)]
+    # The Old Bailey is no slip for Baily, nor Parke for the Park.
+    tied = any(all(map(any, side)) for side in sides) and len(choice.usual) < WELL_KNOWN
+    return tied or (any(map(_is_word, words)) and len(set(sounds(words))) > 1)
+
+
+def _are_two(book: Concordance, choice: Choice) -> bool:
+    if _keep_other_company(book, choice):
+        return True
+    usual, together = choice.usual[0].form, set()
+    for use in choice.strays:
+        text = book.texts[use.scene - 1]
+        paragraph = text.paragraph_at(use.span.start)
+        if any(paragraph.contains(span) for span in places(text, usual.lower())):
+            sentence = text.sentence_at(use.span.start)
+            if any(sentence.contains(span) for span in places(text, usual.lower())):
+                return True
+            together.add((use.scene, paragraph.start))
+    spoken = all(book.texts[use.scene - 1].is_spoken(use.span.start) for use in choice.strays)
+    # A speaker who keeps getting a name wrong is meant to.
+    return len(together) > 1 or (spoken and len(choice.strays) > 2)
+
+
+def _accented(stray: Use, form: str) -> str | None:
+    return form if without_accents(form) == without_accents(stray.form) else None
+
+
+def _choices(book: Concordance, everything: bool) -> Iterator[Choice]:
+    scene = book.scene
+    for sound, words in book.topics(_by_sound).items():
+        names = [word for word in words if word[2:] and word not in lexicon.words("function")]
+        cast = scene.planned is not None and scene.names.issuperset(names)
+        if not names[1:] or cast or listed("unlike_names").issuperset(names):
+            continue
+        uses = [
+            Use(number, span, span.text)
+            for number, text, word in book.having(_by_sound, sound, names)
+            for span in places(text, word)
+            if span.text[0].isupper() and not span.text.isupper()
+            if not _is_word(word) or is_mid_sentence(text, span.start)
+        ]
+        inside = any(is_mid_sentence(book.texts[use.scene - 1], use.span.start) for use in uses)
+        choice = settled(book, sound, uses)
+        strays = [use for use in choice.strays if use.form.lower() != choice.usual[0].form.lower()]
+        choice = choice._replace(strays=strays, mend=_accented)
+        if strays and inside and not _are_two(book, choice):
+            yield choice._replace(topic=strays[0].form)
+
+
+_QUERIES = Queries("Names", _choices)
+
+
+@check(NAME, languages=lexicon.ENGLISH, cases=lexicon.cases("consistency.proper_names"))
+def proper_names(scene: Scene) -> Iterator[Finding]:
+    for query in _QUERIES(scene):
+        yield Finding("consistency_name", *query)
