@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Iterator
 
 from redthread_checks import lexicon
+from redthread_checks.displayed import displayed
+from redthread_checks.remarks import is_note, is_remark
 from redthread_core import Finding, Kind, Scene, Scope, Severity, Span, Text, check, words_in
 
 _TAGS = ("expendable", "debris")
@@ -83,12 +85,13 @@ SCRIPT_FORMAT = Kind(
     what="Two or more lines are set as a play is, as 'Name: speech', or speech holds a stage "
     "direction in brackets.",
     why="The model has left prose for a transcript, and will stay there.",
-    false_alarm="A chapter written as a play, or a transcript quoted in the story.",
+    false_alarm="A chapter written as a play, or a transcript that nothing introduces.",
     name="Speech set as a script",
 )
 
 #: Every label has one of these, and looking for them is quicker than matching labels.
 _LABEL_SIGNS = re.compile(r":|word|pov|view")
+_SET_OFF = re.compile(r"\[[^\]\n]{6,400}\]|\([^)\n]{9,400}\)|<[^>\n]{9,200}>|\*[^*\n]{9,400}\*|_[^_\n]{9,400}_")
 _NOT_LATIN = re.compile(r"[^\W\d_\u0000-\u02ff\u1e00-\u1eff]+")
 STRAY_SCRIPT = Kind(
     "stray_script",
@@ -126,9 +129,11 @@ def debris(scene: Scene) -> Iterator[Finding]:
         if not line.strip("░"):
             continue  # all speech
         if _LABEL_SIGNS.search(line) and lexicon.pattern("debris.label").match(line):
-            yield Finding("prompt_label", paragraph, "A planning label stands in the prose.")
+            if not _is_the_storys(text, paragraph):
+                yield Finding("prompt_label", paragraph, "A planning label stands in the prose.")
         elif lexicon.pattern("debris.heading").fullmatch(paragraph.text):
-            yield Finding("heading", paragraph, "A heading or marker stands inside the scene.")
+            if not _is_the_storys(text, paragraph):
+                yield Finding("heading", paragraph, "A heading or marker stands inside the scene.")
         elif lexicon.pattern("debris.reasoning").match(line):
             yield Finding("leaked_reasoning", paragraph, "The model is planning its answer.")
         elif lexicon.pattern("debris.refusal").match(line):
@@ -141,8 +146,17 @@ def debris(scene: Scene) -> Iterator[Finding]:
             yield Finding("chat_debris", place, "This speaks to the user, not the reader.")
         elif paragraph is text.paragraphs[0] and _speaks_as_itself(scene, paragraph):
             yield Finding("chat_debris", paragraph, "The model opens in its own voice.")
-        elif aside := _aside(paragraph, text):
+        elif is_remark(text, paragraph, line):
+            if not _is_the_storys(text, paragraph):
+                yield Finding("chat_debris", paragraph, "This speaks to the user, not the reader.")
+        elif (aside := _aside(paragraph, text)) and not _is_the_storys(text, paragraph):
             yield Finding("chat_debris", aside, "This speaks to the user, not the reader.")
+
+
+def _is_the_storys(text: Text, paragraph: Span) -> bool:
+    """A letter or a screen may say what a narrator may not, so long as it is not about the book."""
+    about_the_book = lexicon.pattern("remarks.craft").search(paragraph.text.lower())
+    return paragraph.start in text.derive(displayed) and not about_the_book
 
 
 def _speaks_as_itself(scene: Scene, paragraph: Span) -> bool:
@@ -173,19 +187,28 @@ def _aside(paragraph: Span, text: Text) -> Span | None:
 def scripting(scene: Scene) -> Iterator[Finding]:
     text = scene.text
     cues = [p for p in text.paragraphs if lexicon.pattern("debris.speaker_cue").match(p.text)]
-    for paragraph in cues if len(cues) > 1 else ():
+    cues = [cue for cue in cues if cue.start not in text.derive(displayed)] if cues[1:] else []
+    for paragraph in cues if cues[1:] else ():
         yield Finding(
             "script_format", text.sentence_at(paragraph.start), "Speech is set as in a play."
         )
     for span in text.find(lexicon.pattern("debris.stage_direction")):
         if text.is_spoken(span.start):
-            yield Finding("script_format", span, "A stage direction stands inside the speech.")
+            # Austen sets "(smiling)" so. Only a script has "(smiles)".
+            sure = scene.planned is not None or not re.match(r"\(\w+ing", span.text)
+            message = "A stage direction stands inside the speech."
+            yield Finding("script_format", span, message, certain=sure)
 
 
 @check(PLACEHOLDER, cases=lexicon.cases("form.placeholders"), streams=True)
 def placeholders(scene: Scene) -> Iterator[Finding]:
-    for span in scene.text.find(lexicon.pattern("debris.placeholder")):
-        yield Finding("placeholder", span, "A placeholder stands where text should be.")
+    text = scene.text
+    found = list(text.find(lexicon.pattern("debris.placeholder")))
+    notes = (span for span in text.find(_SET_OFF) if is_note(text, span))
+    for span in (*found, *(note for note in notes if not any(map(note.overlaps, found)))):
+        is_link = text.raw.startswith(("(", "["), span.end)
+        if not is_link and not lexicon.pattern("remarks.found_document").search(span.text.lower()):
+            yield Finding("placeholder", span, "A placeholder stands where text should be.")
 
 
 @check(STRAY_SCRIPT, cases=lexicon.cases("form.scripts"), streams=True)

@@ -8,7 +8,9 @@ def conform(repair: Repair) -> Edit | None:
     if finding.span is None:
         return None
     places = [(finding.span.start, finding.quote, finding.correction)]
-    places += [(r.start, r.quote, r.correction) for r in finding.related if r.scene == finding.scene]
+    places += [
+        (r.start, r.quote, r.correction) for r in finding.related if r.scene == finding.scene
+    ]
     edits = [Edit(at, at + len(old), new) for at, old, new in places if new is not None]
     if not edits:
         return None

@@ -24,7 +24,7 @@ CAPITAL = inconsistency(
     "consistency_capital",
     "Capital that comes and goes",
     "One word has a capital in some places and none in others that are like them, as with “the "
-    "Major” and “the major”. “Mum” beside “my mum”, or “Captain Holt” beside “a captain”, is right.",
+    "Major” and “the major”. “Mum” beside “my mum” is left alone.",
     "Two things with one name, such as the Guild and the guild of another town.",
 )
 _CAPITALISED = re.compile(r" [*_]*([A-ZÀ-Þ][^\W\d_]*[a-zß-ÿ])\b")
@@ -49,8 +49,16 @@ def _settings(text: Text, span: Span) -> Iterator[tuple[str, Span]]:
     title = lower in lexicon.words("titles") or lower in listed("called")
     if after in ("de", "du", "da", "van", "von"):
         return
-    if _is_name(after):
-        if title and lower not in listed("also_verbs") and not is_determined(text, span.start) and not _is_name(before):
+    if lower in listed("honorifics") and before.lower() == "your":
+        if not after and text.raw.endswith(", ", 0, start):
+            yield f"your {lower}", text.span(start, span.end)
+    elif _is_name(after) or after.isdecimal():
+        if (
+            title
+            and lower not in listed("also_verbs")
+            and not is_determined(text, span.start)
+            and not _is_name(before)
+        ):
             yield "title", span
     elif _is_name(before) and before[1:] and text.raw.startswith(before, start):
         # Canal Street and Canal street, or the Custom House and the custom house
@@ -58,9 +66,9 @@ def _settings(text: Text, span: Span) -> Iterator[tuple[str, Span]]:
             yield f"{before.lower()} {lower}", text.span(start, span.end)
     elif before.lower() == "the":
         is_head = not describes_next(text, span.end) and after != "of"
-        if lower not in listed("two_senses") and (is_head or not is_ordinary(lower)):
-            if title or sort_of(lower) in ("noun", "either", "unknown"):
-                yield "the", span
+        noun = title or sort_of(lower) in ("noun", "either", "unknown")
+        if noun and lower not in listed("two_senses") and (is_head or not is_ordinary(lower)):
+            yield "the", span
     elif lower in listed("called"):
         if _stands_alone(text, span, before):
             yield "called", span
@@ -69,9 +77,10 @@ def _settings(text: Text, span: Span) -> Iterator[tuple[str, Span]]:
             yield "addressed", span
     elif not is_ordinary(lower) and not (word.islower() and is_determined(text, span.start)):
         yield "the", span
-    if word.islower() and before.islower() and word_before(text, start).lower() == "the":
-        described = sort_of(before) in ("adjective", "past", "function")
-        if not described and text.raw.startswith(before, start):
+    if word.islower() and before.islower() and text.raw.startswith(before, start):
+        sort, article = sort_of(before), word_before(text, start).lower()
+        named = article == "the" or (sort != "adjective" and not is_determined(text, start))
+        if named and sort not in ("function", "past", "verb"):
             yield f"{before} {lower}", text.span(start, span.end)
 
 
@@ -95,7 +104,8 @@ def _is_display(text: Text, span: Span) -> bool:
     tail = text.raw[span.end : min(sentence.end, span.end + 20)]
     quoted = re.search(r"[“\"‘'](?:the )?$", lead) and re.match(r"[,.]?[”\"’'](?!s)", tail)
     others = (word.lower() for word in _CAPITALISED.findall(f"{lead}.{tail}"))
-    return bool(quoted) or any(_is_plain_word(word) for word in others)
+    in_name = re.search(r"[A-Z]\w+ of (?:the )?$", text.raw[max(0, span.start - 24) : span.start])
+    return bool(quoted or in_name) or any(_is_plain_word(word) for word in others)
 
 
 def _is_plain_word(word: str) -> bool:

@@ -65,6 +65,15 @@ def settled(book: Concordance, topic: str, uses: Iterable[Use]) -> Choice:
     return Choice(topic, [use for use in ordered if use.form == form], strays)
 
 
+def side_by_side(book: Concordance, choice: Choice) -> bool:
+    """Two spellings in one sentence are being told apart."""
+    usual, strays = (
+        {(use.scene, book.texts[use.scene - 1].sentence_at(use.span.start)) for use in uses}
+        for uses in (choice.usual, choice.strays)
+    )
+    return not usual.isdisjoint(strays)
+
+
 class Queries:
     """Called with a scene, it gives each choice whose first stray is there."""
 

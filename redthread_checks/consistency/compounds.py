@@ -32,6 +32,7 @@ HYPHEN = inconsistency(
     "Two words that only happen to meet, as in “he gave the dog food”.",
 )
 _HYPHENS = re.compile(r"-(?<=[^\W\d_]-)[^\W\d_]+(?:-[^\W\d_]+)*")
+_IN_LAW = re.compile(r"\b[a-z]+ in law\b")
 _LETTERS = re.compile(r"[^\W\d_]+")
 _NUMBER = re.compile(r"(?:twen|thir|for|fif|six|seven|eigh|nine)ty")
 _NOUNS = ("noun", "either", "unknown")
@@ -83,6 +84,8 @@ def _forms(text: Text) -> dict[str, str]:
     for first, second in set(pairwise(words)):
         if (first not in idle and second not in idle) or first + second in listed("joinable"):
             forms[f"{first} {second}"] = (first + second).rstrip("s")
+    for found in _IN_LAW.finditer(folded) if "law" in text.vocabulary else ():
+        forms[found[0]] = found[0].replace(" ", "")
     for found in _HYPHENS.finditer(folded):
         first = _LETTERS.match(folded[max(0, found.start() - 30) : found.start()][::-1])
         form = (first[0][::-1] if first else "") + found[0]
@@ -194,9 +197,16 @@ def _compared(found: list[Sighting]) -> list[Use]:
     return _uses([*describing, *filter(_describes_without_hyphen, apart)])
 
 
+def _is_plain_name(one: Sighting) -> bool:
+    """Not a chapter's "A Long Way", nor a name that is sounded out."""
+    if " " in one.form:
+        return is_mid_sentence(one.text, one.span.start) and sort_of(one.parts[0]) != "function"
+    return all(part[1:] for part in one.parts)
+
+
 def _rejoined(stray: Use, form: str) -> str | None:
     """Only a hyphen is put in or taken out of one word. Two words may be meant as two."""
-    if " " in stray.form + form:
+    if " " in stray.form + form or not form.islower():
         return None
     letters, joint = stray.span.text.replace("-", ""), form.rpartition("-")[0]
     last = letters[len(joint.replace("-", "")) :].lower()
@@ -208,11 +218,12 @@ def _choices(book: Concordance, everything: bool) -> Iterator[Choice]:
         hyphenated = any("-" in form for form in forms)
         if topic in listed("unlike") or not (hyphenated or len({f.count(" ") for f in forms}) > 1):
             continue
-        if _NUMBER.match(topic) or (topic in book.scene.names and not is_ordinary(topic)):
-            continue  # the checks of numbers and of names have these
+        if _NUMBER.match(topic):
+            continue  # the check of numbers has these
         found = _sightings(book, topic, forms)
-        names = _uses([one for one in found if one.is_name and one.parts[1:]])
-        for uses in (_compared([one for one in found if not one.is_name]), names):
+        named = topic in book.scene.names and not is_ordinary(topic)
+        names = _uses([one for one in found if one.is_name and _is_plain_name(one)])
+        for uses in (_compared([one for one in found if not (one.is_name or named)]), names):
             choice = settled(book, topic, uses)
             if choice.strays:
                 yield choice._replace(mend=_rejoined)

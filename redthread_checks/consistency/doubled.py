@@ -27,6 +27,7 @@ DOUBLED_WORD = Kind(
     best_effort=True,
     name="Doubled word",
 )
+_SPACED_WORDS = re.compile(r"[^\W\d_]+(?:['’]\w+)?(?: [^\W\d_]+(?:['’]\w+)?)+")
 
 
 def _repeats(text: Text, size: int) -> Iterator[Span]:
@@ -39,9 +40,10 @@ def _repeats(text: Text, size: int) -> Iterator[Span]:
         if once in (words[max(0, at - size) : at], words[at + 2 * size : at + 3 * size]):
             continue
         span = text.word_span(at, 2 * size)
-        if re.fullmatch(r"[^\W\d_]+(?:['’]\w+)?(?: [^\W\d_]+(?:['’]\w+)?)+", span.text):
-            if not is_hyphenated(text, span) and span.text.split()[size].islower() | (once == ("i",)):
-                yield span
+        # "Bora Bora" is a name, and "the The" has a title in it.
+        plain = span.text.split()[-1].islower() or once == ("i",)
+        if plain and _SPACED_WORDS.fullmatch(span.text) and not is_hyphenated(text, span):
+            yield span
 
 
 def _is_slip(text: Text, span: Span) -> bool:
@@ -62,16 +64,19 @@ def _is_slip(text: Text, span: Span) -> bool:
 
 
 def _is_ungrammatical(text: Text, span: Span, word: str, before: str, after: str) -> bool:
-    """ "What it was was fear" and "she gave her her coat" are sound."""
-    lead = text.folded[text.sentence_at(span.start).start : span.start]
+    """Both "what it was was fear" and "she gave her her coat" are sound."""
+    lead = text.folded[text.sentence_at(span.start).start : span.start].split(",")[-1].split()[-5:]
     if word in ("is", "was", "are", "were"):
-        return not re.search(r"\b(?:what\w*|only|all|who\w*|where\w*|how\w*|thing|that|way|else)\b", lead)
+        return listed("clause_openers").isdisjoint(word.strip(",\"'") for word in lead)
     if word in listed("particles"):
-        return sort_of(before) in ("noun", "unknown") and after in listed("determiners")
+        return sort_of(before) in ("noun", "unknown") and bool(after)
     if word == "her":
         return sort_of(before) == "function" and before not in ("had", "was")
     if word in ("it", "you"):
-        return not before and bool(after)
+        return bool(after) and (not before or sort_of(before) == "adjective")
+    if word == "that":
+        conjunction = sort_of(before) != "function" and before not in ("was", "wasn't")
+        return (conjunction or before == "so") and after in listed("clause_starts")
     return word == "had" and after in ("been", "not", "never", "already", "gone", "come", "seen")
 
 

@@ -34,7 +34,9 @@ def _counts_things(text: Text, span: Span) -> bool:
     labelled = before.lower() in listed("labels") or (before[1:] and before[0].isupper())
     if labelled and sort_of(before.lower()) != "function":
         return False
-    noun = after[2:].isalpha() and after.islower() and sort_of(after) in ("noun", "either", "unknown")
+    noun = (
+        after[2:].isalpha() and after.islower() and sort_of(after) in ("noun", "either", "unknown")
+    )
     return noun and after not in listed("units") and after not in number_words()
 
 

@@ -1,9 +1,17 @@
 """One name, spelt in two ways that sound alike."""
 
+import re
 from collections.abc import Iterator
 
 from redthread_checks import lexicon
-from redthread_checks.consistency.choices import Choice, Queries, Use, inconsistency, settled
+from redthread_checks.consistency.choices import (
+    Choice,
+    Queries,
+    Use,
+    inconsistency,
+    settled,
+    side_by_side,
+)
 from redthread_checks.consistency.concordance import Concordance
 from redthread_checks.consistency.grammar import (
     is_mid_sentence,
@@ -26,6 +34,8 @@ NAME = inconsistency(
     "A name has two spellings that sound alike, as Katherine and Catherine do.",
     "Two people with like names. List both in the bible, and they are left alone.",
 )
+
+_OWNED = re.compile(r"St\.? [A-Z][a-z]+['’]?s\b|[A-Z][a-z]+['’]?s [A-Z][a-z]+")
 
 
 def _by_sound(text: Text) -> dict[str, str]:
@@ -63,16 +73,13 @@ def _keep_other_company(book: Concordance, choice: Choice) -> bool:
 
 
 def _are_two(book: Concordance, choice: Choice) -> bool:
-    if _keep_other_company(book, choice):
+    if _keep_other_company(book, choice) or side_by_side(book, choice):
         return True
     usual, together = choice.usual[0].form, set()
     for use in choice.strays:
         text = book.texts[use.scene - 1]
         paragraph = text.paragraph_at(use.span.start)
         if any(paragraph.contains(span) for span in places(text, usual.lower())):
-            sentence = text.sentence_at(use.span.start)
-            if any(sentence.contains(span) for span in places(text, usual.lower())):
-                return True
             together.add((use.scene, paragraph.start))
     spoken = all(book.texts[use.scene - 1].is_spoken(use.span.start) for use in choice.strays)
     # A speaker who keeps getting a name wrong is meant to.
@@ -83,7 +90,7 @@ def _accented(stray: Use, form: str) -> str | None:
     return form if without_accents(form) == without_accents(stray.form) else None
 
 
-def _choices(book: Concordance, everything: bool) -> Iterator[Choice]:
+def _sound_alikes(book: Concordance) -> Iterator[Choice]:
     scene = book.scene
     for sound, words in book.topics(_by_sound).items():
         names = [word for word in words if word[2:] and word not in lexicon.words("function")]
@@ -105,7 +112,24 @@ def _choices(book: Concordance, everything: bool) -> Iterator[Choice]:
             yield choice._replace(topic=strays[0].form)
 
 
-_QUERIES = Queries("Names", _choices)
+def _possessives(text: Text) -> dict[str, str]:
+    names = (span.text.lower().replace("’", "'") for span in text.find(_OWNED))
+    return {name: name.replace("'", "") for name in names}
+
+
+def _apostrophes(book: Concordance) -> Iterator[Choice]:
+    """As with King's Cross and Kings Cross."""
+    for topic, forms in book.topics(_possessives).items():
+        uses = (
+            Use(number, span, span.text.replace("’", "'"))
+            for number, text, form in book.having(_possessives, topic, forms)
+            for span in places(text, form)
+            if _OWNED.fullmatch(span.text)
+        )
+        yield settled(book, topic, uses)
+
+
+_QUERIES = Queries("Names", lambda book, _: (*_sound_alikes(book), *_apostrophes(book)))
 
 
 @check(NAME, languages=lexicon.ENGLISH, cases=lexicon.cases("consistency.proper_names"))

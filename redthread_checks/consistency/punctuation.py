@@ -41,9 +41,9 @@ def _speeches(text: Text) -> Iterator[tuple[Span, str]]:
     for span in text.dialogue:
         lead = text.raw[max(0, span.start - 2) : span.start]
         tagged = lead == ", " or span.text[-2:-1] == ","
-        if (tagged or not lead.strip("\n")) and span.text[0] in "\"“'‘":
-            if _SPOKEN.fullmatch(span.text):
-                yield span, "double marks" if span.text[0] in '"“' else "single marks"
+        spoken = (tagged or not lead.strip("\n")) and _SPOKEN.fullmatch(span.text)
+        if spoken and span.text[0] in "\"“'‘":
+            yield span, "double marks" if span.text[0] in '"“' else "single marks"
 
 
 def _forms(text: Text) -> dict[str, str]:

@@ -8,7 +8,14 @@ from typing import NamedTuple
 
 from redthread_checks import lexicon
 from redthread_checks.consistency import conventions
-from redthread_checks.consistency.choices import Choice, Queries, Use, inconsistency, settled
+from redthread_checks.consistency.choices import (
+    Choice,
+    Queries,
+    Use,
+    inconsistency,
+    settled,
+    side_by_side,
+)
 from redthread_checks.consistency.concordance import Concordance
 from redthread_checks.consistency.grammar import (
     in_case_of,
@@ -209,7 +216,7 @@ def _sound_alikes(book: Concordance) -> Iterator[Choice]:
         if choice.strays and not _lookalikes().issuperset(forms):
             if accented:
                 yield choice._replace(mend=_replaced)
-            elif not _is_dialect(book, choice):
+            elif not _is_dialect(book, choice) and not side_by_side(book, choice):
                 yield choice
 
 

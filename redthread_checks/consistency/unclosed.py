@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from redthread_checks import lexicon
 from redthread_checks.consistency.grammar import listed
-from redthread_core import Finding, Kind, Scene, Scope, Severity, Span, Text, check
+from redthread_core import Finding, Kind, Scene, Scope, Severity, Span, Text, check, words_in
 
 #: A speech runs on into another paragraph only if the two together have this many words.
 LONG_SPEECH = 60
@@ -16,8 +16,8 @@ UNCLOSED_SPEECH = Kind(
     "consistency_unclosed_speech",
     Severity.MINOR,
     Scope.SENTENCE,
-    what="A quotation mark has no partner. A speech that runs on into the next paragraph is rightly "
-    "left open, unless somebody else seems to speak there.",
+    what="A quotation mark has no partner. A speech that runs on into the next paragraph is "
+    "rightly left open, unless somebody else seems to speak there.",
     why="The reader cannot tell where the speaker stops.",
     false_alarm="A short speech that runs on over two paragraphs.",
     tags=("consistency",),
@@ -40,7 +40,9 @@ class Unpaired(NamedTuple):
 @cache
 def _tag() -> re.Pattern[str]:
     verb = lexicon.any_of(listed("speech_verbs"))
-    who = r"(?:I|s?he|they|(?:the|his|her|my) (?:\w+ )?\w+|(?:[A-Z][\w’']*\.? ){0,2}[A-Z][\w’']+)"
+    who = (
+        r"(?:I|s?he|they|(?:the|his|her|my) (?:\w+ )?\w+|(?:(?:Mrs?|Dr)\. |[A-Z]\w* ){0,2}[A-Z]\w+)"
+    )
     return re.compile(rf"(?:({who}) {verb}|{verb} ({who}))\b")
 
 
@@ -126,9 +128,11 @@ def _runs_on(text: Text, index: int, speech: Span) -> bool:
     if any(re.match(r"""["“]\s?['‘]""", one.text) for one in (here, following)):
         return True  # a story with speech of its own
     words = len(speech.text.split()) + len(following.text.split())
-    narrated = set(text.folded_narration[following.start : following.end].split())
+    narrated = set(words_in(text.narration[following.start : following.end]))
+    if not narrated.isdisjoint(listed("going_on")) or narrated >= {"went", "on"}:
+        return True
     if speaker := _speaker(text, following):
-        return speaker == _speaker(text, here) != "" or bool(narrated & listed("going_on"))
+        return speaker == _speaker(text, here)
     if _tag_inside(speech.text) and len(speech.text.split()) < LONG_SPEECH / 2:
         return False
     asks = speech.text.endswith("?") or following.text.rstrip("\"”'’").endswith("?")
@@ -143,7 +147,9 @@ def _closes_later(text: Text, index: int) -> bool:
             paragraph.text
         ):
             before = paragraph.text[: mark.start()]
-            return bool(before.strip("*_")) and not before.endswith(" ")
+            # After a letter, a single mark is more likely a possessive.
+            closes = not before.endswith(" ") and not (single and before[-1:].isalnum())
+            return bool(before.strip("*_")) and closes
     return False
 
 
@@ -155,6 +161,8 @@ def _quoted(text: Text, found: Unpaired) -> Span:
         end = tag.end()
         start = min(lead.start() if lead else 0, span.text.rfind(" ", 0, tag.start() - 1) + 1)
         return text.span(span.start + start, span.start + end)
+    if found.is_open and not found.at_edge and not re.search("[*_]", span.text[-300:]):
+        return text.span(max(span.start, text.sentence_at(span.end - 300).start), span.end)
     window = max(0, len(span.text) - 200) if found.is_open else 0
     words = (_TAIL if found.is_open else _HEAD).search(span.text, window)
     return text.span(span.start + words.start(), span.start + words.end()) if words else span

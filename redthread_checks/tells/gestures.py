@@ -1,11 +1,12 @@
 """Stage business: nods, sighs and narrowing eyes."""
 
+import re
 from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
 from redthread_checks import lexicon
-from redthread_checks.narration import beyond, dialogue_share, narrated
+from redthread_checks.narration import Narrated, beyond, dialogue_share, narrated
 from redthread_core import Finding, Kind, Scene, Scope, Severity, Span, Text, check
 
 SAME_GESTURE_ALLOWED = 2
@@ -59,6 +60,26 @@ def _stems(name: str) -> dict[str, str]:
     return forms
 
 
+def _is_a_things(sentence: Narrated, at: int) -> bool:
+    """Lights blink, the wind sighs and the dark swallows, and none of that is a gesture."""
+    words, things = sentence.words, lexicon.words("restless_things")
+    if things.isdisjoint(sentence.vocabulary):
+        return False
+    if words[at].endswith("ing") and not things.isdisjoint(words[at + 1 : at + REACH]):
+        return not at or words[at + 1] not in lexicon.words("function")
+    named = {name.lower() for name in re.findall(r"\b[A-Z]\w+", sentence.span.text)}
+    named -= lexicon.common_words() - lexicon.words("given_names")
+    people = named | lexicon.words("subjects") | lexicon.words("people") | {"eyes", "you"}
+    subjects = [word for word in words[:at] if word in people or word in things]
+    if not subjects or subjects[-1] not in things:
+        return False
+    # In "he put out the light and blinked" the light does nothing.
+    between = words[at - words[:at][::-1].index(subjects[-1]) : at]
+    return subjects[0] in things or {"and", "then", "before"}.isdisjoint(between) and (
+        bool(between) or not words[at].endswith("ing")
+    )
+
+
 def gestures(text: Text) -> list[Gesture]:
     bare, moves, parts = (
         _stems("bare_gestures"),
@@ -72,7 +93,8 @@ def gestures(text: Text) -> list[Gesture]:
         words = sentence.words
         for at, word in enumerate(words):
             if word in bare:
-                found.append(Gesture(bare[word], word, sentence.span))
+                if not _is_a_things(sentence, at):
+                    found.append(Gesture(bare[word], word, sentence.span))
             elif word in parts:
                 near = (*range(at + 1, min(len(words), at + REACH)), *range(max(0, at - REACH), at))
                 if (verb := next((n for n in near if words[n] in moves), None)) is not None:
