@@ -7,14 +7,16 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from redthread.api.manuscripts import bible, check, report, waive
+    from redthread.api.manuscripts import bible, check, report, style, waive
     from redthread.api.project import Project
+    from redthread.checking.focus import Focus
     from redthread.models.options import ModelOptions
     from redthread.monitor import Cancelled, Monitor
     from redthread_core.errors import RedthreadError
 
 __all__ = [
     "Cancelled",
+    "Focus",
     "ModelOptions",
     "Monitor",
     "Project",
@@ -22,11 +24,13 @@ __all__ = [
     "bible",
     "check",
     "report",
+    "style",
     "waive",
 ]
 
 _HOMES = {
-    "redthread.api.manuscripts": ("bible", "check", "report", "waive"),
+    "redthread.api.manuscripts": ("bible", "check", "report", "style", "waive"),
+    "redthread.checking.focus": ("Focus",),
     "redthread.api.project": ("Project",),
     "redthread.models.options": ("ModelOptions",),
     "redthread.monitor": ("Cancelled", "Monitor"),

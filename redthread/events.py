@@ -17,6 +17,7 @@ __all__ = [
     "SceneStarted",
     "ScenesRead",
     "StageEnded",
+    "Working",
 ]
 
 
@@ -32,6 +33,17 @@ class Notice(Event):
 
     def __str__(self) -> str:
         return self.message
+
+
+@frozen
+class Working(Event):
+    """A step has begun that has no parts to count, and may take a while."""
+
+    #: Such as "reading novel.docx".
+    what: str
+
+    def __str__(self) -> str:
+        return self.what
 
 
 @frozen

@@ -84,6 +84,7 @@ def repeats(scene: Scene) -> Iterator[Finding]:
             if sparse and rare and meant.is_said_again(scene, first, count):
                 continue
             number = memory.scenes(key)[0]
+            certain = certain and not (rare and meant.is_replayed(scene, span, number))
             source = scene.past.texts[number - 1]
             origin = _origin(source, number, source.derive(long_runs).index(key), count)
             message = f"{count} words repeat from scene {number}."

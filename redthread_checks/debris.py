@@ -91,7 +91,9 @@ SCRIPT_FORMAT = Kind(
 
 #: Every label has one of these, and looking for them is quicker than matching labels.
 _LABEL_SIGNS = re.compile(r":|word|pov|view")
-_SET_OFF = re.compile(r"\[[^\]\n]{6,400}\]|\([^)\n]{9,400}\)|<[^>\n]{9,200}>|\*[^*\n]{9,400}\*|_[^_\n]{9,400}_")
+_SET_OFF = re.compile(
+    r"\[[^\]\n]{6,400}\]|\([^)\n]{9,400}\)|<[^>\n]{9,200}>|\*[^*\n]{9,400}\*|_[^_\n]{9,400}_"
+)
 _NOT_LATIN = re.compile(r"[^\W\d_\u0000-\u02ff\u1e00-\u1eff]+")
 STRAY_SCRIPT = Kind(
     "stray_script",

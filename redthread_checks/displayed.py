@@ -22,7 +22,7 @@ def displayed(text: Text) -> frozenset[int]:
         shown = (
             in_letter > 0
             or (introduced and (set_off or bool(entry) or _is_unfinished(line)))
-            or (bool(entry) and (sender in senders or _is_message(line, entry.end())))
+            or (entry is not None and (sender in senders or _is_message(line, entry.end())))
             or bool(lexicon.pattern("remarks.always_shown").match(line))
         )
         in_letter = 0 if lexicon.pattern("remarks.farewell").match(line) else in_letter - 1

@@ -15,6 +15,8 @@ REFRAIN_WORDS = 3
 IN_COMMON = 2
 #: A figure repeats its words in at most this many neighbouring sentences.
 FIGURE_SENTENCES = 3
+#: A speech that comes again after this many words is being remembered.
+LONG_AGO = 10_000
 
 
 def _authors_lines(scene: Scene) -> list[str]:
@@ -107,6 +109,13 @@ def is_said_again(scene: Scene, first: int, count: int) -> bool:
     speeches = (speech for speech in text.dialogue if speech.overlaps(run))
     whole = sum(len(words_in(speech.text)) for speech in speeches) == len(spoken)
     return bool(scene.planned) and whole and 2 * len(spoken) > count and "\n" not in run.text
+
+
+def is_replayed(scene: Scene, span: Span, source: int) -> bool:
+    """Whether a manuscript has a speech again from far back, as a memory or a vision does."""
+    if scene.planned or not _is_set_off(scene.text, span):
+        return False
+    return sum(text.word_count for text in scene.past.texts[source:]) > LONG_AGO
 
 
 def is_quoted_back(scene: Scene, span: Span, use: int) -> bool:

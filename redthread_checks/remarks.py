@@ -24,7 +24,9 @@ def is_note(text: Text, span: Span) -> bool:
         return True
     if span.text[0] == "[":
         signs = sum(_has(name, line) for name in ("missing", "excuse", "piece", "craft"))
-        return signs + (alone and _has("missing", line) and len(line) < 160) > 1 or _has("instruction", line)
+        return signs + (alone and _has("missing", line) and len(line) < 160) > 1 or _has(
+            "instruction", line
+        )
     if text.is_spoken(span.start) or not (alone or span.text[0] in "(<"):
         return False
     if _has("excuse", line) and (_has("missing", line) or (alone and len(line.split()) < 6)):

@@ -51,8 +51,15 @@ class Waiver:
     about: str = ""
     #: Set to waive a contradiction only with this other passage.
     against: str = ""
+    #: Set to waive every finding of its kind or, with a `quote`, every one at those words.
+    throughout: bool = False
 
     def excuses(self, finding: Finding) -> bool:
+        if self.throughout and finding.kind == self.kind:
+            texts = (self.quote, finding.quote, finding.about)
+            phrase, quote, about = (f" {' '.join(words_in(text))} " for text in texts)
+            meant = about if about.strip() and about in quote else quote
+            return not self.quote or phrase in meant or phrase == about or meant in phrase
         if finding.kind != self.kind or self.about:
             return finding.kind == self.kind and finding.about == self.about
         others = [words_in(other.quote) for other in finding.related]

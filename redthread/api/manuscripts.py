@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from redthread.checking.bible import Bible, read_bible
+from redthread.checking.focus import WHOLE, Focus
 from redthread.checking.opening import review_paths
 from redthread.checking.report.saving import Report, save_report
 from redthread.checking.review import Review
@@ -15,6 +16,7 @@ from redthread.models.options import ModelOptions, options_of
 from redthread.monitor import Monitor
 
 if TYPE_CHECKING:
+    from redthread.checking.style_sheet import StyleSheet
     from redthread.editing.waiving import Waived
 
 
@@ -24,13 +26,14 @@ def check(
     headings: str | Sequence[str] = (),
     model: str | ModelOptions | None = None,
     monitor: Monitor | None = None,
+    focus: Focus = WHOLE,
 ) -> Review:
     """Run every check over files, a folder, a project or a run. A model is used only if named.
 
-    `encoding` and `headings` overrule what is guessed of the files.
+    `encoding` and `headings` overrule what is guessed of the files. `focus` narrows the findings.
     """
     hints = Hints(encoding, headings)
-    return review_paths([*map(Path, paths)], hints, options_of(model), monitor or Monitor())
+    return review_paths([*map(Path, paths)], hints, options_of(model), monitor or Monitor(), focus)
 
 
 def report(
@@ -40,15 +43,31 @@ def report(
     headings: str | Sequence[str] = (),
     model: str | ModelOptions | None = None,
     monitor: Monitor | None = None,
+    focus: Focus = WHOLE,
 ) -> Report:
-    """Check, and write the findings as one self-contained web page."""
+    """Check, and write the findings as one web page or, to a .docx, as comments in a copy."""
     return save_report(
         [*map(Path, paths)],
         Path(out),
         Hints(encoding, headings),
         options_of(model),
         monitor or Monitor(),
+        focus,
     )
+
+
+def style(
+    *paths: str | Path,
+    out: str | Path | None = None,
+    encoding: str | None = None,
+    headings: str | Sequence[str] = (),
+    monitor: Monitor | None = None,
+) -> StyleSheet:
+    """The book's style sheet. `out` names a .docx or .md file to write it to."""
+    from redthread.checking.style_sheet import read_style_sheet
+
+    target, hints = Path(out) if out else None, Hints(encoding, headings)
+    return read_style_sheet([*map(Path, paths)], target, hints, monitor or Monitor())
 
 
 def bible(
@@ -67,21 +86,23 @@ def bible(
 
 def waive(
     path: str | Path,
-    finding: str = "",
+    finding: str | Sequence[str] = "",
     *,
     reason: str,
+    kinds: str | Sequence[str] = (),
+    phrases: str | Sequence[str] = (),
     encoding: str | None = None,
     headings: str | Sequence[str] = (),
     model: str | ModelOptions | None = None,
     use_model: bool = True,
     monitor: Monitor | None = None,
 ) -> Waived:
-    """Dismiss the finding with this id or, with no id, all that hold a run's scene."""
-    from redthread.editing.waiving import waive_finding  # `check` starts faster without it
+    """Dismiss findings by id, kind or phrase or, with none given, all that hold a run's scene."""
+    from redthread.editing.waiving import Wanted, waive_findings  # `check` starts faster without it
 
-    return waive_finding(
+    return waive_findings(
         Path(path),
-        finding,
+        Wanted(finding, kinds, phrases),
         reason,
         hints=Hints(encoding, headings),
         use_model=use_model,

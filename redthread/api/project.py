@@ -9,8 +9,10 @@ from typing import Unpack
 from redthread.api import manuscripts
 from redthread.checking.audit import Audit, audit_run
 from redthread.checking.bible import Bible
+from redthread.checking.focus import WHOLE, Focus
 from redthread.checking.report.saving import Report
 from redthread.checking.review import Review
+from redthread.checking.style_sheet import StyleSheet
 from redthread.editing import corrections, plan_changes
 from redthread.editing.corrections import Aliased, Pinned, Retracted
 from redthread.editing.importing import Imported, import_manuscript
@@ -208,19 +210,32 @@ class Project:
         """Check that the run's records are whole."""
         return verify(self._run())
 
-    def check(self, *, model: Models = None, monitor: Monitor | None = None) -> Review:
+    def check(
+        self, *, model: Models = None, monitor: Monitor | None = None, focus: Focus = WHOLE
+    ) -> Review:
         """Run every check over the scenes as they stand on disk."""
-        return manuscripts.check(self._run().path, model=model, monitor=monitor)
+        return manuscripts.check(self._run().path, model=model, monitor=monitor, focus=focus)
+
+    def style(self, out: str | Path | None = None, *, monitor: Monitor | None = None) -> StyleSheet:
+        """The style sheet of the scenes as they stand on disk."""
+        return manuscripts.style(self._run().path, out=out, monitor=monitor)
 
     def bible(self, *, write: bool = False, monitor: Monitor | None = None) -> Bible:
         """The people, places, things and times of the scenes as they stand on disk."""
         return manuscripts.bible(self._run().path, write=write, monitor=monitor)
 
     def report(
-        self, out: str | Path, *, model: Models = None, monitor: Monitor | None = None
+        self,
+        out: str | Path,
+        *,
+        model: Models = None,
+        monitor: Monitor | None = None,
+        focus: Focus = WHOLE,
     ) -> Report:
-        """Check, and write the findings as one self-contained web page."""
-        return manuscripts.report(self._run().path, out=out, model=model, monitor=monitor)
+        """Check, and write the findings as one web page or, to a .docx, as comments."""
+        return manuscripts.report(
+            self._run().path, out=out, model=model, monitor=monitor, focus=focus
+        )
 
     def manuscript(self, out: str | Path) -> Export:
         """Export the book, in the format that the extension names."""
@@ -247,18 +262,22 @@ class Project:
 
     def waive(
         self,
-        finding: str = "",
+        finding: str | Sequence[str] = "",
         *,
         reason: str,
+        kinds: str | Sequence[str] = (),
+        phrases: str | Sequence[str] = (),
         use_model: bool = True,
         model: Models = None,
         monitor: Monitor | None = None,
     ) -> Waived:
-        """Dismiss the finding with this id or, with no id, all that hold a scene."""
+        """Dismiss findings by id, kind or phrase or, with none given, all that hold a scene."""
         return manuscripts.waive(
             self._run().path,
             finding,
             reason=reason,
+            kinds=kinds,
+            phrases=phrases,
             use_model=use_model,
             model=model,
             monitor=monitor,

@@ -10,8 +10,9 @@ from attrs import evolve, frozen
 
 from redthread.checking.opening import review_paths, run_among
 from redthread.checking.review import Review
+from redthread.manuscript.drafts import SavedDraft
 from redthread.manuscript.reading import Hints
-from redthread.memory.bible.corrections import Listed, add_to_file, corrections_file
+from redthread.memory.bible.corrections import BIBLE, Listed, add_to_file, corrections_file
 from redthread.memory.bible.sheets import Sheet, sheets_of, timeline_of
 from redthread.memory.bible.sorting import Sort
 from redthread.models.options import ModelOptions
@@ -109,20 +110,26 @@ def read_bible(paths: Sequence[Path], hints: Hints, write: bool, monitor: Monito
     bible = bible_of(review_paths(paths, hints, ModelOptions(), monitor), run)
     if not write:
         return bible
-    file = corrections_file(*paths)
+    file, draft = (
+        corrections_file(*paths),
+        SavedDraft(paths, [s.text for s in bible.review.sections]),
+    )
+    draft.take_over(BIBLE, file)
     sorts: tuple[Sort, ...] = ("place", "thing") if run else ("person", "place", "thing")
     add_to_file(
         file, bible.review.title, {sort: _settled(bible, sort) for sort in sorts}, bool(run)
     )
+    if not run:
+        draft.stamp(file)
     return evolve(bible, file=file)
 
 
 def _settled(bible: Bible, sort: Sort) -> list[Listed]:
     """A name that may be a slip is left out, since one that is in the file is never queried."""
-    doubted = {f.about for f in bible.review.findings if f.kind == "continuity_name"}
     entries = (sheet.entry for sheet in bible.of(sort) if sheet.entry.mentions > 1)
     return [
-        Listed(names[0], tuple(names[1:]), entry.pronoun, entry.narrator or None)
+        Listed(name, tuple(aliases), entry.pronoun, entry.narrator or None)
         for entry in entries
-        if (names := [n for n in (entry.name, *entry.aliases) if doubted.isdisjoint(n.split())])
+        for name, aliases in [bible.review.undoubted(entry)]
+        if name
     ]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from attrs import frozen
 
 from redthread.phrasing import did_you_mean
-from redthread_core import InputError, Kind
+from redthread_core import InputError, Kind, words_in
 from redthread_core.registry import Registry
 
 
@@ -19,10 +19,28 @@ class Explanation:
     distribution: str
 
 
-def explain(kind_id: str, registry: Registry) -> Explanation:
-    kind = registry.kinds.get(kind_id.lower().replace("-", "_"))
-    if kind is None:
-        raise InputError(f"there is no kind {kind_id!r}; {did_you_mean(kind_id, registry.kinds)}")
+def kinds_called(name: str, registry: Registry) -> list[Kind]:
+    """By id or plain name; or a family, such as "consistency"; or all of one check's."""
+    wanted, kinds = _plain(name), registry.kinds.values()
+    found = (
+        [kind for kind in kinds if wanted in (_plain(kind.id), _plain(kind.name))]
+        or [kind for kind in kinds if _plain(kind.id).startswith(f"{wanted} ")]
+        or [kind for check in registry.checks if _plain(check.id) == wanted for kind in check.kinds]
+    )
+    if not found:
+        names = [*registry.kinds, *(kind.name for kind in kinds)]
+        raise InputError(f"there is no kind {name!r}; {did_you_mean(name, names)}")
+    return found
+
+
+def _plain(name: str) -> str:
+    return " ".join(words_in(name))
+
+
+def explain(name: str, registry: Registry) -> Explanation:
+    kind, *others = kinds_called(name, registry)
+    if others:
+        raise InputError(f"{name!r} has several kinds: {', '.join(k.id for k in (kind, *others))}.")
     check = next(check for check in registry.checks if kind in check.kinds)
     case = next((case for case in check.cases if case.kind == kind.id), None)
     repaired = kind.severity.blocks or kind.best_effort or check.judges_plan

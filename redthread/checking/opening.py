@@ -7,9 +7,17 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from attrs import evolve
+
+from redthread.checking.chapters import chapter_called, chapters_in
+from redthread.checking.explaining import kinds_called
+from redthread.checking.focus import WHOLE, Focus, in_chapters, in_scenes, keeping, set_into
+from redthread.checking.news import compared_with_last
 from redthread.checking.review import Review
 from redthread.checking.reviewing import review_manuscript, review_run
 from redthread.checking.waivers import names_as_waivers, read_waivers
+from redthread.events import Working
+from redthread.manuscript.drafts import SavedDraft
 from redthread.manuscript.reading import Hints, read_manuscript
 from redthread.memory.bible.corrections import read_corrections, uncompared
 from redthread.models.options import ModelOptions
@@ -38,7 +46,11 @@ def run_among(paths: Sequence[Path]) -> Run | None:
 
 
 def review_paths(
-    paths: Sequence[Path], hints: Hints, options: ModelOptions, monitor: Monitor
+    paths: Sequence[Path],
+    hints: Hints,
+    options: ModelOptions,
+    monitor: Monitor,
+    focus: Focus = WHOLE,
 ) -> Review:
     """A model is used only if `options` names one."""
     run = run_among(paths)
@@ -48,18 +60,55 @@ def review_paths(
             monitor.notice(
                 f"The plugin {plugin.distribution} is unvalidated: a check of its has no cases."
             )
+    kinds = {kind.id for name in focus.kinds for kind in kinds_called(name, registry)}
+    if focus.against and (run or run_among([focus.against])):
+        raise InputError("--against is for manuscripts. For a chapter of a run, give --chapter.")
+    monitor.emit(Working(f"reading {paths[0].resolve().name}"))
+    scenes: Sequence[int] = ()
     if run:
         with _runner(registry, run.path, options, monitor) as runner:
-            return review_run(run, runner, monitor)
-    manuscript = read_manuscript(paths, hints)
+            review = review_run(run, runner, monitor)
+    else:
+        review, scenes = _review_files(paths, hints, registry, options, monitor, focus)
+    if focus.compare or focus.new:
+        draft = SavedDraft(
+            [focus.against or paths[0]], [section.text for section in review.sections]
+        )
+        review = evolve(review, news=compared_with_last(review, draft))
+    if focus.new and (news := review.news):
+        review = keeping(review, news.new.__contains__)
+    elif focus.new:
+        monitor.notice("No earlier draft of this book has been checked, so every finding is new.")
+    if focus.chapters or scenes:
+        review = (
+            in_chapters(review, focus.chapters) if focus.chapters else in_scenes(review, scenes)
+        )
+    return keeping(review, lambda finding: finding.kind in kinds) if kinds else review
+
+
+def _review_files(
+    paths: Sequence[Path],
+    hints: Hints,
+    registry: Registry,
+    options: ModelOptions,
+    monitor: Monitor,
+    focus: Focus,
+) -> tuple[Review, Sequence[int]]:
+    """With the scenes of `paths`, where they are checked against a whole book."""
+    manuscript, scenes = read_manuscript(paths, hints), range(0)
     manuscript.tell(monitor)
-    corrections = read_corrections(*paths)
+    if focus.against:
+        manuscript, scenes = set_into(read_manuscript([focus.against], hints), manuscript, monitor)
+        paths = [focus.against, *paths]
+    for wanted in focus.chapters:  # before a model is paid
+        chapter_called(wanted, chapters_in(manuscript.sections))
+    draft = SavedDraft(paths, [section.text for section in manuscript.sections])
+    corrections = read_corrections(draft, monitor)
     for note in uncompared(corrections):
         monitor.notice(f"In the bible file, {note}")
-    waivers = (waiver for path in paths for waiver in read_waivers(path))
-    author = Authorship((*waivers, *names_as_waivers(corrections.names)))
+    author = Authorship((*read_waivers(draft, monitor), *names_as_waivers(corrections.names)))
     with _runner(registry, paths[0], options, monitor) as runner:
-        return review_manuscript(manuscript, runner, monitor, author, corrections)
+        return review_manuscript(manuscript, runner, monitor, author, corrections), scenes
 
 
 @contextmanager

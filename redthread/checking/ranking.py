@@ -31,6 +31,8 @@ class Ranking:
     tics: tuple[Tic, ...]
     #: Everything else, by kind, the gravest and then the commonest first.
     groups: tuple[tuple[Kind, tuple[Finding, ...]], ...]
+    #: A copy-editor's queries, by kind and then in the order of the book.
+    inconsistencies: tuple[tuple[Kind, tuple[Finding, ...]], ...] = ()
 
 
 def ranked(review: Review) -> Ranking:
@@ -56,6 +58,10 @@ def ranked(review: Review) -> Ranking:
     ]
     placed = {id(f) for f in (*contradictions, *(f for habit in habits for f in habit.findings))}
     rest = [finding for finding in review.findings if id(finding) not in placed]
+    queries: dict[Kind, list[Finding]] = {k: [] for k in kinds.values() if "consistency" in k.tags}
+    for finding in rest:
+        queries.get(kinds[finding.kind], []).append(finding)
+    rest = [finding for finding in rest if kinds[finding.kind] not in queries]
     by_kind = groupby(
         sorted(rest, key=lambda f: (f.kind, gravity(f.severity), -len(f.quote))),
         key=lambda f: f.kind,
@@ -65,4 +71,5 @@ def ranked(review: Review) -> Ranking:
         tuple(sorted(contradictions, key=lambda finding: gravity(finding.severity))),
         tuple(sorted(habits, key=lambda t: -len(t.findings))),
         tuple(sorted(groups, key=lambda group: (gravity(group[1][0].severity), -len(group[1])))),
+        tuple((kind, tuple(found)) for kind, found in queries.items() if found),
     )

@@ -4,18 +4,34 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 from attrs import field, frozen
 
-from redthread.checking.waivers import finding_id
+from redthread.checking.chapters import Chapter, chapters_in
+from redthread.checking.waivers import OF_NAMES, finding_id
 from redthread.manuscript.inline import shown_in
 from redthread.manuscript.omissions import Omission
 from redthread.manuscript.structure.sections import Section
-from redthread.memory.bible.names import Names
-from redthread_core import Character, Fact, Finding, Scene, Text
+from redthread.memory.bible.names import Entry, Names
+from redthread_core import Character, Fact, Finding, Related, Scene, Text
 from redthread_core.registry import Registry
 from redthread_core.verdict import Authorship, Status, Verdict, Waived, overall
+
+#: A short quote is shown with about this many characters on either side.
+CONTEXT = 45
+
+
+@frozen
+class News:
+    """How a review differs from that of an earlier draft."""
+
+    #: That draft's file name, and when it was checked.
+    name: str
+    time: str
+    new: frozenset[Finding]
+    gone: int
 
 
 @frozen
@@ -32,6 +48,27 @@ class Review:
     names: Names = field(factory=Names)
     #: Where the facts that are in no scene come from.
     authors_file: str = "story.toml"
+    #: The scenes that were asked about, unless that was all of them.
+    focus: frozenset[int] = frozenset()
+    #: Whether some kinds of finding, or the old ones, have been left out.
+    sifted: bool = False
+    news: News | None = None
+
+    @cached_property
+    def chapters(self) -> tuple[Chapter, ...]:
+        return chapters_in(self.sections)
+
+    @cached_property
+    def _scene_names(self) -> dict[int, str]:
+        return {
+            number: chapter.title + f", scene {place}" * bool(chapter.scenes[1:])
+            for chapter in self.chapters
+            for place, number in enumerate(chapter.scenes, 1)
+        }
+
+    @cached_property
+    def _doubted(self) -> set[str]:
+        return {finding.about for finding in self.findings if finding.kind in OF_NAMES}
 
     @property
     def words(self) -> int:
@@ -75,6 +112,38 @@ class Review:
         one_file = self.sections[0].file == self.sections[-1].file
         name = section.document or (one_file and section.chapter) or section.file.name
         return f"{name}, paragraph {line}"
+
+    def scene_name(self, scene: int) -> str:
+        """As its author would find it, such as "Chapter Four, scene 2"."""
+        return self._scene_names.get(scene, self.authors_file)
+
+    def worded(self, finding: Finding) -> str:
+        """Its message, with the scenes that it cites under their chapters' names."""
+        cited = {str(other.scene) for other in finding.related if other.scene}
+        return re.sub(
+            r"\b[Ss]cene (\d+)\b",
+            lambda found: self.scene_name(int(found[1])) if found[1] in cited else found[0],
+            finding.message,
+        )
+
+    def in_context(self, place: Related) -> str:
+        """A quote without its marks and, if it is only a word or two, with those round it."""
+        if not 0 < place.scene <= len(self.sections):
+            return place.quote
+        text, start, end = self.sections[place.scene - 1].text, place.start, place.start
+        end += len(place.quote)
+        if text.raw[start:end] != place.quote or not place.quote:
+            return self.unmarked(place.scene, place.quote)
+        whole = text.sentences_around(text.span(start, end))
+        first = max(whole.start, text.raw.rfind(" ", 0, max(0, start - CONTEXT)) + 1)
+        last = min(whole.end, text.raw.find(" ", end + CONTEXT) % (len(text.raw) + 1))
+        words = self.unmarked(place.scene, text.raw[first:last])
+        return "…" * (first > whole.start) + words + "…" * (last < whole.end)
+
+    def undoubted(self, entry: Entry) -> tuple[str, list[str]]:
+        """Its name and aliases, without those that may be slips."""
+        names = [n for n in (entry.name, *entry.aliases) if self._doubted.isdisjoint(n.split())]
+        return (names[0], names[1:]) if names else ("", [])
 
     def shown(self, scene: int, quote: str) -> str:
         """A quote as a reader sees it. Only in plain text are marks part of that."""

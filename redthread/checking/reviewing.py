@@ -11,7 +11,7 @@ from attrs import evolve
 from redthread.checking.review import Review
 from redthread.checking.side_by_side import facts_of, for_each_scene
 from redthread.checking.voice import infer_voice
-from redthread.events import SceneChecked
+from redthread.events import SceneChecked, Working
 from redthread.manuscript.blocks import Block
 from redthread.manuscript.chapters import chapters_of
 from redthread.manuscript.language import guess_language
@@ -61,6 +61,7 @@ def review_manuscript(
 ) -> Review:
     texts = tuple(section.text for section in manuscript.sections)
     language = guess_language(" ".join(text.raw[:2000] for text in texts[:10]))
+    monitor.emit(Working("finding the names"))
     names, voice = read_names(texts, corrections), infer_voice(texts)
     blank = Scene(
         Text(""), cast=names.cast, language=language, voice=voice, named=names.named, book=texts
@@ -100,7 +101,7 @@ def review_manuscript(
         manuscript.title,
         manuscript.sections,
         names.cast,
-        tuple(verdicts),
+        _with_each_name_once(verdicts),
         scenes,
         runner.registry,
         author,
@@ -128,6 +129,26 @@ def _without_echoes(verdict: Verdict, runner: Runner) -> Verdict:
         evolve(verdict, findings=tuple(filterfalse(is_echo, verdict.findings)))
         if by_code
         else verdict
+    )
+
+
+def _with_each_name_once(verdicts: Sequence[Verdict]) -> tuple[Verdict, ...]:
+    """A name that is spelt two ways is not reported again as one that has changed."""
+    every = (f for v in verdicts for f in (*v.findings, *(w.finding for w in v.waived)))
+    spelt = {
+        word
+        for finding in every
+        if finding.kind == "consistency_name"
+        for quote in (finding.quote, *(other.quote for other in finding.related))
+        for word in quote.split()
+    }
+
+    def is_echo(finding: Finding) -> bool:
+        return finding.kind == "continuity_name" and finding.about in spelt
+
+    return tuple(
+        evolve(v, findings=tuple(filterfalse(is_echo, v.findings))) if spelt else v
+        for v in verdicts
     )
 
 
@@ -186,7 +207,7 @@ def review_run(run: Run, runner: Runner, monitor: Monitor) -> Review:
         story.title or run.path.name,
         tuple(sections),
         story.cast,
-        tuple(verdicts),
+        _with_each_name_once(verdicts),
         scenes,
         runner.registry,
         names=read_names(whole, corrections_of_run(run.path, story)),

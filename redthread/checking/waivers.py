@@ -9,12 +9,18 @@ from attrs import frozen
 
 from redthread.config import toml_files
 from redthread.decoding import read_text
+from redthread.manuscript.drafts import SavedDraft
 from redthread.manuscript.projects.finding import file_beside
+from redthread.monitor import Monitor
 from redthread_core import Finding, words_in
 from redthread_core.records import to_data
 from redthread_core.storage import write_atomically
 from redthread_core.text import content_hash
 from redthread_core.verdict import Waiver
+
+#: The kinds that doubt a name, which is their `about`.
+OF_NAMES = ("continuity_name", "consistency_name")
+WAIVERS = "waivers.toml"
 
 
 @frozen
@@ -23,8 +29,8 @@ class _WaiverFile:
 
 
 def waiver_for(finding: Finding, reason: str, tic: bool) -> Waiver:
-    """A tic is waived wherever it occurs; anything else, where these words stand."""
-    if tic:
+    """A tic or a usage is waived wherever it occurs; anything else, where these words stand."""
+    if tic or is_usage(finding):
         return Waiver(finding.kind, "", reason, finding.about)
     return Waiver(finding.kind, finding.quote, reason, against=_against(finding))
 
@@ -32,12 +38,12 @@ def waiver_for(finding: Finding, reason: str, tic: bool) -> Waiver:
 def names_as_waivers(names: Iterable[str]) -> list[Waiver]:
     """A name that the author has listed is no slip for another."""
     words = sorted({word.strip(".") for name in names for word in name.split()})
-    return [Waiver("continuity_name", "", "it is in the bible", word) for word in words if word]
+    return [Waiver(kind, "", "it is in the bible", w) for w in words if w for kind in OF_NAMES]
 
 
 def finding_id(finding: Finding) -> str:
     """Made of the finding's words, so that edits elsewhere do not change it."""
-    words = words_in(f"{finding.quote} {_against(finding)}")
+    words = words_in(finding.about if is_usage(finding) else f"{finding.quote} {_against(finding)}")
     return content_hash(" ".join((finding.kind, *words)))[:6]
 
 
@@ -45,28 +51,37 @@ def is_slip(finding: Finding) -> bool:
     return finding.kind.startswith(("continuity_", "timeline_"))
 
 
+def is_usage(finding: Finding) -> bool:
+    """Whether it stands for every place of a rarer form. Its first related place is the usual."""
+    return finding.kind.startswith("consistency_") and bool(finding.about and finding.related)
+
+
 def _against(finding: Finding) -> str:
     """One sentence may be at odds with two others, and only one of those be a false alarm."""
     return finding.related[0].quote if finding.related and is_slip(finding) else ""
 
 
-def waiver_path(manuscript: Path) -> Path:
-    return file_beside(manuscript, "waivers.toml")
-
-
-def read_waivers(manuscript: Path) -> tuple[Waiver, ...]:
-    paths = dict.fromkeys((manuscript / "waivers.toml", waiver_path(manuscript)))
-    files = (toml_files.load(path, _WaiverFile) for path in paths if path.is_file())
+def read_waivers(draft: SavedDraft, monitor: Monitor) -> tuple[Waiver, ...]:
+    paths = [own for path in draft.paths for own in (path / WAIVERS, file_beside(path, WAIVERS))]
+    if inherited := draft.inherited(WAIVERS):
+        monitor.notice(f"The waivers are those of an earlier draft, in {inherited}.")
+        paths.append(inherited)
+    files = (toml_files.load(path, _WaiverFile) for path in dict.fromkeys(paths) if path.is_file())
     return tuple(waiver for file in files for waiver in file.waiver)
 
 
-def add_waiver(manuscript: Path, waiver: Waiver) -> None:
+def add_waivers(draft: SavedDraft, waivers: Iterable[Waiver]) -> Path:
     """The author's comments and layout stay as they are."""
     import tomlkit
 
-    path = waiver_path(manuscript)
+    path = file_beside(draft.paths[0], WAIVERS)
+    draft.take_over(WAIVERS, path)
     source = read_text(path) if path.is_file() else "# Findings that the author has dismissed.\n"
     document = tomlkit.parse(source.rstrip() + "\n\n")
     listed = document.setdefault("waiver", tomlkit.aot())
-    listed.append(to_data(waiver))
+    for waiver in map(to_data, waivers):
+        if waiver not in listed:
+            listed.append(waiver)
     write_atomically(path, tomlkit.dumps(document))
+    draft.stamp(path)
+    return path

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, NoReturn
 import click
 
 from redthread.cli.output import prepare_streams, warn
+from redthread.cli.progress import progress_shown
 
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
@@ -47,10 +48,11 @@ COMMANDS = {
         "undo": "Reverse the last command.",
     },
     "Check a manuscript": {
-        "check": "Find contradictions, tics and debris.",
+        "check": "Find contradictions, inconsistencies, tics and debris.",
         "bible": "List the people, places, things and times, for you to correct.",
-        "report": "Write a page with the findings marked in the text.",
-        "waive": "Dismiss a finding, or let a held scene through, with a reason.",
+        "style": "Give the style sheet: spellings, hyphens, capitals and names.",
+        "report": "Mark the findings in a web page, or in a copy for Word.",
+        "waive": "Dismiss findings, or let a held scene through, with a reason.",
         "explain": "Say what a kind of finding means.",
     },
     "Set up": {
@@ -117,7 +119,8 @@ def invoke(arguments: Sequence[str]) -> int:
     debug = "--debug" in arguments
     try:
         words = [word for word in arguments if word != "--debug"]
-        return int(redthread.main(words, "redthread", standalone_mode=False) or 0)
+        with progress_shown():
+            return int(redthread.main(words, "redthread", standalone_mode=False) or 0)
     except click.ClickException as error:
         error.show()
         return BAD_INPUT

@@ -10,38 +10,55 @@ from attrs import evolve
 from redthread.api.manuscripts import check
 from redthread.checking.ranking import Ranking, ranked
 from redthread.checking.review import Review
-from redthread.checking.waivers import finding_id, is_slip
+from redthread.checking.waivers import finding_id, is_slip, is_usage
 from redthread.cli.collector import collector_eased
+from redthread.cli.focus_options import focus_options
 from redthread.cli.options import PATH, json_option, model_options, reading_options
 from redthread.cli.output import emit, printable, say, say_json, say_table
 from redthread.cli.progress import logging_monitor
 from redthread.phrasing import counted, shortened
-from redthread_core import Finding
+from redthread_core import Finding, Kind, Related
 
 if TYPE_CHECKING:
+    from redthread.checking.focus import Focus
     from redthread.models.options import ModelOptions
 
-TICS_SHOWN, EACH_KIND_SHOWN = 10, 3
+TICS_SHOWN, EACH_KIND_SHOWN, QUERIES_SHOWN, PLACES_SHOWN = 10, 3, 10, 4
 
 
-def _show_finding(finding: Finding, review: Review) -> None:
-    where = review.place(finding.scene, finding.span.start if finding.span else 0)
-    colour = "red" if finding.blocks else None
-    say(f"  {where}: {finding.severity}: {finding.message} [{finding_id(finding)}]", colour=colour)
-    if finding.span and finding.quote:
-        sentences = review.sections[finding.scene - 1].text.sentences_around(finding.span).text
-        context = sentences if len(sentences) <= 160 else finding.quote
-        say(f"      {shortened(review.shown(finding.scene, context))}")
+def _show_finding(finding: Finding, review: Review, everything: bool) -> None:
+    start = finding.span.start if finding.span else 0
+    new = "new: " * bool(review.news and finding in review.news.new)
+    say(
+        f"  {review.place(finding.scene, start)}: {finding.severity}: {new}"
+        f"{review.worded(finding)} [{finding_id(finding)}]",
+        colour="red" if finding.blocks else None,
+    )
+    if finding.quote:
+        say(f"      {shortened(review.in_context(Related(finding.scene, finding.quote, start)))}")
     for other in finding.related if is_slip(finding) else ():
         say(f"    against {review.place(other.scene, other.start)}:")
         say(f"      {shortened(review.shown(other.scene, other.quote))}")
+    others = finding.related[1:] if is_usage(finding) else ()
+    if places := list(dict.fromkeys(review.place(other.scene, other.start) for other in others)):
+        shown = places[: None if everything else PLACES_SHOWN]
+        more = f"; and {len(places) - len(shown):,} more" * (shown != places)
+        say(f"    also at {'; '.join(shown)}{more}")
+
+
+def _show_kind(kind: Kind, findings: Sequence[Finding], review: Review, most: int | None) -> None:
+    say(f"\n{kind.name} ({len(findings)}): {kind.id}", bold=True)
+    for finding in findings[:most]:
+        _show_finding(finding, review, most is None)
 
 
 def _show(ranking: Ranking, review: Review, everything: bool) -> None:
     if ranking.contradictions:
         say(f"\nContradictions ({len(ranking.contradictions)})", bold=True)
     for finding in ranking.contradictions:
-        _show_finding(finding, review)
+        _show_finding(finding, review, everything)
+    for kind, findings in ranking.inconsistencies:
+        _show_kind(kind, findings, review, None if everything else QUERIES_SHOWN)
     if ranking.tics:
         say(f"\nThis book's tics ({len(ranking.tics)})", bold=True)
         rows = [
@@ -59,9 +76,7 @@ def _show(ranking: Ranking, review: Review, everything: bool) -> None:
             [("", "uses", "scenes", "in 10,000 words", "novelists, at most", "id"), *rows], "  "
         )
     for kind, findings in ranking.groups:
-        say(f"\n{kind.id} ({len(findings)})", bold=True)
-        for finding in findings[: None if everything else EACH_KIND_SHOWN]:
-            _show_finding(finding, review)
+        _show_kind(kind, findings, review, None if everything else EACH_KIND_SHOWN)
     ran = sum(status.status == "ran" for status in review.checks)
     # A run's author has waived their own faults only at the gate, so those are listed too.
     listed = set(map(finding_id, review.findings))
@@ -71,11 +86,13 @@ def _show(ranking: Ranking, review: Review, everything: bool) -> None:
         f"\n{counted(len(review.findings), 'finding')}{waived}; {ran} of {len(review.checks)} "
         "checks ran."
     )
+    if news := review.news:
+        say(f"{len(news.new):,} new and {news.gone:,} gone since {news.name}, checked {news.time}.")
     for status in (status for status in review.checks if status.status == "failed"):
         say(f"{status.id} FAILED: {status.reason}", colour="red")
     if review.findings and not everything:
         say(
-            "--all lists every one. `explain KIND` explains; `waive PATH ID --reason TEXT` "
+            "--all lists every one. `explain KIND` explains; `waive PATH ID... --reason TEXT` "
             "dismisses."
         )
 
@@ -85,6 +102,7 @@ def _show(ranking: Ranking, review: Review, everything: bool) -> None:
 @click.option("--all", "everything", is_flag=True, help="List every finding.")
 @click.option("--diff", is_flag=True, help="Print the repairs that need no model, as a patch.")
 @click.option("--no-opinions", is_flag=True, help="Ask a model about continuity alone.")
+@focus_options
 @reading_options
 @model_options
 @json_option
@@ -96,13 +114,19 @@ def command(
     encoding: str | None,
     headings: tuple[str, ...],
     models: ModelOptions,
+    focus: Focus,
     as_json: bool,
 ) -> int:
     """Check files, a folder, a project or a run. A model is used only if one is named here."""
     models = evolve(models, opinions=not no_opinions)
     with collector_eased():
         review = check(
-            *paths, encoding=encoding, headings=headings, model=models, monitor=logging_monitor()
+            *paths,
+            encoding=encoding,
+            headings=headings,
+            model=models,
+            monitor=logging_monitor(),
+            focus=focus,
         )
     if diff:
         from redthread.checking.patch import patch
@@ -115,5 +139,8 @@ def command(
             f"{review.title}: {review.words:,} words in {counted(len(review.sections), 'scene')}",
             bold=True,
         )
-        _show(ranked(review), review, everything)
+        if review.focus:
+            chosen = (one.title for one in review.chapters if one.scenes[0] in review.focus)
+            say(f"Only {shortened(', '.join(chosen))}, held against the whole.")
+        _show(ranked(review), review, everything or focus.new)
     return 0 if review.passes else 1

@@ -18,7 +18,7 @@ def command(kind_id: str | None, as_json: bool) -> None:
     """Say what a KIND of finding is, why it matters and how it is repaired; or list them all."""
     registry = installed_registry()
     if kind_id is None:
-        say_table((k.id, k.severity, shortened(k.what, 70)) for k in registry.kinds.values())
+        say_table((k.id, k.severity, k.name) for k in registry.kinds.values())
     elif as_json:
         say_json(_as_json(explain(kind_id, registry)))
     else:
@@ -26,7 +26,7 @@ def command(kind_id: str | None, as_json: bool) -> None:
 
 
 def _as_json(explanation: Explanation) -> dict[str, object]:
-    fields = ("id", "severity", "scope", "what", "why", "false_alarm", "by_eye")
+    fields = ("id", "name", "severity", "scope", "what", "why", "false_alarm", "by_eye")
     of_kind = {name: getattr(explanation.kind, name) for name in fields}
     return of_kind | {"example": explanation.example, "rungs": explanation.rungs}
 
@@ -35,6 +35,7 @@ def _show(explanation: Explanation) -> None:
     kind = explanation.kind
     say(f"{kind.id}: {kind.severity}, spans a {kind.scope}", bold=True)
     parts = {
+        "Called": kind.name,
         "What": kind.what,
         "Why": kind.why,
         "Example": explanation.example,

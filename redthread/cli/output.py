@@ -6,7 +6,9 @@ import io
 import json
 import os
 import re
+import shutil
 import sys
+import threading
 import time
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -27,7 +29,45 @@ def printable(text: str) -> str:
     return _CONTROL.sub("\ufffd", text)
 
 
+class _StatusLine:
+    """The last line of a terminal, which is wiped before anything else is written."""
+
+    def __init__(self) -> None:
+        self.lock, self._width = threading.RLock(), 0
+        #: Whether a question waits on that line for its answer.
+        self.is_taken = False
+
+    def show(self, text: str) -> None:
+        with self.lock:
+            if not self.is_taken:
+                line = printable(" ".join(text.splitlines()))[: shutil.get_terminal_size()[0] - 1]
+                _write(f"\r{line:{self._width}}", err=True)
+                self._width = len(line)
+
+    def clear(self) -> None:
+        with self.lock:
+            if self._width:
+                _write(f"\r{'':{self._width}}\r", err=True)
+                self._width = 0
+
+
+status_line = _StatusLine()
+
+
 def emit(text: str, *, err: bool = False) -> None:
+    with status_line.lock:
+        status_line.clear()
+        _write(text, err)
+        status_line.is_taken = not text.endswith("\n")
+
+
+def agrees(question: str) -> bool:
+    """With nobody there to answer, the answer is no."""
+    emit("", err=True)
+    return sys.stdin.isatty() and click.confirm(question, err=True)
+
+
+def _write(text: str, err: bool) -> None:
     """If the reader has closed the pipe, go on in silence, so that the exit code stays true."""
     try:
         click.echo(text, nl=False, err=err)

@@ -1,6 +1,5 @@
 from __future__ import annotations
 
-import sys
 from itertools import groupby
 from pathlib import Path
 
@@ -38,7 +37,7 @@ def command(folder: Path, old: str, new: str, yes: bool) -> None:
 
     def confirm(preview: RenamePreview) -> bool:
         _show(preview)
-        return yes or (sys.stdin.isatty() and click.confirm("Rename?", err=True))
+        return yes or agrees("Rename?")
 
     renamed = Project(folder).rename(old, new, confirm=confirm, monitor=logging_monitor())
     if not renamed.done:

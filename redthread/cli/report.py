@@ -7,17 +7,22 @@ import click
 
 from redthread.api.manuscripts import report
 from redthread.cli.collector import collector_eased
+from redthread.cli.focus_options import focus_options
 from redthread.cli.options import PATH, model_options, reading_options
 from redthread.cli.output import say, say_kept
 from redthread.cli.progress import logging_monitor
 
 if TYPE_CHECKING:
+    from redthread.checking.focus import Focus
     from redthread.models.options import ModelOptions
 
 
 @click.command()
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=PATH)
-@click.option("--out", "target", metavar="FILE.html", type=PATH, required=True)
+@click.option(
+    "--out", "target", metavar="FILE", type=PATH, required=True, help="FILE.html or FILE.docx."
+)
+@focus_options
 @reading_options
 @model_options
 def command(
@@ -26,8 +31,12 @@ def command(
     encoding: str | None,
     headings: tuple[str, ...],
     models: ModelOptions,
+    focus: Focus,
 ) -> None:
-    """Write one self-contained page about a manuscript or a run."""
+    """Write the findings as one web page, or as comments in a copy for Word.
+
+    Your own file is never changed.
+    """
     with collector_eased():
         saved = report(
             *paths,
@@ -36,6 +45,7 @@ def command(
             headings=headings,
             model=models,
             monitor=logging_monitor(),
+            focus=focus,
         )
     say_kept([saved.kept])
     say(f"The report is in {saved.path}")

@@ -1,6 +1,5 @@
 from __future__ import annotations
 
-import sys
 from pathlib import Path
 
 import click
@@ -40,7 +39,7 @@ def command(folder: Path, change: str, yes: bool, models: ModelOptions) -> int:
         _show(preview)
         if preview.plan == preview.before:
             return False
-        return yes or (sys.stdin.isatty() and click.confirm("Accept?", err=True))
+        return yes or agrees("Accept?")
 
     revised = Project(folder).revise(
         change, confirm=confirm, model=models, monitor=logging_monitor()

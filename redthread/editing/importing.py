@@ -13,10 +13,14 @@ from pathlib import Path
 from attrs import evolve, frozen
 
 from redthread.checking.connected import open_pipeline
+from redthread.checking.reviewing import review_run
 from redthread.checking.voice import infer_voice
+from redthread.checking.waivers import read_waivers
 from redthread.editing.reimporting import new_sections
+from redthread.editing.waiving import record_where_they_apply
 from redthread.events import SceneChecked
 from redthread.manuscript.chapters import heading_form
+from redthread.manuscript.drafts import SavedDraft
 from redthread.manuscript.language import guess_language
 from redthread.manuscript.omissions import Omission
 from redthread.manuscript.projects.finding import home_of
@@ -42,6 +46,7 @@ from redthread.store.run import Run, is_run
 from redthread.store.settings import FORMAT, Settings
 from redthread_core import InputError, Plan, SceneSpec, Story, Text, Voice, count_words
 from redthread_core.attempt import Candidate, Draft, Pipeline
+from redthread_core.runner import Runner
 from redthread_core.storage import synced_once
 from redthread_core.verdict import Verdict
 
@@ -82,7 +87,9 @@ def import_manuscript(
             )
     manuscript = read_manuscript(paths, hints)
     manuscript.tell(monitor)
-    sections, corrections = _scenes_of(manuscript), read_corrections(*paths)
+    draft = SavedDraft(paths, [section.text for section in manuscript.sections])
+    sections, corrections = _scenes_of(manuscript), read_corrections(draft, monitor)
+    waivers = read_waivers(draft, monitor)
     about = within_limit(text_of(premise, hints.encoding), "premise") if premise else ""
     use_model = bool(options.model or options.critic)
     # A new run holds nothing but the manuscript, unless a model has been paid to read it.
@@ -111,6 +118,10 @@ def import_manuscript(
                     scenes, facts = scenes + 1, facts + len(candidate.verdict.facts)
                 else:
                     stopped_at = number, candidate.verdict
+            if waivers and scenes:
+                run.copy.refresh()
+                review = review_run(run, Runner(pipeline.runner.registry), Monitor())
+                record_where_they_apply(run, review, waivers)
         run.copy.refresh()
     return Imported(
         scenes,

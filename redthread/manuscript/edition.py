@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import re
+
 from attrs import frozen
 
 from redthread.manuscript.chapters import chapters_of
 from redthread_core.book import Book
 
 SCENE_BREAK = "* * *"
+_NOT_IN_XML = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 @frozen
@@ -37,20 +40,20 @@ def edition_of(book: Book) -> Edition:
         commit = book.commit_at(number)
         if commit is None:
             return (f"[Scene {number} is not written yet.]",)
-        return tuple(_one_line(paragraph.text) for paragraph in book.text(commit).paragraphs)
+        return tuple(one_line(paragraph.text) for paragraph in book.text(commit).paragraphs)
 
     def scene(number: int) -> tuple[str, tuple[str, ...]]:
-        return _one_line(book.plan.scenes[number - 1].title), paragraphs(number)
+        return one_line(book.plan.scenes[number - 1].title), paragraphs(number)
 
     chapters = [
-        Chapter(_one_line(one.part), _one_line(one.heading), tuple(map(scene, one.scenes)))
+        Chapter(one_line(one.part), one_line(one.heading), tuple(map(scene, one.scenes)))
         for one in chapters_of(book.plan)
     ]
     story, words = book.plan.story, sum(commit.words for _, commit in book.committed())
-    title = _one_line(story.title) or "Untitled"
-    return Edition(title, _one_line(story.author), story.voice.language, words, tuple(chapters))
+    title = one_line(story.title) or "Untitled"
+    return Edition(title, one_line(story.author), story.voice.language, words, tuple(chapters))
 
 
-def _one_line(text: str) -> str:
+def one_line(text: str) -> str:
     """Without the control characters that XML cannot hold."""
-    return "".join(" " if c < " " or c in "\ufffe\uffff" else c for c in text).strip()
+    return _NOT_IN_XML.sub(" ", text).strip()

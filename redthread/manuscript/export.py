@@ -24,7 +24,7 @@ def exported(book: Book, target: Path) -> str | bytes:
     writers: dict[str, Callable[[Edition], str | bytes]] = {
         ".md": _markdown,
         ".txt": _text,
-        ".docx": _docx,
+        ".docx": as_docx,
         ".epub": _epub,
     }
     if target.suffix.lower() not in writers:
@@ -66,7 +66,7 @@ def _text(edition: Edition) -> str:
     return "\n\n".join(lines) + "\n"
 
 
-def _docx(edition: Edition) -> bytes:
+def as_docx(edition: Edition) -> bytes:
     """Standard manuscript format: 12-point Times, double spaced, inch margins, a running head."""
     from docx import Document
     from docx.enum.style import WD_STYLE_TYPE

@@ -25,7 +25,7 @@ from redthread_core import InputError
 LONG_SCENE, LONG_BOOK = 4000, 20_000
 
 
-def _one_or_more(shapes: str | Sequence[str]) -> tuple[str, ...]:
+def one_or_more(shapes: str | Sequence[str]) -> tuple[str, ...]:
     return (shapes,) if isinstance(shapes, str) else tuple(shapes)
 
 
@@ -35,7 +35,7 @@ class Hints:
 
     encoding: str | None = None
     #: What the headings look like, with # for a number and * for any text.
-    headings: tuple[str, ...] = field(default=(), converter=_one_or_more)
+    headings: tuple[str, ...] = field(default=(), converter=one_or_more)
 
 
 NO_HINTS = Hints()

@@ -4,7 +4,14 @@ import re
 from collections.abc import Iterator
 
 from redthread_checks import lexicon
-from redthread_checks.consistency.choices import Choice, Queries, Use, inconsistency, settled
+from redthread_checks.consistency.choices import (
+    Choice,
+    Queries,
+    Use,
+    inconsistency,
+    settled,
+    side_by_side,
+)
 from redthread_checks.consistency.concordance import Concordance
 from redthread_checks.consistency.grammar import (
     describes_next,
@@ -159,6 +166,8 @@ def _choices_of(book: Concordance, lower: str, forms: list[str]) -> Iterator[Cho
 def _choices(book: Concordance, everything: bool) -> Iterator[Choice]:
     for lower, forms in book.topics(_forms, 1 if everything else 2).items():
         for choice in () if all(map(str.islower, forms)) else _choices_of(book, lower, forms):
+            if " " in choice.topic and choice.strays and side_by_side(book, choice):
+                continue
             if choice.strays or (choice.usual[1:] and not choice.usual[0].form.islower()):
                 yield choice._replace(mend=_recased)
 

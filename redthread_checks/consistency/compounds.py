@@ -14,6 +14,7 @@ from redthread_checks.consistency.grammar import (
     is_determined,
     is_determiner,
     is_hyphenated,
+    is_known,
     is_mid_sentence,
     is_ordinary,
     listed,
@@ -87,8 +88,8 @@ def _forms(text: Text) -> dict[str, str]:
     for found in _IN_LAW.finditer(folded) if "law" in text.vocabulary else ():
         forms[found[0]] = found[0].replace(" ", "")
     for found in _HYPHENS.finditer(folded):
-        first = _LETTERS.match(folded[max(0, found.start() - 30) : found.start()][::-1])
-        form = (first[0][::-1] if first else "") + found[0]
+        lead = _LETTERS.match(folded[max(0, found.start() - 30) : found.start()][::-1])
+        form = (lead[0][::-1] if lead else "") + found[0]
         forms[form] = form.replace("-", "").rstrip("s")
     return forms
 
@@ -120,7 +121,7 @@ def _is_sounded_out(one: Sighting) -> bool:
     first, *rest = one.parts
     if first in listed("prefixes") and not rest[1:]:
         return False
-    broken = not all(map(is_ordinary, one.parts)) or len(rest[-1]) < 2
+    broken = not all(map(is_known, one.parts)) or len(rest[-1]) < 2
     broken = broken and (is_ordinary("".join(one.parts)) or not one.span.text.islower())
     return len(first) < 2 or (broken and one.text.is_spoken(one.span.start))
 
@@ -158,7 +159,12 @@ def _is_open_compound(one: Sighting, beside_hyphen: bool) -> bool:
         # "was water tight" and "a water tight box", but not "pulled the rope tight"
         return not beside_hyphen and (one.describes if one.determined else before in _COPULAS)
     if sort_of(last) in ("either", "verb"):
-        if (first + last).rstrip("s") in listed("subject_and_verb") or last.endswith("ing"):
+        everyday = sort_of(last) == "verb" and last in lexicon.words("plain_verbs")
+        if (
+            (first + last).rstrip("s") in listed("subject_and_verb")
+            or everyday
+            or last[-3:] == "ing"
+        ):
             return before in ("a", "an", "at", "of") or after in _VERBS_AFTER
         return one.determined or sort_of(before) == "function" or sort_of(last) == "either"
     return sort_of(first) != "either" or one.determined or sort_of(before) == "function"

@@ -99,8 +99,14 @@ def sort_of(word: str) -> Sort:
 
 
 def is_ordinary(word: str) -> bool:
-    """Whether it is in lower case a word that most books might have."""
+    """Whether it looks, in lower case, like a word that most books might have."""
     return word in lexicon.common_words() or sort_of(word) != "unknown"
+
+
+def is_known(word: str) -> bool:
+    """Whether it or its stem is in our lists, as no misspelling is."""
+    stem = re.sub("(?:s|ed|ing)$", "", word)
+    return word in lexicon.common_words() or any(w in _sorts() for w in (word, stem, f"{stem}e"))
 
 
 @cache

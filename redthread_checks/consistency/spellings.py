@@ -19,6 +19,7 @@ from redthread_checks.consistency.choices import (
 from redthread_checks.consistency.concordance import Concordance
 from redthread_checks.consistency.grammar import (
     in_case_of,
+    is_known,
     is_mid_sentence,
     is_ordinary,
     listed,
@@ -167,7 +168,7 @@ class _Families:
 
 
 def _listed_words(book: Concordance, everything: bool) -> Iterator[Choice]:
-    families = _Families(book)
+    families, endings = _Families(book), lexicon.table("spellings")["endings"]
     for lemma, words in book.topics(_by_lemma, 1).items():
         choice = settled(book, lemma, _uses(book, book.having(_by_lemma, lemma, words)))
         if not choice.usual or not (variant := _variant(choice.usual[0].form)):
@@ -180,9 +181,12 @@ def _listed_words(book: Concordance, everything: bool) -> Iterator[Choice]:
             else:
                 yield choice
         elif against_the_book and _outweighs(like, choice.usual, book):
-            yield _against(like, choice)
-        elif choice.strays or everything:
+            yield from [_against(like, choice)] * (not everything)
+        elif choice.strays or (everything and variant.family not in endings):
             yield choice._replace(mend=_respelt)
+    for family, (subject, *sides) in endings.items() if everything else ():
+        uses = (use._replace(form=sides[_side(use)]) for use in families.uses(family))
+        yield settled(book, family, uses)._replace(subject=subject)
 
 
 def _outweighs(like: Sequence[Use], lone: Sequence[Use], book: Concordance) -> bool:
@@ -217,7 +221,9 @@ def _sound_alikes(book: Concordance) -> Iterator[Choice]:
             if accented:
                 yield choice._replace(mend=_replaced)
             elif not _is_dialect(book, choice) and not side_by_side(book, choice):
-                yield choice
+                tied = len(choice.usual) == len(choice.strays)
+                swap = tied and is_known(choice.strays[0].form) > is_known(choice.usual[0].form)
+                yield Choice(sound, choice.strays, choice.usual) if swap else choice
 
 
 def _replaced(stray: Use, form: str) -> str:

@@ -75,8 +75,9 @@ def _is_a_things(sentence: Narrated, at: int) -> bool:
         return False
     # In "he put out the light and blinked" the light does nothing.
     between = words[at - words[:at][::-1].index(subjects[-1]) : at]
-    return subjects[0] in things or {"and", "then", "before"}.isdisjoint(between) and (
-        bool(between) or not words[at].endswith("ing")
+    return subjects[0] in things or (
+        {"and", "then", "before"}.isdisjoint(between)
+        and (bool(between) or not words[at].endswith("ing"))
     )
 
 

@@ -18,7 +18,7 @@ ORNAMENT_HEIGHT = 1.2
 class Pages:
     def __init__(self) -> None:
         self.blocks: list[Block] = []
-        self._number = 0
+        self.number = 0
         self._rows = count()
         self._cell: tuple[int, int] | None = None
 
@@ -26,8 +26,8 @@ class Pages:
         self, runs: Iterable[TextRun], style: Style, empty: Role | None = Role.GAP, item: int = 0
     ) -> None:
         """`empty` is what the paragraph stands for if it has no text. TEXT is a bare heading."""
-        found = blocks_from(runs, self._number + 1, style)
-        self._number += is_read(found)
+        found = blocks_from(runs, self.number + 1, style)
+        self.number += is_read(found)
         if self._cell or item:
             found = [evolve(block, cell=self._cell, item=item) for block in found]
         self.blocks += found
@@ -36,12 +36,12 @@ class Pages:
         if style.role is Role.BREAK or empty is Role.BREAK:
             self.mark(Role.BREAK)
         elif empty is Role.TEXT:
-            self.blocks.append(Block("", self._number + 1, style.level))
+            self.blocks.append(Block("", self.number + 1, style.level))
         elif empty and not found:
             self.mark(empty)
 
     def mark(self, role: Role) -> None:
-        self.blocks.append(Block("", self._number + 1, role=role))
+        self.blocks.append(Block("", self.number + 1, role=role))
 
     def cells(self, row: Element) -> Iterator[Element]:
         """Each cell of a row. What is added meanwhile is in that cell."""

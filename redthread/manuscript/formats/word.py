@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
-from redthread.manuscript.blocks import Block, Role, Style, TextRun, styled_as
+from redthread.manuscript.blocks import Block, Role, Style, styled_as
 from redthread.manuscript.formats.archive import Archive, attribute, tag, value_of
 from redthread.manuscript.formats.pages import ORNAMENT_HEIGHT, Pages
 from redthread.manuscript.formats.word_numbering import Numbering
@@ -28,21 +28,37 @@ _PARTS = {
 EMUS_TO_THE_INCH = 914_400
 #: Each with why it is left out, if it is.
 _Drawings = list[tuple[Element, Aside | None]]
+#: Some text, and the child of a run that holds it. A list's number has none.
+Piece = tuple[str, Element | None]
+_Run = tuple[str, Style, Element | None]
 
 
 def blocks(archive: Archive) -> list[Block]:
-    members = sorted(archive.members)
-    main = next((m for m in members if re.fullmatch(r"word/document\d*\.xml", m)), None)
+    reader = _read_body(archive, archive.xml(main_part(archive)))
+    for member in sorted(archive.members):
+        if (part := re.fullmatch(r"word/([a-z]+)\d*\.xml", member)) and part[1] in _PARTS:
+            reader.read(archive.xml(member), _PARTS[part[1]])
+    return reader.pages.blocks
+
+
+def main_part(archive: Archive) -> str:
+    named = (m for m in sorted(archive.members) if re.fullmatch(r"word/document\d*\.xml", m))
+    return next(named, "word/document.xml")
+
+
+def pieces_by_paragraph(archive: Archive, body: Element) -> dict[int, list[Piece]]:
+    """The text that is read of each paragraph, under the number that its blocks have."""
+    return _read_body(archive, body).pieces
+
+
+def _read_body(archive: Archive, body: Element) -> _Reader:
     reader = _Reader(
         _Styles(archive.xml_if_present("word/styles.xml")),
         Numbering(archive.xml_if_present("word/numbering.xml")),
     )
-    reader.read(archive.xml(main or "word/document.xml"), None)
+    reader.read(body, None)
     reader.finish()
-    for member in members:
-        if (part := re.fullmatch(r"word/([a-z]+)\d*\.xml", member)) and part[1] in _PARTS:
-            reader.read(archive.xml(member), _PARTS[part[1]])
-    return reader.pages.blocks
+    return reader
 
 
 def _is_on(font: Element, name: str, inherited: bool) -> bool:
@@ -99,11 +115,18 @@ class _Reader:
         self._styles, self._numbering = styles, numbering
         self.pages = Pages()
         #: The text of paragraphs that belong to the next: a drop cap, or one whose end is deleted.
-        self._carried: list[TextRun] = []
+        self._carried: list[_Run] = []
+        self.pieces: dict[int, list[Piece]] = {}
 
     def finish(self) -> None:
-        self.pages.add(self._carried, Style(), None)
+        self._add(self._carried, Style(), None)
         self._carried = []
+
+    def _add(self, runs: list[_Run], style: Style, empty: Role | None, item: int = 0) -> None:
+        before = self.pages.number
+        self.pages.add((run[:2] for run in runs), style, empty, item)
+        if self.pages.number > before:
+            self.pieces[before + 1] = [(text, at) for text, look, at in runs if not look.aside]
 
     def read(self, element: Element, aside: Aside | None) -> None:
         row_deleted = tag(element) == "tr" and value_of(element, "trPr/{*}del") is not None
@@ -140,18 +163,18 @@ class _Reader:
             or re.search(r"[^\W\d]{3} ", label)
         )
         if label and shown:
-            runs.insert(0, (f"{label} ", style))
+            runs.insert(0, (f"{label} ", style, None))
         named_depth = re.fullmatch(r"List\w+?([2-5])", value_of(layout, "pStyle") or "")
         depth = int(named_depth[1]) if named_depth else 1 + int(level) if level.isdecimal() else 1
         item = depth if numbered and not shown else 0
         if _is_in_dingbats(paragraph):
-            runs = [("❖", style)]
+            runs = [("❖", style, paragraph.find("{*}r/{*}t"))]
         # A run may show what its paragraph's style hides.
         whole = aside or (style.aside if style.aside is not Aside.HIDDEN else None)
         empty = (
             Role.TEXT if style.level and (numbered or others) else _stands_for(paragraph, others)
         )
-        self.pages.add(runs, style._replace(aside=whole), empty, item)
+        self._add(runs, style._replace(aside=whole), empty, item)
         # Word turns a typed *** into a border under the paragraph above.
         borders = [tag(side) for side in paragraph.iterfind("{*}pPr/{*}pBdr/*") if _is_drawn(side)]
         if borders == ["bottom"] and not whole and not style.level:
@@ -159,7 +182,7 @@ class _Reader:
         for drawing, why in others:
             self.read(drawing, aside or why)
 
-    def _runs(self, element: Element, style: Style, others: _Drawings) -> Iterator[TextRun]:
+    def _runs(self, element: Element, style: Style, others: _Drawings) -> Iterator[_Run]:
         """Its text. Its drawings and symbols, which may hold text boxes, go into `others`."""
         if tag(element) == "r":
             font = element.find("{*}rPr")
@@ -170,11 +193,11 @@ class _Reader:
         for child in element:
             name = tag(child)
             if name in ("t", "delText"):
-                yield child.text or "", style
+                yield child.text or "", style, child
             elif name in _CHARACTERS:
-                yield _CHARACTERS[name], style
+                yield _CHARACTERS[name], style, child
             elif name in ("sym", "symEx") and (letter := _symbol(child)):
-                yield letter, style
+                yield letter, style, child
             elif name in (*_DRAWINGS, "sym"):
                 others.append((child, style.aside))
             elif name not in ("pPr", "rPr", "Fallback"):

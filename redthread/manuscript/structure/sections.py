@@ -55,9 +55,13 @@ class Section:
     def line_at(self, offset: int) -> int:
         if not self.blocks:
             return 1
+        index, within = self.block_at(offset)
+        return self.blocks[index].line + bisect_right(self.blocks[index].wraps, within)
+
+    def block_at(self, offset: int) -> tuple[int, int]:
+        """Its index, and the offset within it."""
         index = bisect_right(self._starts, offset) - 1
-        block = self.blocks[index]
-        return block.line + bisect_right(block.wraps, offset - self._starts[index])
+        return index, offset - self._starts[index]
 
 
 def sections(

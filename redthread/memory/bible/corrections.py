@@ -12,8 +12,10 @@ from attrs import evolve, field, frozen
 from redthread.config import toml_files
 from redthread.config.toml_files import Place
 from redthread.decoding import read_text
+from redthread.manuscript.drafts import SavedDraft
 from redthread.manuscript.projects.finding import file_beside
 from redthread.memory.bible.sorting import Sort
+from redthread.monitor import Monitor
 from redthread.resources import data, listed
 from redthread_core import NARRATOR, InputError, Story
 from redthread_core.records import to_data
@@ -44,16 +46,22 @@ class Corrections:
 
 
 NO_CORRECTIONS = Corrections()
+BIBLE = "bible.toml"
 
 
 def corrections_file(*manuscript: Path) -> Path:
     """Of a manuscript in several files, the first that has one, or else the first's."""
-    paths = [file_beside(path, "bible.toml") for path in manuscript]
+    paths = [file_beside(path, BIBLE) for path in manuscript]
     return next(filter(Path.is_file, paths), paths[0])
 
 
-def read_corrections(*manuscript: Path) -> Corrections:
-    path = corrections_file(*manuscript)
+def read_corrections(draft: SavedDraft, monitor: Monitor) -> Corrections:
+    if inherited := draft.inherited(BIBLE):
+        monitor.notice(f"The bible is that of an earlier draft, in {inherited}.")
+    return _if_present(inherited or corrections_file(*draft.paths))
+
+
+def _if_present(path: Path) -> Corrections:
     return _loaded(path) if path.is_file() else NO_CORRECTIONS
 
 
@@ -90,7 +98,7 @@ def corrections_of_run(folder: Path, story: Story) -> Corrections:
         Listed(c.name, c.aliases, c.pronoun, c.role == NARRATOR or None, c.traits)
         for c in story.cast
     )
-    corrections, cast = read_corrections(folder), {c.name for c in story.cast}
+    corrections, cast = _if_present(corrections_file(folder)), {c.name for c in story.cast}
     if clash := [*(one.name for one in corrections.person), *cast.intersection(corrections.names)]:
         raise InputError(
             f"{corrections_file(folder)} names {clash[0]}, but a run's people are the cast in "

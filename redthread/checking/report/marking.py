@@ -1,0 +1,135 @@
+"""The manuscript as a DOCX, with each finding as a comment on its words."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from redthread.checking.review import Review
+from redthread.checking.waivers import finding_id, is_usage
+from redthread.decoding import read_bytes
+from redthread.manuscript.blocks import Block
+from redthread.manuscript.edition import Chapter, Edition, one_line
+from redthread.manuscript.export import as_docx
+from redthread.manuscript.formats.word_comments import Comment, WordFile, skeleton
+from redthread.manuscript.inline import has_asides, marked, shown_in
+from redthread.phrasing import shortened
+from redthread_core import Finding, Related, Span
+
+#: A comment quotes this many of an inconsistency's other places.
+PLACES = 12
+
+
+def marked_docx(review: Review, paths: Sequence[Path]) -> bytes:
+    """A copy of the one DOCX that was checked, or else a new one made from the text."""
+    own = [n for n, section in enumerate(review.sections, 1) if section.file == paths[0]]
+    content = read_bytes(paths[0]) if own and not paths[1:] else b""
+    is_docx = content.startswith(b"PK") and b"word/document" in content
+    file = WordFile(content if is_docx else as_docx(_edition(review)), str(paths[0]))
+    layout = _Layout(review, own if is_docx else range(1, len(review.sections) + 1), file, is_docx)
+    there = Counter(
+        found for text in file.our_comments() for found in re.findall(r"\[(\w{6})\]", text)
+    )
+    comments = []
+    for finding in review.findings:
+        if there[finding_id(finding)]:
+            there[finding_id(finding)] -= 1
+            continue
+        text = review.sections[finding.scene - 1].text
+        span = finding.span if finding.quote else next(iter(text.sentences), None)
+        places = [Related(finding.scene, span.text, span.start)] if span else []
+        if anchor := next(filter(None, map(layout.anchor, (*places, *finding.related))), None):
+            comments.append(Comment(*anchor, tuple(_lines(review, finding))))
+    return file.with_comments(comments)
+
+
+def _lines(review: Review, finding: Finding) -> Iterator[str]:
+    grave = " (blocking)" * finding.blocks
+    yield f"{review.registry.kinds[finding.kind].name}{grave}. {review.worded(finding)}"
+    if review.focus and finding.scene not in review.focus and finding.span:
+        later = Related(finding.scene, finding.quote, finding.span.start)
+        yield f"The later passage, in {review.scene_name(finding.scene)}: {_cited(review, later)}"
+    for index, other in enumerate(finding.related[: PLACES + 1]):
+        lead = "Also in" if index and is_usage(finding) else "Compare"
+        yield f"{lead} {review.scene_name(other.scene)}: {_cited(review, other)}"
+    if more := len(finding.related[PLACES + 1 :]):
+        yield f"And {more:,} more."
+    yield f"[{finding_id(finding)}]"
+
+
+def _cited(review: Review, place: Related) -> str:
+    return shortened(review.in_context(place), 400)
+
+
+def _shown(block: Block, verbatim: bool) -> list[tuple[int, int, bool]]:
+    """A text file's links and the like are part of its words."""
+    whole = verbatim and has_asides(block.text)
+    return [(0, len(block.text), False)] if whole else shown_in(block.text)
+
+
+def _edition(review: Review) -> Edition:
+    def scene(number: int) -> tuple[str, tuple[str, ...]]:
+        section = review.sections[number - 1]
+        return one_line(section.title), tuple(
+            one_line(
+                marked((b.text[start:end], i) for start, end, i in _shown(b, section.verbatim))
+            )
+            for b in section.blocks
+        )
+
+    headed = any(section.chapter for section in review.sections)
+    chapters = [
+        Chapter(one_line(one.part), one_line(first.chapter), tuple(map(scene, one.scenes)))
+        for one in review.chapters
+        for first in [review.sections[one.scenes[0] - 1]]
+    ]
+    if not headed:
+        chapters = [Chapter("", "", tuple(s for chapter in chapters for s in chapter.scenes))]
+    return Edition(one_line(review.title), "", "", review.words, tuple(chapters))
+
+
+class _Layout:
+    """Where each paragraph of the scenes lies in the file."""
+
+    def __init__(self, review: Review, scenes: Sequence[int], file: WordFile, same: bool) -> None:
+        self._review, self._same = review, same
+        self._places: dict[tuple[int, int], tuple[int, int]] = {}
+        skeletons, number, resume = file.skeletons(), 0, 0
+        for scene in scenes:
+            section = review.sections[scene - 1]
+            for index, block in enumerate(section.blocks):
+                wanted = self._skeleton(scene, block, len(block.text))
+                if same:  # line breaks make several blocks of one paragraph
+                    number, resume = block.line, resume * (block.line == number)
+                    start = max(0, skeletons[number].find(wanted, resume))
+                else:
+                    later = range(number + 1, len(skeletons) + 1)
+                    found = (
+                        next((n for n in later if skeletons[n] == wanted), None) if wanted else None
+                    )
+                    if found is None:
+                        continue
+                    number, start = found, 0
+                self._places[scene, index], resume = (number, start), start + len(wanted)
+
+    def anchor(self, place: Related) -> tuple[tuple[int, int], tuple[int, int]] | None:
+        span = Span(place.start, place.start + len(place.quote), place.quote)
+        first, last = self._letter(place.scene, span.start), self._letter(place.scene, span.end)
+        return (first, max(first, (last[0], max(0, last[1] - 1)))) if first and last else None
+
+    def _letter(self, scene: int, offset: int) -> tuple[int, int] | None:
+        if not scene:
+            return None
+        section = self._review.sections[scene - 1]
+        index, within = section.block_at(offset)
+        if (place := self._places.get((scene, index))) is None:
+            return None
+        return place[0], place[1] + len(self._skeleton(scene, section.blocks[index], within))
+
+    def _skeleton(self, scene: int, block: Block, end: int) -> str:
+        if self._same:
+            return skeleton(block.text[:end])
+        shown = _shown(block, self._review.sections[scene - 1].verbatim)
+        return skeleton("".join(block.text[start : min(end, stop)] for start, stop, _ in shown))

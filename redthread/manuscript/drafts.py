@@ -1,0 +1,82 @@
+"""Tell the drafts of one book by their sentences, so that its files follow it to a new name."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterable, Sequence
+from functools import cached_property
+from pathlib import Path
+from zlib import crc32
+
+from redthread.decoding import read_text
+from redthread.manuscript.projects.finding import file_beside
+from redthread.manuscript.reading import read_manuscript
+from redthread_core import InputError, Text, words_in
+from redthread_core.storage import write_atomically
+
+#: A book is known by this many of its sentences, and a later draft keeps this share of them.
+SAMPLE, KEPT = 32, 0.4
+_STAMP = re.compile(r"(?m)^# book: ([0-9a-f ]*)$")
+
+
+def sentence_marks(texts: Iterable[Text]) -> set[str]:
+    """Of each sentence's opening words, which outlast most edits and any change of format."""
+    openings = (words_in(s.text[:60])[:6] for text in texts for s in text.sentences)
+    return {f"{crc32(' '.join(words).encode()):08x}" for words in openings if words[3:]}
+
+
+def share_kept(sample: Collection[str], marks: set[str]) -> float:
+    return len(marks.intersection(sample)) / max(1, len(sample))
+
+
+class SavedDraft:
+    """One saved state of a book."""
+
+    def __init__(self, paths: Sequence[Path], texts: Sequence[Text]) -> None:
+        self.paths, self.texts = paths, texts
+
+    @cached_property
+    def marks(self) -> set[str]:
+        return sentence_marks(self.texts)
+
+    @property
+    def sample(self) -> list[str]:
+        return sorted(self.marks)[:SAMPLE]
+
+    def inherited(self, name: str) -> Path | None:
+        """The newest such file of another draft in the folder, unless this one has its own."""
+        own = [file_beside(path, name) for path in self.paths]
+        if any(map(Path.is_file, own)):
+            return None
+        folders = dict.fromkeys(file.parent for file in own if file.name != name)
+        others = (
+            file for folder in folders for file in folder.glob(f"?*.{name}") if file.is_file()
+        )
+        newest_first = sorted(others, key=lambda file: (file.stat().st_mtime, file), reverse=True)
+        return next((file for file in newest_first if self._is_about_this(file, name)), None)
+
+    def take_over(self, name: str, own: Path) -> None:
+        """Begin this draft's own file with what it has inherited."""
+        if inherited := self.inherited(name):
+            write_atomically(own, read_text(inherited))
+
+    def stamp(self, file: Path) -> None:
+        """Say in a file of ours which book it is about, since the book may be renamed."""
+        source, line = read_text(file), f"# book: {' '.join(self.sample)}"
+        if _STAMP.search(source):
+            write_atomically(file, _STAMP.sub(line, source))
+        else:
+            about = "# By the next line, later drafts in this folder know that this file is theirs."
+            write_atomically(file, f"{about}\n{line}\n\n{source}")
+
+    def _is_about_this(self, file: Path, name: str) -> bool:
+        try:
+            stamp = _STAMP.search(read_text(file))
+            kept = share_kept(stamp[1].split(), self.marks) if stamp else None
+            if kept is not None and not 0 < kept < KEPT:
+                return kept > 0
+            # It has no stamp, or its book has been revised since.
+            book = read_manuscript([file.with_name(file.name.removesuffix(f".{name}"))])
+        except InputError:
+            return False
+        return share_kept(sentence_marks(s.text for s in book.sections), self.marks) >= KEPT

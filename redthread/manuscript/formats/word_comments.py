@@ -1,0 +1,210 @@
+"""Put comments on words of a DOCX. A run may be split in two; nothing else is changed."""
+
+from __future__ import annotations
+
+import io
+import posixpath
+import re
+import unicodedata
+import zipfile
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from copy import deepcopy
+from datetime import UTC, datetime
+from itertools import count
+from typing import Any, NamedTuple
+
+from lxml import etree
+
+from redthread.decoding import normalised
+from redthread.manuscript.edition import one_line
+from redthread.manuscript.formats import word
+from redthread.manuscript.formats.archive import Archive, attribute, tag
+
+AUTHOR = "redthread"
+_COMMENTS_TYPE = "application/vnd.openxmlformats-officedocument.wordprocessingml.comments+xml"
+_RELATIONSHIPS = "http://schemas.openxmlformats.org/package/2006/relationships"
+_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
+_UNCOUNTED = re.compile(r"[\s*_\\\u0300-\u036f]+")
+Element = Any
+
+
+class Comment(NamedTuple):
+    #: The paragraph's number and the index in its `skeleton`, of the first letter and the last.
+    first: tuple[int, int]
+    last: tuple[int, int]
+    lines: Sequence[str]
+
+
+def skeleton(text: str) -> str:
+    """The characters that a paragraph has both in the file and once it has been read."""
+    return _UNCOUNTED.sub("", one_line(unicodedata.normalize("NFD", normalised(text))))
+
+
+class WordFile:
+    def __init__(self, content: bytes, name: str) -> None:
+        self._content, self._archive = content, Archive(content, name)
+        self._main = word.main_part(self._archive)
+        self._changed: dict[str, Element] = {}
+        self._body = self._part(self._main)
+        self._namespace = self._body.tag.removesuffix("document")
+        self._pieces = word.pieces_by_paragraph(self._archive, self._body)
+        self._comments = self._comments_part()
+
+    def skeletons(self) -> dict[int, str]:
+        return {n: "".join(skeleton(text) for text, _ in own) for n, own in self._pieces.items()}
+
+    def our_comments(self) -> list[str]:
+        """The text of those that an earlier report left."""
+        own = (one for one in self._comments if attribute(one, "author") == AUTHOR)
+        return ["".join(comment.itertext()) for comment in own]
+
+    def with_comments(self, comments: Sequence[Comment]) -> bytes:
+        used = (
+            attribute(one, "id") or "" for root in self._changed.values() for one in root.iter()
+        )
+        numbers = count(1 + max((int(n) for n in used if re.fullmatch(r"\d{1,9}", n)), default=0))
+        # The marks to put in each piece of text, by their offset in it.
+        marks: dict[Element, dict[int, list[Element]]] = defaultdict(lambda: defaultdict(list))
+        for comment, number in zip(sorted(comments), map(str, numbers), strict=False):
+            self._comments.append(self._comment(number, comment.lines))
+            reference = self._new("r")
+            reference.append(self._new("commentReference", id=number))
+            first, start = self._place(*comment.first, after=False)
+            last, end = self._place(*comment.last, after=True)
+            marks[first][start].append(self._new("commentRangeStart", id=number))
+            marks[last][end][:0] = self._new("commentRangeEnd", id=number), reference
+        for piece, by_offset in marks.items():
+            for offset in sorted(by_offset, reverse=True):
+                self._insert(piece, offset, by_offset[offset])
+        return self._saved() if comments else self._content
+
+    def _place(self, paragraph: int, index: int, after: bool) -> tuple[Element, int]:
+        """A child of a run, and an offset in it. One that is no text has only 0 and 1."""
+        pieces = self._pieces[paragraph]
+        for at, (text, piece) in enumerate(pieces):
+            if index >= (size := len(skeleton(text))) and pieces[at + 1 :]:
+                index -= size
+            elif piece is None:  # a list's number, which the file does not hold
+                index = 0
+            elif (holder := self._holder(piece)) is not piece or tag(piece) != "t":
+                return holder, int(after)
+            else:
+                return piece, _offset(text, index, after)
+        raise LookupError(f"paragraph {paragraph} has no text")
+
+    def _holder(self, piece: Element) -> Element:
+        """Word keeps no comment inside a text box or an equation, so it goes round the whole."""
+        for ancestor in piece.iterancestors():
+            parent = ancestor.getparent()
+            in_run = parent is not None and parent.tag == f"{self._namespace}r"
+            if in_run or tag(ancestor) in ("oMath", "oMathPara"):
+                piece = ancestor
+        return piece
+
+    def _insert(self, piece: Element, offset: int, marks: Iterable[Element]) -> None:
+        """Offsets in one piece come last first, so the piece keeps what is before each."""
+        run = piece.getparent()
+        if tag(run) != "r":
+            anchor, later = piece, []
+            before = not offset
+        else:
+            anchor, later = run, list(piece.itersiblings())
+            if tag(piece) == "t" and 0 < offset < len(piece.text):
+                rest = deepcopy(piece)
+                piece.text, rest.text = piece.text[:offset], piece.text[offset:]
+                for half in (piece, rest):
+                    half.set(_SPACE, "preserve")
+                later.insert(0, rest)
+            elif not offset:
+                later.insert(0, piece)
+            before = not offset and all(
+                tag(one) == "rPr" for one in piece.itersiblings(preceding=True)
+            )
+        if before:
+            for mark in marks:
+                anchor.addprevious(mark)
+            return
+        if later:
+            second = etree.Element(run.tag, run.attrib)
+            second.extend([*map(deepcopy, run.iterfind("{*}rPr")), *later])
+            run.addnext(second)
+        for mark in reversed(list(marks)):
+            anchor.addnext(mark)
+
+    def _new(self, name: str, **attributes: str) -> Element:
+        named = {self._namespace + key: value for key, value in attributes.items()}
+        return etree.Element(self._namespace + name, named, nsmap={"w": self._namespace[1:-1]})
+
+    def _comment(self, number: str, lines: Sequence[str]) -> Element:
+        now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+        comment = self._new("comment", id=number, author=AUTHOR, date=now, initials="rt")
+        for line in lines:
+            paragraph = etree.SubElement(comment, f"{self._namespace}p")
+            run = etree.SubElement(paragraph, f"{self._namespace}r")
+            text = etree.SubElement(run, f"{self._namespace}t", {_SPACE: "preserve"})
+            text.text = one_line(line)
+        return comment
+
+    def _part(self, name: str) -> Element:
+        self._archive.xml(name)  # refuses entities, and what is nested too deeply
+        parser = etree.XMLParser(
+            resolve_entities=False, remove_comments=True, remove_pis=True, huge_tree=True
+        )
+        return self._changed.setdefault(name, etree.fromstring(self._archive.read(name), parser))
+
+    def _comments_part(self) -> Element:
+        folder, file = posixpath.split(self._main)
+        listing = f"{folder}/_rels/{file}.rels"
+        if listing in self._archive.members:
+            links = self._part(listing)
+        else:
+            links = etree.Element(
+                f"{{{_RELATIONSHIPS}}}Relationships", nsmap={None: _RELATIONSHIPS}
+            )
+            self._changed[listing] = links
+        link = next((one for one in links if one.get("Type", "").endswith("/comments")), None)
+        target = "comments.xml" if link is None else link.get("Target", "")
+        name = posixpath.normpath(posixpath.join(folder, target)).lstrip("/")
+        if link is None:
+            strict = "purl.oclc.org" in self._namespace
+            base = (
+                "purl.oclc.org/ooxml/officeDocument"
+                if strict
+                else "schemas.openxmlformats.org/officeDocument/2006"
+            )
+            key = next(f"rId{n}" for n in count(1) if all(o.get("Id") != f"rId{n}" for o in links))
+            fields = {"Id": key, "Type": f"http://{base}/relationships/comments", "Target": target}
+            etree.SubElement(links, f"{{{_RELATIONSHIPS}}}Relationship", fields)
+        else:
+            del self._changed[listing]
+        if name in self._archive.members:
+            return self._part(name)
+        types = self._part("[Content_Types].xml")
+        if all(one.get("PartName") != f"/{name}" for one in types):
+            fields = {"PartName": f"/{name}", "ContentType": _COMMENTS_TYPE}
+            etree.SubElement(types, types.tag.replace("Types", "Override"), fields)
+        return self._changed.setdefault(name, self._new("comments"))
+
+    def _saved(self) -> bytes:
+        written = {
+            name: etree.tostring(root, xml_declaration=True, encoding="UTF-8", standalone=True)
+            for name, root in self._changed.items()
+        }
+        with (
+            zipfile.ZipFile(io.BytesIO(self._content)) as original,
+            zipfile.ZipFile(buffer := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as copy,
+        ):
+            for name in dict.fromkeys((*original.namelist(), *written)):
+                copy.writestr(name, written.get(name) or self._archive.read(name))
+        return buffer.getvalue()
+
+
+def _offset(text: str, index: int, after: bool) -> int:
+    """Where the skeleton's letter `index` begins in `text`, or ends with its accents."""
+    for at, letter in enumerate(text):
+        if (index := index - len(skeleton(letter))) < 0:
+            while after and text[at + 1 :] and unicodedata.combining(text[at + 1]):
+                at += 1
+            return at + after
+    return len(text)
