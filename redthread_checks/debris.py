@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from redthread_checks import lexicon
 from redthread_checks.displayed import displayed
-from redthread_checks.remarks import is_note, is_remark
+from redthread_checks.remarks import DOUBT, PROOF, is_note, odds_of_remark
 from redthread_core import Finding, Kind, Scene, Scope, Severity, Span, Text, check, words_in
 
 _TAGS = ("expendable", "debris")
@@ -148,11 +148,23 @@ def debris(scene: Scene) -> Iterator[Finding]:
             yield Finding("chat_debris", place, "This speaks to the user, not the reader.")
         elif paragraph is text.paragraphs[0] and _speaks_as_itself(scene, paragraph):
             yield Finding("chat_debris", paragraph, "The model opens in its own voice.")
-        elif is_remark(text, paragraph, line):
-            if not _is_the_storys(text, paragraph):
-                yield Finding("chat_debris", paragraph, "This speaks to the user, not the reader.")
-        elif (aside := _aside(paragraph, text)) and not _is_the_storys(text, paragraph):
-            yield Finding("chat_debris", aside, "This speaks to the user, not the reader.")
+        else:
+            yield from _remarks(text, paragraph, line)
+
+
+def _remarks(text: Text, paragraph: Span, line: str) -> Iterator[Finding]:
+    odds, aside = odds_of_remark(text, paragraph, line), _aside(paragraph, text)
+    if (aside or odds > DOUBT) and not _is_the_storys(text, paragraph):
+        # A paragraph of the story may end in a remark, and only that sentence should go.
+        whole = not aside or (odds > PROOF and not _has_story(text, paragraph))
+        message, sure = "This speaks to the user, not the reader.", bool(aside) or odds > PROOF
+        yield Finding("chat_debris", paragraph if whole else aside, message, certain=sure)
+
+
+def _has_story(text: Text, paragraph: Span) -> bool:
+    opening = text.sentence_at(paragraph.start)
+    line = text.folded_narration[opening.start : opening.end]
+    return odds_of_remark(text, opening, line) <= DOUBT
 
 
 def _is_the_storys(text: Text, paragraph: Span) -> bool:

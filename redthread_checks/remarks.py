@@ -1,15 +1,19 @@
-"""A chatbot's notes and offers, known by what they are made of and not by their wording."""
+"""A chatbot's notes and offers, in wordings that nobody has listed."""
 
+import re
 from functools import cache
-from itertools import compress
+from itertools import pairwise
+from math import inf, sqrt
 
 from redthread_checks import lexicon
-from redthread_core import Span, Text, words_in
+from redthread_core import Span, Text
 
-#: A paragraph is a remark if its signs weigh this much.
-PROOF = 5
+#: Above the first of these log-odds a paragraph is queried, and above the second it blocks.
+DOUBT, PROOF = -0.5, 0.5
 #: No remark has more characters than this.
-LONGEST = 700
+LONGEST = 500
+BIAS = "(always)"
+_TOKEN = re.compile(r"[a-z]+(?:'[a-z]+)?|[?!:]")
 
 
 def _has(name: str, line: str) -> bool:
@@ -35,34 +39,29 @@ def is_note(text: Text, span: Span) -> bool:
     return not told and _has("missing", line) and _has("piece" if alone else "craft", line)
 
 
-def is_remark(text: Text, paragraph: Span, line: str) -> bool:
-    """Whether a paragraph speaks to whoever asked for the text. `line` is its folded narration."""
-    if line.startswith("░") or paragraph.start not in text.derive(_suspects):
-        return False
-    if line.count("░") > len(line) / 3 or _has("tagged", line):
-        return False
-    weights = lexicon.table("remarks")["weights"]
-    signs = {name for name in weights if _has(name, line)}
-    shop_talk = len(_terms().intersection(words_in(line)))
-    score = sum(weights[name] for name in signs) + min(shop_talk, 3)
-    score += paragraph.text[0] in "*_(" or paragraph is text.paragraphs[-1]
-    score += not _has("past", line)
-    # Where speech has no quotation marks, a character may ask whether to go on.
-    bare_speech = not text.dialogue and "said" in text.vocabulary
-    telling = {"craft", "only_a_chatbot", "excuse", *["going_on"] * (not bare_speech)}
-    about_writing = shop_talk or signs & telling
-    addressed = signs & {"offer", "going_on", "edited", "to_the_author", "only_a_chatbot", "excuse"}
-    return bool(about_writing and addressed) and score >= PROOF
+def odds_of_remark(text: Text, paragraph: Span, line: str) -> float:
+    """The log-odds that a paragraph speaks to whoever asked for it. `line` is its narration."""
+    if not could_be_remark(line):
+        return -inf
+    weights, signs = _weights(), signs_in(paragraph.text, line)
+    odds = weights[BIAS] + sum(weights.get(sign, 0) for sign in signs) / sqrt(len(signs))
+    odds += paragraph is text.paragraphs[-1]
+    if odds > DOUBT and not text.dialogue and "said" in text.vocabulary:
+        odds -= 2  # where speech has no quotation marks, a character may ask whether to go on
+    return -inf if odds > DOUBT and _has("tagged", line) else odds
 
 
-def _suspects(text: Text) -> frozenset[int]:
-    """The short paragraphs that have a telling word, which spares the rest every search."""
-    cues = _terms() | lexicon.cues("remarks.remark")
-    found = compress(text.word_starts, map(cues.__contains__, text.words))
-    paragraphs = (text.paragraph_at(at) for at in found if not text.is_spoken(at))
-    return frozenset(p.start for p in paragraphs if len(p.text) < LONGEST)
+def could_be_remark(line: str) -> bool:
+    return len(line) < LONGEST and line[:1] != "░" and 3 * line.count("░") < len(line)
+
+
+def signs_in(paragraph: str, line: str) -> set[str]:
+    """Its words and marks, each pair of them, and how it is set."""
+    tokens = ["^" + paragraph[0] * (paragraph[0] in "[(*"), *_TOKEN.findall(line)]
+    return {*tokens, *map("+".join, pairwise(tokens))}
 
 
 @cache
-def _terms() -> frozenset[str]:
-    return frozenset(lexicon.table("remarks")["shop_talk"].split())
+def _weights() -> dict[str, float]:
+    entries = " ".join(lexicon.lines("remark_weights")).split()
+    return dict(zip(entries[::2], map(float, entries[1::2]), strict=True))

@@ -60,7 +60,8 @@ def command_lines(command=main_command, path="redthread"):
     yield path
     arguments = [p for p in command.params if isinstance(p, click.Argument)]
     for place, argument in enumerate(arguments):
-        yield f"{path} argument {place} takes {'many' if argument.nargs < 0 else 'one'}"
+        yield f"{path} argument {place} takes one"
+        yield from [f"{path} argument {place} takes many"] * (argument.nargs < 0)
     for option in (p for p in command.params if isinstance(p, click.Option)):
         for flag in option.opts:
             yield f"{path} {flag}" + ("" if option.is_flag else " VALUE")

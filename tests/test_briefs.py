@@ -24,7 +24,7 @@ from trials import scripted
 
 SECRET = "Ivo poisoned the bishop with foxglove."
 FACT = "The vestry key hung behind the barometer."
-CLUE = "There was green pollen on Ivo's cuff, and he folded it under."
+CLUE = "There was green pollen on Ivo’s cuff, and he folded it under."
 
 
 def long_plan(scenes):
@@ -80,7 +80,11 @@ def test_scene_90_has_what_it_needs_from_scene_3_and_no_early_brief_has_the_secr
 
     server.script = script
     cli("write", laid_down(tmp_path / "run", long_plan(100)))
-    briefs = [json.dumps(call) for call in drafts_of(server) if len(call["messages"]) == 2]
+    briefs = [
+        json.dumps(call, ensure_ascii=False)
+        for call in drafts_of(server)
+        if len(call["messages"]) == 2
+    ]
     assert len(briefs) == 100 and FACT in briefs[89] and CLUE in briefs[89]
     assert FACT not in briefs[88] and "ferry all night" in briefs[88]
     assert min(n for n, brief in enumerate(briefs, 1) if "foxglove" in brief) == 96

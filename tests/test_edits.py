@@ -8,7 +8,7 @@ from redthread.store.run import Run
 from tests.support import add_to_scene, edit, saying, scene_file, snapshot
 from trials import scripted
 
-BLUE, BROWN = "Dunstan's eyes were blue.", "Dunstan's eyes were brown."
+BLUE, BROWN = "Dunstan’s eyes were blue.", "Dunstan’s eyes were brown."
 
 
 def eyes(cli, folder):

@@ -91,8 +91,9 @@ SAVERS = {".docx": as_docx, ".odt": as_odt, ".epub": as_epub, ".rtf": as_rtf, ".
 
 @pytest.mark.parametrize("suffix", SAVERS)
 def test_every_format_gives_the_same_scenes_and_findings(cli, tmp_path, suffix):
-    path = SAVERS[suffix](tmp_path / f"book{suffix}")
-    before = snapshot(tmp_path)
+    (folder := tmp_path / "books").mkdir()
+    path = SAVERS[suffix](folder / f"book{suffix}")
+    before = snapshot(folder)
     assert [s.text.raw for s in read_manuscript([path]).sections] == [FIRST, SECOND, THIRD]
     found = cli("check", path, "--json", expect=1).json
     seen = [(f["kind"], f["scene"], f["quote"]) for f in found["findings"]]
@@ -100,7 +101,7 @@ def test_every_format_gives_the_same_scenes_and_findings(cli, tmp_path, suffix):
         22,
         [("placeholder", 2, "TODO"), ("continuity_appearance", 3, THIRD)],
     )
-    assert snapshot(tmp_path) == before
+    assert snapshot(folder) == before
 
 
 @pytest.mark.parametrize(

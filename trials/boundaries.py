@@ -105,7 +105,7 @@ def _filler(words: int, seed: int = 0) -> str:
 
 
 def _filled(scene: str) -> list[str]:
-    """A scene of continuity_boundaries.toml, with its filler written out."""
+    """A scene of boundaries.toml, with its filler written out."""
     if many := re.fullmatch(r"{(\d+) scenes}", scene):
         return [_filler(7, seed) for seed in range(int(many[1]))]
     scene = re.sub(r"{(\d+) lines}", lambda n: "\n\n".join(_filled(f"{{{n[1]} scenes}}")), scene)
@@ -113,15 +113,17 @@ def _filled(scene: str) -> list[str]:
 
 
 def _from_file() -> Iterator[Boundary]:
-    source = Path(__file__).with_name("continuity_boundaries.toml").read_text("utf-8")
+    source = Path(__file__).with_name("boundaries.toml").read_text("utf-8")
     for row in tomllib.loads(source)["boundary"]:
         *earlier, text = (scene for written in row["scenes"] for scene in _filled(written))
         drawn = _drawn(row["kind"], text, earlier=tuple(earlier))
-        yield Boundary(row["about"], partial(_counted, drawn), row["count"])
+        yield Boundary(
+            row["about"], partial(_counted, drawn, row.get("blocking", False)), row["count"]
+        )
 
 
-def _counted(drawn: Callable[[Runner], list[str]], runner: Runner) -> int:
-    return len(drawn(runner))
+def _counted(drawn: Callable[[Runner], list[str]], blocking: bool, runner: Runner) -> int:
+    return sum(not (blocking and severity == "minor") for severity in drawn(runner))
 
 
 def _shown(words: str, text: str, *earlier: str, quote: str = "") -> Callable[[Runner], bool]:

@@ -7,7 +7,7 @@ import click
 
 from redthread.api.project import Project
 from redthread.cli.options import run_argument
-from redthread.cli.output import say
+from redthread.cli.output import agrees, say
 from redthread.cli.progress import logging_monitor
 from redthread.cli.showing.findings import show_conflicts
 from redthread.editing.renaming import RenamePreview

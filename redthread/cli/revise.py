@@ -6,7 +6,7 @@ import click
 
 from redthread.api.project import Project
 from redthread.cli.options import model_options, run_argument
-from redthread.cli.output import say
+from redthread.cli.output import agrees, say
 from redthread.cli.progress import logging_monitor
 from redthread.cli.showing.plans import show_audit, show_difference
 from redthread.editing.revising import RevisionPreview

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from redthread.checking.bible import Bible
 from redthread.checking.review import Review
+from redthread.manuscript.structure.labels import label_of
 from redthread_core import count_words
 
 #: Chapters are pooled to fit this many columns; and so many people get a row.
@@ -15,6 +16,8 @@ COLUMNS, PEOPLE = 80, 16
 
 class Column(NamedTuple):
     title: str
+    #: The number in its heading, or else its first letter.
+    label: str
     #: The place of its first chapter, from 1.
     chapter: int
     scenes: tuple[int, ...]
@@ -32,7 +35,17 @@ def columns_of(review: Review) -> list[Column]:
         words = sum(text.word_count for text in texts)
         spoken = sum(count_words(speech.text) for text in texts for speech in text.dialogue)
         title = own[0].title + f" to {own[-1].title}" * bool(own[1:])
-        columns.append(Column(title, at + 1, scenes, words, min(spoken, words)))
+        number = label_of(own[0].title).number
+        columns.append(
+            Column(
+                title,
+                str(title[0] if number is None else number),
+                at + 1,
+                scenes,
+                words,
+                min(spoken, words),
+            )
+        )
     return columns
 
 
