@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from redthread_checks import lexicon
 from redthread_checks.displayed import displayed
-from redthread_checks.remarks import DOUBT, PROOF, is_note, odds_of_remark
+from redthread_checks.remarks import as_remark, is_note
 from redthread_core import Finding, Kind, Scene, Scope, Severity, Span, Text, check, words_in
 
 _TAGS = ("expendable", "debris")
@@ -153,18 +153,18 @@ def debris(scene: Scene) -> Iterator[Finding]:
 
 
 def _remarks(text: Text, paragraph: Span, line: str) -> Iterator[Finding]:
-    odds, aside = odds_of_remark(text, paragraph, line), _aside(paragraph, text)
-    if (aside or odds > DOUBT) and not _is_the_storys(text, paragraph):
-        # A paragraph of the story may end in a remark, and only that sentence should go.
-        whole = not aside or (odds > PROOF and not _has_story(text, paragraph))
-        message, sure = "This speaks to the user, not the reader.", bool(aside) or odds > PROOF
-        yield Finding("chat_debris", paragraph if whole else aside, message, certain=sure)
+    remark, aside = as_remark(text, paragraph, line), _aside(paragraph, text)
+    if (aside or remark) and not _is_the_storys(text, paragraph):
+        message, sure = "This speaks to the user, not the reader.", bool(aside) or remark == "sure"
+        yield Finding("chat_debris", aside or _last_remarks(text, paragraph), message, certain=sure)
 
 
-def _has_story(text: Text, paragraph: Span) -> bool:
-    opening = text.sentence_at(paragraph.start)
-    line = text.folded_narration[opening.start : opening.end]
-    return odds_of_remark(text, opening, line) <= DOUBT
+def _last_remarks(text: Text, paragraph: Span) -> Span:
+    """A paragraph may begin as story, so this is from its first sentence that is a remark."""
+    for sentence in filter(paragraph.contains, text.sentences):
+        if as_remark(text, sentence, text.folded_narration[sentence.start : sentence.end]):
+            return text.span(sentence.start, paragraph.end)
+    return paragraph
 
 
 def _is_the_storys(text: Text, paragraph: Span) -> bool:

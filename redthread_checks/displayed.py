@@ -15,6 +15,8 @@ def displayed(text: Text) -> frozenset[int]:
     for paragraph in text.paragraphs:
         line = paragraph.text
         entry = lexicon.pattern("remarks.entry").match(line)
+        if entry and line[entry.end() :][:1] in ('"', "“"):
+            entry = None  # speech, as a model's script has it
         sender = entry[0].strip("*_ ") if entry else ""
         set_off = _is_set_off(paragraph)
         if lexicon.pattern("remarks.greeting").fullmatch(line):

@@ -3,7 +3,8 @@
 import re
 from functools import cache
 from itertools import pairwise
-from math import inf, sqrt
+from math import sqrt
+from typing import Literal
 
 from redthread_checks import lexicon
 from redthread_core import Span, Text
@@ -39,16 +40,19 @@ def is_note(text: Text, span: Span) -> bool:
     return not told and _has("missing", line) and _has("piece" if alone else "craft", line)
 
 
-def odds_of_remark(text: Text, paragraph: Span, line: str) -> float:
-    """The log-odds that a paragraph speaks to whoever asked for it. `line` is its narration."""
+def as_remark(text: Text, span: Span, line: str) -> Literal["sure", "doubtful", ""]:
+    """Whether some words speak to whoever asked for the text. `line` is their folded narration."""
     if not could_be_remark(line):
-        return -inf
-    weights, signs = _weights(), signs_in(paragraph.text, line)
+        return ""
+    weights, signs = _weights(), signs_in(span.text, line)
     odds = weights[BIAS] + sum(weights.get(sign, 0) for sign in signs) / sqrt(len(signs))
-    odds += paragraph is text.paragraphs[-1]
+    odds += span is text.paragraphs[-1]
     if odds > DOUBT and not text.dialogue and "said" in text.vocabulary:
         odds -= 2  # where speech has no quotation marks, a character may ask whether to go on
-    return -inf if odds > DOUBT and _has("tagged", line) else odds
+    if odds <= DOUBT or _has("tagged", line):
+        return ""
+    # A narrator may well speak of chapters, but a chatbot speaks of itself or to somebody.
+    return "sure" if odds > PROOF and _has("addressing", span.text.lower()) else "doubtful"
 
 
 def could_be_remark(line: str) -> bool:

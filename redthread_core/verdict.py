@@ -58,8 +58,7 @@ class Waiver:
         if self.throughout and finding.kind == self.kind:
             texts = (self.quote, finding.quote, finding.about)
             phrase, quote, about = (f" {' '.join(words_in(text))} " for text in texts)
-            meant = about if about.strip() and about in quote else quote
-            return not self.quote or phrase in meant or phrase == about or meant in phrase
+            return not self.quote or phrase in quote or phrase in about or quote in phrase
         if finding.kind != self.kind or self.about:
             return finding.kind == self.kind and finding.about == self.about
         others = [words_in(other.quote) for other in finding.related]

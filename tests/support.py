@@ -1,5 +1,9 @@
 import json
+import os
 import re
+import shutil
+
+import pytest
 
 from redthread.store.run import Run
 from redthread_core import Finding, Kind, Scope, Severity, check
@@ -133,3 +137,9 @@ def judging(suspects, upheld="yes"):
         return scripted.answer(request)
 
     return script
+
+
+def installed(program):
+    if not (path := shutil.which(program)) and not os.environ.get("CI"):
+        pytest.skip(f"{program} is not installed")
+    return path

@@ -1,7 +1,5 @@
 """One book, saved every way, and taken away again."""
 
-import os
-import shutil
 import subprocess
 import zipfile
 from html import escape
@@ -12,7 +10,7 @@ import pytest
 from redthread.manuscript.reading import read_manuscript
 from redthread.store.run import Run
 from tests.documents import W, zipped
-from tests.support import drafts, edit, pipeline_for, snapshot
+from tests.support import drafts, edit, installed, pipeline_for, snapshot
 
 FIRST = "Łucja Brandt had green eyes. She was *very* late, & said “so”."
 SECOND, THIRD = "The ferry had gone TODO.", "Łucja Brandt had brown eyes."
@@ -199,54 +197,12 @@ def test_the_docx_is_in_manuscript_format(cli, two_scenes, tmp_path):
     assert (normal.font.size.pt, normal.paragraph_format.line_spacing) == (12, 2)
 
 
-def installed(program):
-    if not (path := shutil.which(program)) and not os.environ.get("CI"):
-        pytest.skip(f"{program} is not installed")
-    return path
-
-
 def test_the_epub_passes_epubcheck(cli, two_scenes, tmp_path):
     cli("manuscript", two_scenes, "--out", tmp_path / "out.epub")
     program = installed("epubcheck")
     command = ["java", "-jar", program] if zipfile.is_zipfile(program) else [program]
     checked = subprocess.run([*command, tmp_path / "out.epub"], capture_output=True, text=True)
     assert checked.returncode == 0, checked.stderr
-
-
-def in_chromium(page, tmp_path, script):
-    """The page's title after `script` has run in it."""
-    page.write_text(page.read_text("utf-8") + f"<script>{script}</script>", "utf-8")
-    flags = [
-        "--headless",
-        "--disable-gpu",
-        "--disable-background-networking",
-        "--disable-component-update",
-        "--no-first-run",
-    ]
-    flags += ["--no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0)
-    command = [
-        installed("chromium"),
-        *flags,
-        f"--user-data-dir={tmp_path / 'profile'}",
-        "--dump-dom",
-        page.as_uri(),
-    ]
-    dom = subprocess.run(command, capture_output=True, text=True, timeout=120).stdout
-    return dom.partition("<title>")[2].partition("</title>")[0]
-
-
-def test_the_report_filters_by_keyboard_and_keeps_text_as_text(cli, tmp_path):
-    path = as_markdown(tmp_path / "book.md")
-    edit(path, "The ferry", "<script>window.ran = 1</script><img src=x> The ferry")
-    cli("report", path, "--out", tmp_path / "report.html")
-    script = """
-        document.querySelector("input[value=placeholder]").click();
-        document.dispatchEvent(new KeyboardEvent("keydown", {key: "n"}));
-        const count = (selector) => document.querySelectorAll(selector).length;
-        document.title = [window.ran, count("img"), count("aside.off"), count(".clash blockquote"),
-                          document.activeElement.dataset.kinds].join();
-    """
-    assert in_chromium(tmp_path / "report.html", tmp_path, script) == ",0,1,2,continuity_appearance"
 
 
 def test_a_runs_report_draws_every_thread(cli, two_scenes, tmp_path):

@@ -23,7 +23,7 @@ from trials.derive_lists import write
 
 HERE = Path(__file__).parent
 #: A lookalike counts as this many paragraphs of a novel, and a remark as this many.
-LOOKALIKE, REMARK = 6, 4
+LOOKALIKE, REMARK = 6, 6
 PENALTY = 0.05
 
 

@@ -1,8 +1,8 @@
 """Stories with the slips of a draft: `python -m trials.slips FOLDER [--model MODEL]`.
 
 FOLDER holds NAME.md and NAME.json, which lists the slips and their mends. A slip is caught if a
-finding quotes it, and goes when it is mended. Any other finding of contradiction, in the story or
-in the mended story, is a false alarm. Slips of spelling and punctuation are not counted.
+finding quotes it, and goes when it is mended. Any other finding of contradiction or
+inconsistency, in the story or in the mended story, is a false alarm.
 """
 
 from __future__ import annotations
@@ -22,9 +22,8 @@ from redthread_core import Finding
 def slips_found(story: str, model: str | None) -> list[Finding]:
     with TemporaryDirectory() as folder:
         (path := Path(folder) / "story.md").write_text(story, "utf-8")
-        return list(
-            filter(is_slip, check(path, model=ModelOptions(model, opinions=False)).findings)
-        )
+        found = check(path, model=ModelOptions(model, opinions=False)).findings
+        return [f for f in found if is_slip(f) or f.kind.startswith("consistency_")]
 
 
 def quotes(finding: Finding, passage: str, story: str) -> bool:
@@ -46,8 +45,9 @@ def scored(key: Path, model: str | None) -> Counter[str]:
     found = [f for f in slips_found(story, model) if (f.message, f.quote) not in remaining]
     alarms += (f for f in found if not any(quotes(f, slip["later"], story) for slip in slips))
     tally = Counter(alarms=len(alarms), blocking=sum(alarm.blocks for alarm in alarms))
-    for slip in (slip for slip in slips if slip["kind"] != "consistency"):
-        sort = "timeline" if slip["kind"] == "timeline" else "plain" if slip["plain"] else "implied"
+    for slip in slips:
+        named = slip["kind"] in ("consistency", "timeline")
+        sort = slip["kind"] if named else "plain" if slip["plain"] else "implied"
         tally[sort] += 1
         tally[f"{sort} caught"] += any(quotes(finding, slip["later"], story) for finding in found)
     return tally
@@ -60,7 +60,7 @@ def main(folder: Path, model: str | None) -> None:
     keys, tally = sorted(folder.glob("*.json")), Counter[str]()
     for key in keys:
         tally.update(scored(key, model))
-    for sort in ("timeline", "plain", "implied"):
+    for sort in ("consistency", "timeline", "plain", "implied"):
         print(f"{sort}: {tally[f'{sort} caught']} of {tally[sort]}")
     print(f"{tally['alarms']} false alarms, {tally['blocking']} blocking, in {len(keys)} stories")
 

@@ -13,6 +13,8 @@ from redthread.decoding import read_bytes
 from redthread.manuscript.blocks import Block
 from redthread.manuscript.edition import Chapter, Edition, one_line
 from redthread.manuscript.export import as_docx
+from redthread.manuscript.formats.archive import Archive
+from redthread.manuscript.formats.word import main_part
 from redthread.manuscript.formats.word_comments import Comment, WordFile, skeleton
 from redthread.manuscript.inline import has_asides, marked, shown_in
 from redthread.phrasing import shortened
@@ -26,7 +28,8 @@ def marked_docx(review: Review, paths: Sequence[Path]) -> bytes:
     """A copy of the one DOCX that was checked, or else a new one made from the text."""
     own = [n for n, section in enumerate(review.sections, 1) if section.file == paths[0]]
     content = read_bytes(paths[0]) if own and not paths[1:] else b""
-    is_docx = content.startswith(b"PK") and b"word/document" in content
+    archive = Archive(content, str(paths[0])) if content.startswith(b"PK\x03\x04") else None
+    is_docx = archive is not None and main_part(archive) in archive.members
     file = WordFile(content if is_docx else as_docx(_edition(review)), str(paths[0]))
     layout = _Layout(review, own if is_docx else range(1, len(review.sections) + 1), file, is_docx)
     there = Counter(

@@ -23,7 +23,12 @@ from redthread.manuscript.formats.archive import Archive, attribute, tag
 
 AUTHOR = "redthread"
 _COMMENTS_TYPE = "application/vnd.openxmlformats-officedocument.wordprocessingml.comments+xml"
-_RELATIONSHIPS = "http://schemas.openxmlformats.org/package/2006/relationships"
+_PACKAGE = "{http://schemas.openxmlformats.org/package/2006"
+#: In the usual form of the format, and in the strict one.
+_LINK_TYPES = (
+    "http://schemas.openxmlformats.org/officeDocument/2006/relationships/comments",
+    "http://purl.oclc.org/ooxml/officeDocument/relationships/comments",
+)
 _SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 _UNCOUNTED = re.compile(r"[\s*_\\\u0300-\u036f]+")
 Element = Any
@@ -47,7 +52,7 @@ class WordFile:
         self._main = word.main_part(self._archive)
         self._changed: dict[str, Element] = {}
         self._body = self._part(self._main)
-        self._namespace = self._body.tag.removesuffix("document")
+        self._namespace = self._body.tag.removesuffix(tag(self._body))
         self._pieces = word.pieces_by_paragraph(self._archive, self._body)
         self._comments = self._comments_part()
 
@@ -153,34 +158,33 @@ class WordFile:
         )
         return self._changed.setdefault(name, etree.fromstring(self._archive.read(name), parser))
 
+    def _listing(self, name: str, root: str) -> Element:
+        if name in self._archive.members:
+            return self._part(name)
+        return self._changed.setdefault(
+            name, etree.Element(root, nsmap={None: root[1:].partition("}")[0]})
+        )
+
     def _comments_part(self) -> Element:
         folder, file = posixpath.split(self._main)
         listing = f"{folder}/_rels/{file}.rels"
-        if listing in self._archive.members:
-            links = self._part(listing)
-        else:
-            links = etree.Element(
-                f"{{{_RELATIONSHIPS}}}Relationships", nsmap={None: _RELATIONSHIPS}
-            )
-            self._changed[listing] = links
+        links = self._listing(listing, f"{_PACKAGE}/relationships}}Relationships")
         link = next((one for one in links if one.get("Type", "").endswith("/comments")), None)
-        target = "comments.xml" if link is None else link.get("Target", "")
-        name = posixpath.normpath(posixpath.join(folder, target)).lstrip("/")
         if link is None:
-            strict = "purl.oclc.org" in self._namespace
-            base = (
-                "purl.oclc.org/ooxml/officeDocument"
-                if strict
-                else "schemas.openxmlformats.org/officeDocument/2006"
-            )
-            key = next(f"rId{n}" for n in count(1) if all(o.get("Id") != f"rId{n}" for o in links))
-            fields = {"Id": key, "Type": f"http://{base}/relationships/comments", "Target": target}
-            etree.SubElement(links, f"{{{_RELATIONSHIPS}}}Relationship", fields)
+            keys = {one.get("Id") for one in links}
+            key = next(f"rId{n}" for n in count(1) if f"rId{n}" not in keys)
+            fields = {
+                "Id": key,
+                "Type": _LINK_TYPES["purl" in self._namespace],
+                "Target": "comments.xml",
+            }
+            link = etree.SubElement(links, links.tag.removesuffix("s"), fields)
         else:
             del self._changed[listing]
+        name = posixpath.normpath(posixpath.join(folder, link.get("Target", ""))).lstrip("/")
         if name in self._archive.members:
             return self._part(name)
-        types = self._part("[Content_Types].xml")
+        types = self._listing("[Content_Types].xml", f"{_PACKAGE}/content-types}}Types")
         if all(one.get("PartName") != f"/{name}" for one in types):
             fields = {"PartName": f"/{name}", "ContentType": _COMMENTS_TYPE}
             etree.SubElement(types, types.tag.replace("Types", "Override"), fields)
