@@ -34,7 +34,7 @@ CAPITAL = inconsistency(
     "Major” and “the major”. “Mum” beside “my mum” is left alone.",
     "Two things with one name, such as the Guild and the guild of another town.",
 )
-_CAPITALISED = re.compile(r" [*_]*([A-ZÀ-Þ][^\W\d_]*[a-zß-ÿ])\b")
+_CAPITALISED = re.compile(r" (?<=[\w,;] )([A-ZÀ-Þ][^\W\d_]*[a-zß-ÿ])\b")
 _LOWER = re.compile(r"[ “‘\"*_(]([a-zß-ÿ][^\W\d_]+)")
 
 
@@ -110,7 +110,7 @@ def _is_display(text: Text, span: Span) -> bool:
     lead = text.raw[max(sentence.start + 1, span.start - 12) : span.start]
     tail = text.raw[span.end : min(sentence.end, span.end + 20)]
     quoted = re.search(r"[“\"‘'](?:the )?$", lead) and re.match(r"[,.]?[”\"’'](?!s)", tail)
-    others = (word.lower() for word in _CAPITALISED.findall(f"{lead}.{tail}"))
+    others = (word.lower() for word in _CAPITALISED.findall(f"{lead}x{tail}"))
     in_name = re.search(r"[A-Z]\w+ of (?:the )?$", text.raw[max(0, span.start - 24) : span.start])
     return bool(quoted or in_name) or any(_is_plain_word(word) for word in others)
 

@@ -1,6 +1,6 @@
 """Which forms of a thing a book has, and in which scenes."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping
 from functools import cache
 
@@ -19,6 +19,7 @@ class Concordance:
         self.scene = scene
         self.is_whole = is_in_book(scene)
         self.texts = scene.book if self.is_whole else (*scene.past.texts, scene.text)
+        self._indexes: dict[Reading, dict[str, list[int]]] = {}
 
     def forms(self, reading: Reading) -> Mapping[str, str]:
         """The book's or, for a draft, the draft's."""
@@ -43,7 +44,7 @@ class Concordance:
         return {topic: sorted(found[topic]) for topic in sorted(found)}
 
     def scenes(self, reading: Reading, topic: str) -> Iterator[tuple[int, Text]]:
-        """Those that have some form of a topic, in order."""
+        """Those to search for a topic, in order."""
         numbers: Iterable[int] = range(1, len(self.texts) + 1)
         if not self.is_whole:
             before = self.scene.past.memory(_topics_of(reading)).scenes(topic)
@@ -54,9 +55,23 @@ class Concordance:
         self, reading: Reading, topic: str, forms: Collection[str]
     ) -> Iterator[tuple[int, Text, str]]:
         """Each scene with each of these forms that it has."""
+        if self.is_whole:
+            if reading not in self._indexes:
+                self._indexes[reading] = _index(self.texts, reading)
+            for form in forms:
+                yield from ((n, self.texts[n - 1], form) for n in self._indexes[reading][form])
+            return
         for number, text in self.scenes(reading, topic):
             own = text.derive(reading)
             yield from ((number, text, form) for form in forms if form in own)
+
+
+def _index(texts: Iterable[Text], reading: Reading) -> dict[str, list[int]]:
+    scenes = defaultdict(list)
+    for number, text in enumerate(texts, 1):
+        for form in text.derive(reading):
+            scenes[form].append(number)
+    return scenes
 
 
 def is_in_book(scene: Scene) -> bool:

@@ -51,8 +51,8 @@ def _companions(book: Concordance, use: Use) -> tuple[str, str]:
     """The capitalised words before and after it, such as a given name and a surname."""
     text = book.texts[use.scene - 1]
     before, after = word_before(text, use.span.start), word_after(text, use.span.end)
-    leads = before.istitle() and is_mid_sentence(text, use.span.start - len(before) - 1)
-    leads = leads or (before.istitle() and not _is_word(before.lower().rstrip(".")))
+    lower, inside = before.lower().rstrip("."), is_mid_sentence(text, use.span.start - len(before) - 1)
+    leads = before.istitle() and (inside or lower in lexicon.words("titles") or not _is_word(lower))
     after = after.removesuffix("'s").removesuffix("’s")
     return before.rstrip(".") * leads, after * (after[1:2].islower() and after[0].isupper())
 
@@ -105,6 +105,7 @@ def _sound_alikes(book: Concordance) -> Iterator[Choice]:
             if not _is_word(word) or is_mid_sentence(text, span.start)
         ]
         inside = any(is_mid_sentence(book.texts[use.scene - 1], use.span.start) for use in uses)
+        inside = inside or not scene.names.isdisjoint(names)
         choice = settled(book, sound, uses)
         strays = [use for use in choice.strays if use.form.lower() != choice.usual[0].form.lower()]
         choice = choice._replace(strays=strays, mend=_accented)
