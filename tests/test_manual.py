@@ -17,7 +17,7 @@ def blocks(page, language):
     return re.findall(rf"(?s)```{language}\n(.*?)```", page.read_text("utf-8"))
 
 
-@pytest.mark.parametrize("name", ["writing", "steering", "checking", "studies"])
+@pytest.mark.parametrize("name", ["writing", "steering", "checking", "consistency", "studies"])
 def test_every_example_runs(cli, server, tmp_path, monkeypatch, name):
     page = ROOT / "docs" / f"{name}.md"
     monkeypatch.chdir(tmp_path)
