@@ -28,18 +28,19 @@ def compared_with_last(review: Review, draft: SavedDraft) -> News | None:
     file = cache_folder() / "checks" / f"{content_hash(str(source.parent))[:16]}.json"
     text = content_hash("".join(text.hash for text in draft.texts))
     findings = (*review.findings, *(waived.finding for waived in review.waived))
+    keys = [_key(review, finding) for finding in findings]
     now = {
         "name": source.name,
         "time": time.strftime("%Y-%m-%d %H:%M"),
         "text": text,
         "book": draft.sample,
-        "findings": [_key(review, finding) for finding in findings],
+        "findings": keys,
     }
     others = [check for check in _remembered(file) if check["text"] != text]
     with suppress(StorageError):  # without the record, only the next comparison is lost
         write_atomically(file, json.dumps([now, *others][:CHECKS_KEPT]))
     last = next((one for one in others if share_kept(one["book"], draft.marks) >= KEPT), None)
-    return _news(review, now["findings"], last) if last else None
+    return _news(review, keys, last) if last else None
 
 
 def _remembered(file: Path) -> list[dict[str, Any]]:
@@ -57,7 +58,7 @@ def _key(review: Review, finding: Finding) -> str:
     return f"{finding_id(finding)} {content_hash(sentence)[:6]}"
 
 
-def _news(review: Review, keys: Any, last: dict[str, Any]) -> News:
+def _news(review: Review, keys: list[str], last: dict[str, Any]) -> News:
     before, now = (Counter(key[:6] for key in some) for some in (last["findings"], keys))
     known, more, new = set(last["findings"]), now - before, set()
     for finding, key in zip(review.findings, keys, strict=False):

@@ -54,7 +54,7 @@ def _settings(text: Text, span: Span) -> Iterator[tuple[str, Span]]:
     before, after = word_before(text, span.start), word_after(text, span.end)
     start = span.start - len(before) - 1
     title = lower in lexicon.words("titles") or lower in listed("called")
-    if after in ("de", "du", "da", "van", "von"):
+    if after in listed("name_particles"):
         return
     if lower in listed("honorifics") and before.lower() == "your":
         if not after and text.raw.endswith(", ", 0, start):
@@ -79,8 +79,8 @@ def _settings(text: Text, span: Span) -> Iterator[tuple[str, Span]]:
     elif lower in listed("called"):
         if _stands_alone(text, span, before):
             yield "called", span
-    elif lower in listed("addressed"):
-        if text.raw.endswith(", ", 0, span.start) and not after and text.is_spoken(span.start):
+    elif text.raw.endswith(", ", 0, span.start) and not after and text.is_spoken(span.start):
+        if lower in listed("addressed"):
             yield "addressed", span
     elif not is_ordinary(lower) and not (word.islower() and is_determined(text, span.start)):
         yield "the", span
@@ -118,11 +118,6 @@ def _is_display(text: Text, span: Span) -> bool:
 def _is_plain_word(word: str) -> bool:
     personal = word in lexicon.words("titles") or word in lexicon.words("given_names")
     return sort_of(word) in ("verb", "either", "adjective") and not personal
-
-
-def _recased(stray: Use, form: str) -> str | None:
-    """Safe only for a word that is no ordinary one, and so cannot have two senses."""
-    return None if any(map(is_ordinary, form.lower().split())) else form
 
 
 def _by_setting(book: Concordance, lower: str, forms: list[str]) -> dict[str, list[Use]]:
@@ -169,7 +164,7 @@ def _choices(book: Concordance, everything: bool) -> Iterator[Choice]:
             if " " in choice.topic and choice.strays and side_by_side(book, choice):
                 continue
             if choice.strays or (choice.usual[1:] and not choice.usual[0].form.islower()):
-                yield choice._replace(mend=_recased)
+                yield choice
 
 
 _QUERIES = Queries("Capitals", _choices)

@@ -148,7 +148,7 @@ def _is_open_compound(one: Sighting, beside_hyphen: bool) -> bool:
     if "".join(one.parts) in listed("joinable"):
         return not (first in ("some", "any", "every", "no") and (one.describes or after == "of"))
     if last in listed("particles"):
-        ends = not after or after in ("was", "is", "had")
+        ends = not after or after in listed("auxiliaries")
         return ends and before in ("a", "an", "the") and sort_of(first) in ("verb", "either")
     leads = sort_of(first) in _NOUNS or (first.endswith("ing") and one.determined)
     if not leads or (len(first) < 3 and not beside_hyphen):
@@ -157,7 +157,9 @@ def _is_open_compound(one: Sighting, beside_hyphen: bool) -> bool:
         return False
     if sort_of(last) in ("adjective", "past"):
         # "was water tight" and "a water tight box", but not "pulled the rope tight"
-        return not beside_hyphen and (one.describes if one.determined else before in _COPULAS)
+        return not beside_hyphen and (
+            one.describes if one.determined else before in listed("before_a_quality")
+        )
     if sort_of(last) in ("either", "verb"):
         everyday = sort_of(last) == "verb" and last in lexicon.words("plain_verbs")
         if (
@@ -165,13 +167,9 @@ def _is_open_compound(one: Sighting, beside_hyphen: bool) -> bool:
             or everyday
             or last[-3:] == "ing"
         ):
-            return before in ("a", "an", "at", "of") or after in _VERBS_AFTER
+            return before in ("a", "an", "at", "of") or after in listed("auxiliaries")
         return one.determined or sort_of(before) == "function" or sort_of(last) == "either"
     return sort_of(first) != "either" or one.determined or sort_of(before) == "function"
-
-
-_COPULAS = ("was", "were", "is", "are", "be", "been", "not", "quite")
-_VERBS_AFTER = ("was", "were", "is", "are", "had", "has")
 
 
 def _describes_without_hyphen(one: Sighting) -> bool:

@@ -77,7 +77,7 @@ def _is_ungrammatical(text: Text, span: Span, word: str, before: str, after: str
     if word == "that":
         conjunction = sort_of(before) != "function" and before not in ("was", "wasn't")
         return (conjunction or before == "so") and after in listed("clause_starts")
-    return word == "had" and after in ("been", "not", "never", "already", "gone", "come", "seen")
+    return word == "had" and after in listed("after_one_had")
 
 
 @check(DOUBLED_WORD, languages=lexicon.ENGLISH, cases=lexicon.cases("consistency.doubled_words"))

@@ -37,7 +37,11 @@ def _counts_things(text: Text, span: Span) -> bool:
     noun = (
         after[2:].isalpha() and after.islower() and sort_of(after) in ("noun", "either", "unknown")
     )
-    return (noun or after in ("more", "other")) and after not in listed("units") and after not in number_words()
+    return (
+        (noun or after in ("more", "other"))
+        and after not in listed("units")
+        and after not in number_words()
+    )
 
 
 def _counted(text: Text) -> list[tuple[str, str, Span]]:

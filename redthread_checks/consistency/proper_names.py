@@ -51,7 +51,10 @@ def _companions(book: Concordance, use: Use) -> tuple[str, str]:
     """The capitalised words before and after it, such as a given name and a surname."""
     text = book.texts[use.scene - 1]
     before, after = word_before(text, use.span.start), word_after(text, use.span.end)
-    lower, inside = before.lower().rstrip("."), is_mid_sentence(text, use.span.start - len(before) - 1)
+    lower, inside = (
+        before.lower().rstrip("."),
+        is_mid_sentence(text, use.span.start - len(before) - 1),
+    )
     leads = before.istitle() and (inside or lower in lexicon.words("titles") or not _is_word(lower))
     after = after.removesuffix("'s").removesuffix("’s")
     return before.rstrip(".") * leads, after * (after[1:2].islower() and after[0].isupper())

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -15,10 +16,10 @@ from redthread.manuscript.edition import Chapter, Edition, one_line
 from redthread.manuscript.export import as_docx
 from redthread.manuscript.formats.archive import Archive
 from redthread.manuscript.formats.word import main_part
-from redthread.manuscript.formats.word_comments import Comment, WordFile, skeleton
+from redthread.manuscript.formats.word_comments import Comment, WordFile, skeleton, skeleton_offsets
 from redthread.manuscript.inline import has_asides, marked, shown_in
 from redthread.phrasing import shortened
-from redthread_core import Finding, Related, Span
+from redthread_core import Finding, Related
 
 #: A comment quotes this many of an inconsistency's other places.
 PLACES = 12
@@ -97,42 +98,45 @@ class _Layout:
     """Where each paragraph of the scenes lies in the file."""
 
     def __init__(self, review: Review, scenes: Sequence[int], file: WordFile, same: bool) -> None:
-        self._review, self._same = review, same
+        self._sections, self._same = review.sections, same
+        #: By scene and block: the paragraph's number, and where in its skeleton the block begins.
         self._places: dict[tuple[int, int], tuple[int, int]] = {}
+        self._offsets: dict[tuple[int, int], list[int]] = {}
         skeletons, number, resume = file.skeletons(), 0, 0
         for scene in scenes:
-            section = review.sections[scene - 1]
-            for index, block in enumerate(section.blocks):
-                wanted = self._skeleton(scene, block, len(block.text))
+            for index, block in enumerate(review.sections[scene - 1].blocks):
+                if not (wanted := skeleton(self._kept(scene, index))):
+                    continue
                 if same:  # line breaks make several blocks of one paragraph
                     number, resume = block.line, resume * (block.line == number)
                     start = max(0, skeletons[number].find(wanted, resume))
                 else:
                     later = range(number + 1, len(skeletons) + 1)
-                    found = (
-                        next((n for n in later if skeletons[n] == wanted), None) if wanted else None
-                    )
-                    if found is None:
-                        continue
-                    number, start = found, 0
+                    number, start = next((n for n in later if skeletons[n] == wanted), number), 0
                 self._places[scene, index], resume = (number, start), start + len(wanted)
 
     def anchor(self, place: Related) -> tuple[tuple[int, int], tuple[int, int]] | None:
-        span = Span(place.start, place.start + len(place.quote), place.quote)
-        first, last = self._letter(place.scene, span.start), self._letter(place.scene, span.end)
+        ends = (place.start, place.start + len(place.quote))
+        first, last = (self._letter(place.scene, offset) for offset in ends)
         return (first, max(first, (last[0], max(0, last[1] - 1)))) if first and last else None
 
     def _letter(self, scene: int, offset: int) -> tuple[int, int] | None:
         if not scene:
             return None
-        section = self._review.sections[scene - 1]
-        index, within = section.block_at(offset)
+        index, within = self._sections[scene - 1].block_at(offset)
         if (place := self._places.get((scene, index))) is None:
             return None
-        return place[0], place[1] + len(self._skeleton(scene, section.blocks[index], within))
+        if (scene, index) not in self._offsets:
+            self._offsets[scene, index] = skeleton_offsets(self._kept(scene, index))
+        return place[0], place[1] + bisect_left(self._offsets[scene, index], within)
 
-    def _skeleton(self, scene: int, block: Block, end: int) -> str:
+    def _kept(self, scene: int, index: int) -> str:
+        """A block's text, with spaces for whatever the file lacks."""
+        section = self._sections[scene - 1]
+        block, pieces, at = section.blocks[index], [], 0
         if self._same:
-            return skeleton(block.text[:end])
-        shown = _shown(block, self._review.sections[scene - 1].verbatim)
-        return skeleton("".join(block.text[start : min(end, stop)] for start, stop, _ in shown))
+            return block.text
+        for start, end, _ in _shown(block, section.verbatim):
+            pieces.append(" " * (start - at) + block.text[start:end])
+            at = end
+        return "".join(pieces)

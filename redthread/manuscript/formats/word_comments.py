@@ -8,9 +8,10 @@ import re
 import unicodedata
 import zipfile
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from copy import deepcopy
 from datetime import UTC, datetime
+from functools import cache
 from itertools import count
 from typing import Any, NamedTuple
 
@@ -46,6 +47,16 @@ def skeleton(text: str) -> str:
     return _UNCOUNTED.sub("", one_line(unicodedata.normalize("NFD", normalised(text))))
 
 
+@cache
+def _size(letter: str) -> int:
+    return len(skeleton(letter))
+
+
+def skeleton_offsets(text: str) -> list[int]:
+    """Where in `text` each character of its skeleton is."""
+    return [at for at, letter in enumerate(text) for _ in range(_size(letter))]
+
+
 class WordFile:
     def __init__(self, content: bytes, name: str) -> None:
         self._content, self._archive = content, Archive(content, name)
@@ -55,6 +66,7 @@ class WordFile:
         self._namespace = self._body.tag.removesuffix(tag(self._body))
         self._pieces = word.pieces_by_paragraph(self._archive, self._body)
         self._comments = self._comments_part()
+        self._letters: dict[int, list[tuple[Element, int]]] = {}
 
     def skeletons(self) -> dict[int, str]:
         return {n: "".join(skeleton(text) for text, _ in own) for n, own in self._pieces.items()}
@@ -86,17 +98,21 @@ class WordFile:
 
     def _place(self, paragraph: int, index: int, after: bool) -> tuple[Element, int]:
         """A child of a run, and an offset in it. One that is no text has only 0 and 1."""
-        pieces = self._pieces[paragraph]
-        for at, (text, piece) in enumerate(pieces):
-            if index >= (size := len(skeleton(text))) and pieces[at + 1 :]:
-                index -= size
-            elif piece is None:  # a list's number, which the file does not hold
-                index = 0
-            elif (holder := self._holder(piece)) is not piece or tag(piece) != "t":
-                return holder, int(after)
-            else:
-                return piece, _offset(text, index, after)
-        raise LookupError(f"paragraph {paragraph} has no text")
+        if paragraph not in self._letters:
+            self._letters[paragraph] = [
+                (piece, at)
+                for text, piece in self._pieces[paragraph]
+                for at in skeleton_offsets(text)
+            ]
+        letters = self._letters[paragraph]
+        # A list's number is in no piece, so the letter after it stands in.
+        later = (letters[n] for n in range(index, len(letters)) if letters[n][0] is not None)
+        piece, at = next(later, letters[-1])
+        if (holder := self._holder(piece)) is not piece or tag(piece) != "t":
+            return holder, int(after)
+        while after and unicodedata.combining(piece.text[at + 1 : at + 2] or " "):
+            at += 1
+        return piece, at + after
 
     def _holder(self, piece: Element) -> Element:
         """Word keeps no comment inside a text box or an equation, so it goes round the whole."""
@@ -107,34 +123,19 @@ class WordFile:
                 piece = ancestor
         return piece
 
-    def _insert(self, piece: Element, offset: int, marks: Iterable[Element]) -> None:
+    def _insert(self, piece: Element, offset: int, marks: Sequence[Element]) -> None:
         """Offsets in one piece come last first, so the piece keeps what is before each."""
         run = piece.getparent()
-        if tag(run) != "r":
-            anchor, later = piece, []
-            before = not offset
-        else:
-            anchor, later = run, list(piece.itersiblings())
-            if tag(piece) == "t" and 0 < offset < len(piece.text):
-                rest = deepcopy(piece)
-                piece.text, rest.text = piece.text[:offset], piece.text[offset:]
-                for half in (piece, rest):
-                    half.set(_SPACE, "preserve")
-                later.insert(0, rest)
-            elif not offset:
-                later.insert(0, piece)
-            before = not offset and all(
-                tag(one) == "rPr" for one in piece.itersiblings(preceding=True)
-            )
-        if before:
+        in_run = tag(run) == "r"
+        leads = not in_run or all(tag(one) == "rPr" for one in piece.itersiblings(preceding=True))
+        anchor = run if in_run else piece
+        if leads and not offset:
             for mark in marks:
                 anchor.addprevious(mark)
             return
-        if later:
-            second = etree.Element(run.tag, run.attrib)
-            second.extend([*map(deepcopy, run.iterfind("{*}rPr")), *later])
-            run.addnext(second)
-        for mark in reversed(list(marks)):
+        if in_run:
+            _split(run, piece, offset)
+        for mark in reversed(marks):
             anchor.addnext(mark)
 
     def _new(self, name: str, **attributes: str) -> Element:
@@ -204,11 +205,14 @@ class WordFile:
         return buffer.getvalue()
 
 
-def _offset(text: str, index: int, after: bool) -> int:
-    """Where the skeleton's letter `index` begins in `text`, or ends with its accents."""
-    for at, letter in enumerate(text):
-        if (index := index - len(skeleton(letter))) < 0:
-            while after and text[at + 1 :] and unicodedata.combining(text[at + 1]):
-                at += 1
-            return at + after
-    return len(text)
+def _split(run: Element, piece: Element, offset: int) -> None:
+    """Move what follows the offset, if anything does, into a second run that is set alike."""
+    later = [piece] * (not offset) + list(piece.itersiblings())
+    if tag(piece) == "t" and 0 < offset < len(piece.text):
+        rest = etree.Element(piece.tag, {_SPACE: "preserve"})
+        piece.text, rest.text = piece.text[:offset], piece.text[offset:]
+        piece.set(_SPACE, "preserve")
+        later.insert(0, rest)
+    if later:
+        run.addnext(second := etree.Element(run.tag, run.attrib))
+        second.extend([*map(deepcopy, run.iterfind("{*}rPr")), *later])
