@@ -28,7 +28,7 @@ LOOP = Kind(
     Scope.PASSAGE,
     what="Eight or more words repeat from earlier in the scene. It blocks from 24 words, or when "
     "6% of a page is repeats.",
-    why="A model that has repeated itself once tends to go round again.",
+    why="A reader notices, and a model that has repeated itself once tends to go round again.",
     false_alarm="A refrain that no plan calls for, or a character repeating what was just said.",
     tags=("expendable", "repetition"),
     best_effort=True,

@@ -108,7 +108,7 @@ def _over_budget(
 def _message(words: str, excess: Excess, scene: Scene) -> str:
     so_far = scene.past.words + scene.text.word_count
     return (
-        f"{words!r}: use {excess.use} in {so_far:,} words; "
+        f"{words!r}: {excess.use} uses so far, in {so_far:,} words; "
         f"novelists use it up to {excess.human_rate:g} times in 10,000."
     )
 

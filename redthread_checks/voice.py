@@ -37,7 +37,7 @@ TENSE_DRIFT = Kind(
     Severity.MAJOR,
     Scope.PASSAGE,
     what="Four or more sentences of narration in a row are in the wrong tense.",
-    why="Models slide into the tense of their outline.",
+    why="The reader loses the time of the scene. Models slide into the tense of their outline.",
     false_alarm="A passage in the historic present, or a memory in a present-tense book.",
     name="Slip of tense",
 )

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from lxml import etree
 
 import redthread
-from tests.documents import H1, W, para, run
+from tests.documents import H1, W, para, run, zipped
 from tests.support import installed
 
 NS = {"w": W.split('"')[1]}
@@ -125,10 +125,36 @@ def test_each_finding_is_a_comment_on_its_words_and_nothing_else_changes(cli, no
     assert changed == ["word/document.xml", "word/comments.xml"]
 
 
-def test_marking_a_marked_copy_doubles_nothing(cli, novel, tmp_path):
-    cli("report", novel, "--out", tmp_path / "marked.docx", "--only", "consistency")
-    cli("report", tmp_path / "marked.docx", "--out", tmp_path / "again.docx")
-    assert [len(comments(tmp_path / f"{name}.docx")) for name in ("marked", "again")] == [2, 4]
+def test_marking_again_replaces_our_comments_but_for_one_with_a_reply(cli, novel, tmp_path):
+    marked, again = tmp_path / "marked.docx", tmp_path / "again.docx"
+    cli("report", novel, "--out", marked)
+    with zipfile.ZipFile(marked) as archive:
+        members = {name: archive.read(name) for name in archive.namelist()}
+    root = part(marked, "comments")
+    for number, comment in enumerate(root):
+        comment[-1].set("paraId", f"P{number}")
+    members["word/comments.xml"] = etree.tostring(root)
+    listed = '<x><e paraId="P0" paraIdParent="P2"/><e paraId="P2"/><e paraId="P3"/></x>'
+    zipped(marked, **members, **{"word/commentsExtended.xml": listed})
+    cli("waive", marked, "--kind", "placeholder", "--reason", "Meant.")
+    cli("report", marked, "--out", again)
+    assert [words[:7] for words, _ in comments(again)] == ["the the", "gray", "Łucja B"]
+    assert [entry.get("paraId") for entry in part(again, "commentsExtended")] == ["P0", "P2"]
+    assert uncommented(again) == uncommented(novel)
+
+
+def test_a_draft_that_was_only_read_is_never_taken_for_our_output(cli, novel, tmp_path):
+    second = word_file(tmp_path / "v2.docx", para("Nothing is wrong here."))
+    before = second.read_bytes()
+    cli("report", second, "--out", tmp_path / "marked.docx")
+    assert "is kept in" in cli("report", novel, "--out", second).out
+    assert [path.read_bytes() for path in tmp_path.glob("v2-until-*")] == [before]
+
+
+def test_each_further_place_of_an_inconsistency_has_a_comment(cli, tmp_path):
+    (tmp_path / "a.md").write_text("A grey, grey, grey sea.\n\nA gray dog, and two grays.")
+    cli("report", tmp_path / "a.md", "--out", tmp_path / "marked.docx")
+    assert [words for words, _ in comments(tmp_path / "marked.docx")] == ["gray", "grays"]
 
 
 def test_libreoffice_finds_the_comments_on_the_same_words(cli, novel, tmp_path):

@@ -113,3 +113,29 @@ def test_a_chapter_in_its_own_file_replaces_its_old_self_or_comes_last(cli, nove
     chapter.write_text(f"It was a gray day.\n\n{LONG[4]}", "utf-8")
     (only,) = found(cli, chapter, "--against", saved(novel, ONE, LONG[1]))
     assert (only["file"], only["line"], only["related"][0]["file"]) == (str(chapter), 1, str(novel))
+
+
+def test_one_more_place_makes_an_inconsistency_new(cli, novel):
+    saved(novel, f"{ONE} Grey, grey, all grey.", TWO, THREE)
+    cli("check", novel, expect=1)
+    saved(novel, f"{ONE} Grey, grey, all grey.", f"{TWO} So gray.", THREE.replace("TODO.", ""))
+    assert kinds(cli, novel, "--new") == ALL[:1]
+    assert "Gone (1)\n  Chapter Two: The Rush: A placeholder" in cli("check", novel, "--new").out
+
+
+def test_a_chapter_by_itself_is_no_earlier_draft_of_the_whole(cli, tmp_path):
+    novel = saved(tmp_path / "novel.md", ONE, TWO, THREE, "\n\n".join(LONG[3:]))
+    cli("waive", novel, "--kind", "placeholder", *WHY)
+    cli("check", novel, expect=None)
+    (chapter := tmp_path / "door.md").write_text(TWO, "utf-8")
+    cli("check", chapter)
+    cli("waive", chapter, "--kind", "Doubled word", *WHY)
+    second = saved(tmp_path / "v2.md", f"It rained. {ONE}", TWO, THREE, "\n\n".join(LONG[3:]))
+    assert "0 new and 0 gone since novel.md" in cli("check", second, expect=None).out
+    assert kinds(cli, second) == [*ALL[:2], ALL[3]]
+
+
+def test_a_newcomers_slips_with_waive_are_named(cli, novel):
+    assert "manuscript or the run first" in cli("waive", "7d57c8", *WHY, expect=2).err
+    assert "quotation marks" in cli("waive", novel, "--reason", "It", "is", expect=2).err
+    assert "overused_gesture throughout" in cli("waive", novel, "--kind", "tics", *WHY).out

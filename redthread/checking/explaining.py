@@ -20,16 +20,19 @@ class Explanation:
 
 
 def kinds_called(name: str, registry: Registry) -> list[Kind]:
-    """By id or plain name; or a family, such as "consistency"; or all of one check's."""
+    """By id or plain name; or a family, such as "consistency" or "tics"; or all of one check's."""
     wanted, kinds = _plain(name), registry.kinds.values()
     found = (
         [kind for kind in kinds if wanted in (_plain(kind.id), _plain(kind.name))]
         or [kind for kind in kinds if _plain(kind.id).startswith(f"{wanted} ")]
+        or [kind for kind in kinds if wanted.removesuffix("s") in kind.tags]
         or [kind for check in registry.checks if _plain(check.id) == wanted for kind in check.kinds]
     )
     if not found:
-        names = [*registry.kinds, *(kind.name for kind in kinds)]
-        raise InputError(f"there is no kind {name!r}; {did_you_mean(name, names)}")
+        hint = did_you_mean(name, [*registry.kinds, *(kind.name for kind in kinds)])
+        if not hint.endswith("?"):
+            hint = "a kind heads its findings in `check`, and `redthread explain` lists them all."
+        raise InputError(f"there is no kind {name!r}; {hint}")
     return found
 
 

@@ -5,14 +5,16 @@ from __future__ import annotations
 import json
 import time
 from collections import Counter
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from redthread.checking.review import News, Review
 from redthread.checking.waivers import finding_id, is_usage
 from redthread.config.user import cache_folder
 from redthread.manuscript.drafts import KEPT, SavedDraft, share_kept
+from redthread.phrasing import shortened
 from redthread_core import Finding
 from redthread_core.errors import StorageError
 from redthread_core.storage import write_atomically
@@ -22,25 +24,44 @@ from redthread_core.text import content_hash
 CHECKS_KEPT = 12
 
 
-def compared_with_last(review: Review, draft: SavedDraft) -> News | None:
-    """Remembers this check too. Checking the same text again compares with the same draft."""
+class Seen(NamedTuple):
+    id: str
+    #: A hash of its sentence, which tells apart the findings that share an id.
+    sentence: str
+    places: int
+    summary: str
+
+
+def compared_with_last(review: Review, draft: SavedDraft, remember: bool) -> News | None:
+    """Checking the same text again compares it with the same earlier draft."""
     source = draft.paths[0].resolve()
     file = cache_folder() / "checks" / f"{content_hash(str(source.parent))[:16]}.json"
     text = content_hash("".join(text.hash for text in draft.texts))
     findings = (*review.findings, *(waived.finding for waived in review.waived))
-    keys = [_key(review, finding) for finding in findings]
-    now = {
-        "name": source.name,
-        "time": time.strftime("%Y-%m-%d %H:%M"),
-        "text": text,
-        "book": draft.sample,
-        "findings": keys,
-    }
+    seen = [_seen(review, finding) for finding in findings]
     others = [check for check in _remembered(file) if check["text"] != text]
-    with suppress(StorageError):  # without the record, only the next comparison is lost
-        write_atomically(file, json.dumps([now, *others][:CHECKS_KEPT]))
-    last = next((one for one in others if share_kept(one["book"], draft.marks) >= KEPT), None)
-    return _news(review, keys, last) if last else None
+    if remember:
+        now = {"name": source.name, "time": time.strftime("%Y-%m-%d %H:%M"), "text": text}
+        checks = [now | {"book": draft.sample, "findings": seen}, *others]
+        with suppress(StorageError):  # without the record, only the next comparison is lost
+            write_atomically(file, json.dumps(checks[:CHECKS_KEPT]))
+    for last in others:
+        # A chapter that was checked by itself is no earlier draft of the whole.
+        whole = last["name"] == source.name or draft.is_covered_by(last["book"])
+        if whole and share_kept(last["book"], draft.marks) >= KEPT:
+            before = [Seen(*one) for one in last["findings"]]
+            new = (
+                f
+                for f, is_new in zip(review.findings, _added(before, seen), strict=False)
+                if is_new
+            )
+            gone = (
+                one.summary
+                for one, went in zip(before, _added(seen, before, False), strict=True)
+                if went
+            )
+            return News(last["name"], last["time"], frozenset(new), tuple(gone))
+    return None
 
 
 def _remembered(file: Path) -> list[dict[str, Any]]:
@@ -50,19 +71,19 @@ def _remembered(file: Path) -> list[dict[str, Any]]:
         return []
 
 
-def _key(review: Review, finding: Finding) -> str:
-    """Its id, and then its sentence, which tells apart the findings that share an id."""
-    text, span = review.sections[finding.scene - 1].text, finding.span
-    placed = span and span.text and not is_usage(finding)
-    sentence = text.sentence_at(span.start).text if span and placed else ""
-    return f"{finding_id(finding)} {content_hash(sentence)[:6]}"
+def _seen(review: Review, finding: Finding) -> Seen:
+    text, span, usage = review.sections[finding.scene - 1].text, finding.span, is_usage(finding)
+    sentence = text.sentence_at(span.start).text if span and span.text and not usage else ""
+    summary = f"{review.scene_name(finding.scene)}: {review.worded(finding)}"
+    places = len(finding.related) * usage
+    return Seen(finding_id(finding), content_hash(sentence)[:6], places, shortened(summary))
 
 
-def _news(review: Review, keys: list[str], last: dict[str, Any]) -> News:
-    before, now = (Counter(key[:6] for key in some) for some in (last["findings"], keys))
-    known, more, new = set(last["findings"]), now - before, set()
-    for finding, key in zip(review.findings, keys, strict=False):
-        if key not in known and more[key[:6]]:
-            more[key[:6]] -= 1
-            new.add(finding)
-    return News(last["name"], last["time"], frozenset(new), (before - now).total())
+def _added(before: list[Seen], now: list[Seen], by_places: bool = True) -> Iterator[bool]:
+    """Whether each of `now` is one more than `before` had, or has more places."""
+    more = Counter(one.id for one in now) - Counter(one.id for one in before)
+    places = {one[:2]: one.places for one in before}
+    for one in now:
+        is_added = one[:2] not in places and more[one.id] > 0
+        more[one.id] -= is_added
+        yield is_added or (by_places and one.places > places.get(one[:2], one.places))

@@ -19,7 +19,7 @@ from redthread.checking.waivers import names_as_waivers, read_waivers
 from redthread.events import Working
 from redthread.manuscript.drafts import SavedDraft
 from redthread.manuscript.reading import Hints, read_manuscript
-from redthread.memory.bible.corrections import read_corrections, uncompared
+from redthread.memory.bible.corrections import corrections_file, read_corrections, uncompared
 from redthread.models.options import ModelOptions
 from redthread.monitor import Monitor
 from redthread.store.plugin_sets import load_registry
@@ -74,7 +74,7 @@ def review_paths(
         draft = SavedDraft(
             [focus.against or paths[0]], [section.text for section in review.sections]
         )
-        review = evolve(review, news=compared_with_last(review, draft))
+        review = evolve(review, news=compared_with_last(review, draft, remember=not focus.against))
     if focus.new and (news := review.news):
         review = keeping(review, news.new.__contains__)
     elif focus.new:
@@ -108,7 +108,8 @@ def _review_files(
         monitor.notice(f"In the bible file, {note}")
     author = Authorship((*read_waivers(draft, monitor), *names_as_waivers(corrections.names)))
     with _runner(registry, paths[0], options, monitor) as runner:
-        return review_manuscript(manuscript, runner, monitor, author, corrections), scenes
+        review = review_manuscript(manuscript, runner, monitor, author, corrections)
+    return evolve(review, authors_file=corrections_file(*paths).name), scenes
 
 
 @contextmanager

@@ -31,7 +31,8 @@ class News:
     name: str
     time: str
     new: frozenset[Finding]
-    gone: int
+    #: A line for each finding that it had, and this has not.
+    gone: tuple[str, ...]
 
 
 @frozen
@@ -65,6 +66,11 @@ class Review:
             for chapter in self.chapters
             for place, number in enumerate(chapter.scenes, 1)
         }
+
+    @cached_property
+    def _first_lines(self) -> dict[int, int]:
+        """For each scene, where its chapter begins."""
+        return {n: self.line(one.scenes[0], 0) for one in self.chapters for n in one.scenes}
 
     @cached_property
     def _doubted(self) -> set[str]:
@@ -111,6 +117,8 @@ class Review:
             return f"{section.file}:{line}" + f" ({section.document})" * bool(section.document)
         one_file = self.sections[0].file == self.sections[-1].file
         name = section.document or (one_file and section.chapter) or section.file.name
+        if name == section.chapter and section.blocks:
+            line -= self._first_lines[scene] - 1
         return f"{name}, paragraph {line}"
 
     def scene_name(self, scene: int) -> str:

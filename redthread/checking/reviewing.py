@@ -146,10 +146,13 @@ def _with_each_name_once(verdicts: Sequence[Verdict]) -> tuple[Verdict, ...]:
     def is_echo(finding: Finding) -> bool:
         return finding.kind == "continuity_name" and finding.about in spelt
 
-    return tuple(
-        evolve(v, findings=tuple(filterfalse(is_echo, v.findings))) if spelt else v
-        for v in verdicts
-    )
+    def without_echoes(verdict: Verdict) -> Verdict:
+        waived = tuple(one for one in verdict.waived if not is_echo(one.finding))
+        return evolve(
+            verdict, findings=tuple(filterfalse(is_echo, verdict.findings)), waived=waived
+        )
+
+    return tuple(map(without_echoes, verdicts) if spelt else verdicts)
 
 
 def _is_same_slip(judged: Finding, coded: Finding) -> bool:

@@ -87,7 +87,8 @@ def _show(ranking: Ranking, review: Review, everything: bool) -> None:
         "checks ran."
     )
     if news := review.news:
-        say(f"{len(news.new):,} new and {news.gone:,} gone since {news.name}, checked {news.time}.")
+        counts = f"{len(news.new):,} new and {len(news.gone):,} gone"
+        say(f"The book has {counts} since {news.name}, checked {news.time}.")
     for status in (status for status in review.checks if status.status == "failed"):
         say(f"{status.id} FAILED: {status.reason}", colour="red")
     if review.findings and not everything:
@@ -142,5 +143,9 @@ def command(
         if review.focus:
             chosen = (one.title for one in review.chapters if one.scenes[0] in review.focus)
             say(f"Only {shortened(', '.join(chosen))}, held against the whole.")
+        if focus.new and review.news and review.news.gone and not review.focus:
+            say(f"\nGone ({len(review.news.gone)})", bold=True)
+            for line in review.news.gone[: None if everything else QUERIES_SHOWN]:
+                say(f"  {line}")
         _show(ranked(review), review, everything or focus.new)
     return 0 if review.passes else 1

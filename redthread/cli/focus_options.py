@@ -35,7 +35,7 @@ def focus_options(function: Command) -> Command:
             "--only",
             metavar="KIND",
             multiple=True,
-            help="Only this kind, or a family: consistency, continuity or timeline.",
+            help="Only this kind, or a family: consistency, continuity, timeline or tics.",
         ),
     )
     @wraps(function)

@@ -30,6 +30,8 @@ def read_toml(path: Path) -> dict[str, Any]:
         shown = lines[line - 1].strip()
         curly = re.search("= *[“”‘’]|[“”‘’]$", shown)
         hint = " TOML needs straight quotation marks around a value." if curly else ""
+        bare = not curly and "Invalid value" in str(error)
+        hint += ' Words need quotation marks round them, as in name = "Nora".' * bare
         hint += " A key may be given only once in an entry." * ("overwrite" in str(error))
         raise InputError(f"{path}:{line}: not valid TOML: {error}: {shown[:80]!r}.{hint}") from None
 

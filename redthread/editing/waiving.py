@@ -59,6 +59,8 @@ def waive_findings(
     ids = re.findall(r"[^\s,\[\]]+", " ".join(wanted.ids).lower())
     if not reason.strip():
         raise InputError("a waiver needs a reason.")
+    if not path.exists():
+        raise InputError(f"there is no {path}. Name the manuscript or the run first, then the IDs.")
     run = run_among([path])
     of_scene = [*ids, *wanted.kinds] or [""]
     if run and not wanted.phrases and all(_holding(run, [one]) for one in of_scene):
@@ -93,6 +95,11 @@ def _for_id(
         return waiver_for(finding, reason, tic="tic" in kinds[finding.kind].tags)
     if wanted in kinds:
         return Waiver(wanted, "", reason, throughout=True)
+    if not re.fullmatch("[0-9a-f]{5,7}", wanted):
+        raise InputError(
+            f"{path} has no finding {wanted!r}, so nothing was waived. An ID is six letters and "
+            "figures. Put quotation marks round a reason of several words."
+        )
     raise InputError(
         f"{path} has no finding {wanted!r}, so nothing was waived. `redthread check {path} --all` "
         "lists them. For one that a model found, name that --model here too."

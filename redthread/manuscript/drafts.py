@@ -53,7 +53,17 @@ class SavedDraft:
             file for folder in folders for file in folder.glob(f"?*.{name}") if file.is_file()
         )
         newest_first = sorted(others, key=lambda file: (file.stat().st_mtime, file), reverse=True)
-        return next((file for file in newest_first if self._is_about_this(file, name)), None)
+        related = [(f, sample) for f in newest_first if (sample := self._sample_if_kept(f, name))]
+        # A chapter that was saved by itself is a draft too, but a whole one comes first.
+        return next(
+            (f for f, sample in related if self.is_covered_by(sample)),
+            related[0][0] if related else None,
+        )
+
+    def is_covered_by(self, sample: Collection[str]) -> bool:
+        """Whether the draft with this sample had much of this one. A sample is its lowest marks."""
+        top = max(sample) if len(sample) == SAMPLE else "g"
+        return share_kept([mark for mark in self.marks if mark <= top], set(sample)) >= KEPT
 
     def take_over(self, name: str, own: Path) -> None:
         """Begin this draft's own file with what it has inherited."""
@@ -69,14 +79,15 @@ class SavedDraft:
             about = "# By the next line, later drafts in this folder know that this file is theirs."
             write_atomically(file, f"{about}\n{line}\n\n{source}")
 
-    def _is_about_this(self, file: Path, name: str) -> bool:
+    def _sample_if_kept(self, file: Path, name: str) -> list[str]:
+        """That of the book which a file is about, if this draft has enough of it."""
         try:
             stamp = _STAMP.search(read_text(file))
-            kept = share_kept(stamp[1].split(), self.marks) if stamp else None
-            if kept is not None and not 0 < kept < KEPT:
-                return kept > 0
-            # It has no stamp, or its book has been revised since.
-            book = read_manuscript([file.with_name(file.name.removesuffix(f".{name}"))])
+            sample = stamp[1].split() if stamp else []
+            if not stamp or 0 < share_kept(sample, self.marks) < KEPT:
+                # The book may have been revised since its file was written.
+                book = read_manuscript([file.with_name(file.name.removesuffix(f".{name}"))])
+                sample = SavedDraft((), [section.text for section in book.sections]).sample
         except InputError:
-            return False
-        return share_kept(sentence_marks(s.text for s in book.sections), self.marks) >= KEPT
+            return []
+        return sample if share_kept(sample, self.marks) >= KEPT else []

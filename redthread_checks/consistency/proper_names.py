@@ -22,7 +22,7 @@ from redthread_checks.consistency.grammar import (
     word_before,
 )
 from redthread_checks.consistency.sounds import sounds, without_accents
-from redthread_checks.continuity.names import names_in
+from redthread_checks.continuity.names import STRAY, names_in
 from redthread_core import Finding, Scene, Text, check
 
 #: A name that the book uses this often needs no surname beside it to be known by.
@@ -89,6 +89,15 @@ def _are_two(book: Concordance, choice: Choice) -> bool:
     return len(together) > 1 or (spoken and len(choice.strays) > 2)
 
 
+def _is_surname_adrift(book: Concordance, choice: Choice) -> bool:
+    """A rare surname after the same given name is `continuity_name`'s to report."""
+    usual, strays = (
+        {_companions(book, use)[0] for use in uses} for uses in (choice.usual, choice.strays)
+    )
+    given = {name for name in usual if name and name.lower() not in lexicon.words("titles")}
+    return len(choice.strays) <= STRAY and strays <= given
+
+
 def _accented(stray: Use, form: str) -> str | None:
     return form if without_accents(form) == without_accents(stray.form) else None
 
@@ -112,7 +121,7 @@ def _sound_alikes(book: Concordance) -> Iterator[Choice]:
         choice = settled(book, sound, uses)
         strays = [use for use in choice.strays if use.form.lower() != choice.usual[0].form.lower()]
         choice = choice._replace(strays=strays, mend=_accented)
-        if strays and inside and not _are_two(book, choice):
+        if strays and inside and not (_are_two(book, choice) or _is_surname_adrift(book, choice)):
             yield choice._replace(topic=strays[0].form)
 
 

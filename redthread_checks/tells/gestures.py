@@ -22,7 +22,7 @@ GESTURE_TIC = Kind(
     Scope.SENTENCE,
     what="One gesture, such as a nod or narrowed eyes, comes a third time on a page (MINOR) or a "
     "fourth, whoever makes it.",
-    why="Characters who keep nodding are waiting for the model to think of something.",
+    why="A gesture that keeps coming back fills a pause and tells nothing.",
     false_alarm="A nervous habit that the story is about.",
     name="Gesture repeated on a page",
 )

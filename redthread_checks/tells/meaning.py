@@ -39,7 +39,7 @@ SOMATIC = Kind(
     Scope.SENTENCE,
     what="A second feeling on one page is rendered as a bodily sensation: a racing heart, a tight "
     "chest.",
-    why="It is a model's one way of showing emotion.",
+    why="Racing hearts soon stop meaning anything. They are a model's one way to show emotion.",
     false_alarm="A scene of real physical fear or illness.",
     tags=("expendable",),
     name="Feeling told as a sensation",

@@ -23,7 +23,7 @@ RECAP_BLOCK = Kind(
     Severity.MINOR,
     Scope.PASSAGE,
     what="Four or more sentences in a row are in the past perfect.",
-    why="The model is retelling its brief instead of writing the scene.",
+    why="The scene stands still while the past is retold.",
     false_alarm="Backstory, or reported speech. Novelists do this too often for it to block.",
     name="Long recap",
 )

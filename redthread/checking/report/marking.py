@@ -21,8 +21,8 @@ from redthread.manuscript.inline import has_asides, marked, shown_in
 from redthread.phrasing import shortened
 from redthread_core import Finding, Related
 
-#: A comment quotes this many of an inconsistency's other places.
-PLACES = 12
+#: An inconsistency with no more other places than this gets a comment at each.
+PLACES = 20
 
 
 def marked_docx(review: Review, paths: Sequence[Path]) -> bytes:
@@ -34,7 +34,7 @@ def marked_docx(review: Review, paths: Sequence[Path]) -> bytes:
     file = WordFile(content if is_docx else as_docx(_edition(review)), str(paths[0]))
     layout = _Layout(review, own if is_docx else range(1, len(review.sections) + 1), file, is_docx)
     there = Counter(
-        found for text in file.our_comments() for found in re.findall(r"\[(\w{6})\]", text)
+        found for text in file.clear_our_comments() for found in re.findall(r"\[(\w{6})\]", text)
     )
     comments = []
     for finding in review.findings:
@@ -46,6 +46,10 @@ def marked_docx(review: Review, paths: Sequence[Path]) -> bytes:
         places = [Related(finding.scene, span.text, span.start)] if span else []
         if anchor := next(filter(None, map(layout.anchor, (*places, *finding.related))), None):
             comments.append(Comment(*anchor, tuple(_lines(review, finding))))
+            others = finding.related[1:] if is_usage(finding) else ()
+            again = (f"Here too. {finding.message} [{finding_id(finding)}]",)
+            anchors = map(layout.anchor, others if len(others) <= PLACES else ())
+            comments += (Comment(*other, again) for other in anchors if other and other != anchor)
     return file.with_comments(comments)
 
 
@@ -55,11 +59,11 @@ def _lines(review: Review, finding: Finding) -> Iterator[str]:
     if review.focus and finding.scene not in review.focus and finding.span:
         later = Related(finding.scene, finding.quote, finding.span.start)
         yield f"The later passage, in {review.scene_name(finding.scene)}: {_cited(review, later)}"
-    for index, other in enumerate(finding.related[: PLACES + 1]):
-        lead = "Also in" if index and is_usage(finding) else "Compare"
-        yield f"{lead} {review.scene_name(other.scene)}: {_cited(review, other)}"
-    if more := len(finding.related[PLACES + 1 :]):
-        yield f"And {more:,} more."
+    others = finding.related[1:] if is_usage(finding) else ()
+    for other in finding.related[: len(finding.related) - len(others)]:
+        yield f"Compare {review.scene_name(other.scene)}: {_cited(review, other)}"
+    if names := list(dict.fromkeys(review.scene_name(other.scene) for other in others)):
+        yield shortened(f"Also in {'; '.join(names)}.", 400)
     yield f"[{finding_id(finding)}]"
 
 

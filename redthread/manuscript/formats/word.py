@@ -25,6 +25,8 @@ _PARTS = {
     "header": Aside.MARGINS,
     "footer": Aside.MARGINS,
 }
+#: The author of the comments that a report adds.
+OUR_COMMENTS = "redthread"
 EMUS_TO_THE_INCH = 914_400
 #: Each with why it is left out, if it is.
 _Drawings = list[tuple[Element, Aside | None]]
@@ -129,6 +131,8 @@ class _Reader:
             self.pieces[before + 1] = [(text, at) for text, look, at in runs if not look.aside]
 
     def read(self, element: Element, aside: Aside | None) -> None:
+        if tag(element) == "comment" and attribute(element, "author") == OUR_COMMENTS:
+            return
         row_deleted = tag(element) == "tr" and value_of(element, "trPr/{*}del") is not None
         gallery = value_of(element, "sdtPr/{*}docPartObj/{*}docPartGallery")
         aside = aside or (Aside.DELETED if row_deleted else _ASIDES.get(tag(element)))

@@ -1,4 +1,4 @@
-"""Put comments on words of a DOCX. A run may be split in two; nothing else is changed."""
+"""Put comments on words of a DOCX. A run may be split in two; the rest stays as it is."""
 
 from __future__ import annotations
 
@@ -22,7 +22,6 @@ from redthread.manuscript.edition import one_line
 from redthread.manuscript.formats import word
 from redthread.manuscript.formats.archive import Archive, attribute, tag
 
-AUTHOR = "redthread"
 _COMMENTS_TYPE = "application/vnd.openxmlformats-officedocument.wordprocessingml.comments+xml"
 _PACKAGE = "{http://schemas.openxmlformats.org/package/2006"
 #: In the usual form of the format, and in the strict one.
@@ -71,10 +70,36 @@ class WordFile:
     def skeletons(self) -> dict[int, str]:
         return {n: "".join(skeleton(text) for text, _ in own) for n, own in self._pieces.items()}
 
-    def our_comments(self) -> list[str]:
-        """The text of those that an earlier report left."""
-        own = (one for one in self._comments if attribute(one, "author") == AUTHOR)
-        return ["".join(comment.itertext()) for comment in own]
+    def clear_our_comments(self) -> list[str]:
+        """Take out those of an earlier report. Gives the text of any that stay, for a reply."""
+        members = sorted(self._archive.members)
+        lists = [name for name in members if re.fullmatch(r"word/comments[A-Z]\w+\.xml", name)]
+        answered = {attribute(e, "paraIdParent") for n in lists for e in self._archive.xml(n)} - {
+            None
+        }
+        kept, numbers, keys = [], set(), set()
+        for comment in [c for c in self._comments if attribute(c, "author") == word.OUR_COMMENTS]:
+            own = {attribute(paragraph, "paraId") for paragraph in comment} - {None}
+            if own & answered:
+                kept.append("".join(comment.itertext()))
+            else:
+                numbers.add(attribute(comment, "id"))
+                keys |= own
+                self._comments.remove(comment)
+        marks = ("{*}commentRangeStart", "{*}commentRangeEnd", "{*}commentReference")
+        for mark in [mark for mark in self._body.iter(*marks) if attribute(mark, "id") in numbers]:
+            (parent := mark.getparent()).remove(mark)
+            if tag(parent) == "r" and all(tag(child) == "rPr" for child in parent):
+                parent.getparent().remove(parent)
+        # Word lists each comment again in other parts, by its paragraph and then by a second key.
+        for name in sorted(lists, key=lambda name: "Extensible" in name) if keys else ():
+            for entry in list(root := self._part(name)):
+                if (
+                    own := {attribute(entry, "paraId"), attribute(entry, "durableId")} - {None}
+                ) & keys:
+                    keys |= own
+                    root.remove(entry)
+        return kept
 
     def with_comments(self, comments: Sequence[Comment]) -> bytes:
         used = (
@@ -94,7 +119,7 @@ class WordFile:
         for piece, by_offset in marks.items():
             for offset in sorted(by_offset, reverse=True):
                 self._insert(piece, offset, by_offset[offset])
-        return self._saved() if comments else self._content
+        return self._saved()
 
     def _place(self, paragraph: int, index: int, after: bool) -> tuple[Element, int]:
         """A child of a run, and an offset in it. One that is no text has only 0 and 1."""
@@ -144,7 +169,7 @@ class WordFile:
 
     def _comment(self, number: str, lines: Sequence[str]) -> Element:
         now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
-        comment = self._new("comment", id=number, author=AUTHOR, date=now, initials="rt")
+        comment = self._new("comment", id=number, author=word.OUR_COMMENTS, date=now, initials="rt")
         for line in lines:
             paragraph = etree.SubElement(comment, f"{self._namespace}p")
             run = etree.SubElement(paragraph, f"{self._namespace}r")
