@@ -52,7 +52,9 @@ def as_remark(text: Text, span: Span, line: str) -> Literal["sure", "doubtful", 
     if odds <= DOUBT or _has("tagged", line):
         return ""
     # A narrator may well speak of chapters, but a chatbot speaks of itself or to somebody.
-    return "sure" if odds > PROOF and _has("addressing", span.text.lower()) else "doubtful"
+    if odds > PROOF and _has("addressing", span.text.lower()):
+        return "sure"
+    return "doubtful" if _has("piece", line) or _has("craft", line) else ""
 
 
 def could_be_remark(line: str) -> bool:

@@ -108,3 +108,13 @@ def test_the_style_sheet_has_the_books_choices_and_its_names(cli, tmp_path):
         "name": "Nessa Holt",
         "aliases": ["Nessa"],
     }
+
+
+def test_a_drafts_speech_takes_the_books_marks_with_no_model(example, builtin):
+    first, second = (prose(800, seed, ("Ottilie", "Dunstan")) for seed in (1, 2))
+    pipeline = pipeline_for(example, builtin)
+    pipeline.attempt(1, drafts(first.translate(str.maketrans("“”", "‘’"))))
+    pipeline.attempt(2, drafts(f'"Go," he said, "and don\'t wait." She left. "Why?"\n\n{second}'))
+    book = Run(example).book
+    text = book.text(book.commit_at(2)).raw
+    assert text.startswith("‘Go,’ he said, ‘and don’t wait.’ She left. ‘Why?’") and "“" not in text

@@ -12,7 +12,7 @@ def inconsistency(kind_id: str, name: str, what: str, false_alarm: str) -> Kind:
     return Kind(
         kind_id,
         Severity.MINOR,
-        Scope.SENTENCE,
+        Scope.SCENE,  # its places may be anywhere, and no model should reword them
         what=what,
         why="Either way may be right, but a book that has both looks unedited.",
         false_alarm=false_alarm,

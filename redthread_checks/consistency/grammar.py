@@ -93,7 +93,7 @@ def sort_of(word: str) -> Sort:
         return "past"
     if word.endswith("ing") and word[4:]:
         return "verb"
-    stems = (word[:-1], word[:-2], f"{word[:-3]}y") if word.endswith("s") else ()
+    stems = [word.removesuffix("s"), word.removesuffix("es"), re.sub("ies$", "y", word)]
     of_stem: Sort = next((sorts[stem] for stem in stems if stem in sorts), "unknown")
     return "noun" if of_stem in ("adjective", "past", "function") else of_stem
 

@@ -55,7 +55,12 @@ def _companions(book: Concordance, use: Use) -> tuple[str, str]:
         before.lower().rstrip("."),
         is_mid_sentence(text, use.span.start - len(before) - 1),
     )
-    leads = before.istitle() and (inside or lower in lexicon.words("titles") or not _is_word(lower))
+    leads = before.istitle() and (
+        inside
+        or lower in lexicon.words("titles")
+        or lower in book.scene.names
+        or not _is_word(lower)
+    )
     after = after.removesuffix("'s").removesuffix("’s")
     return before.rstrip(".") * leads, after * (after[1:2].islower() and after[0].isupper())
 

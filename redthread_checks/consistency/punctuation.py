@@ -33,17 +33,23 @@ _SHAPE, _SPEECH = "Quotation marks and apostrophes", "Speech"
 # Feet and inches are straight in any book.
 _SHAPES = {"curly": re.compile("[“”‘’]"), "straight": re.compile(r"""["'](?<!\d.)""")}
 _LETTERS = re.compile(r"""(?:[^\W_]|[.,!?…"'“”‘’])*""")
-_SPOKEN = re.compile(r""".[*_]*[^\W\d_a-z].*[.,!?…—–-][*_]*["”'’]""")
+_SPOKEN = re.compile(r""".[*_]*[^\W\d_].*[.,!?…—–-][*_]*["”'’]""")
 
 
 def _speeches(text: Text) -> Iterator[tuple[Span, str]]:
-    """Those that open a paragraph or have a comma beside them, as a word in quotes does not."""
-    for span in text.dialogue:
+    """Those that open a sentence or have a comma beside them, as a word in quotes does not.
+
+    What follows one in its paragraph, in the same marks, is the rest of it.
+    """
+    last = (-1, "")
+    for span in (span for span in text.dialogue if span.text[0] in "\"“'‘"):
         lead = text.raw[max(0, span.start - 2) : span.start]
-        tagged = lead == ", " or span.text[-2:-1] == ","
-        spoken = (tagged or not lead.strip("\n")) and _SPOKEN.fullmatch(span.text)
-        if spoken and span.text[0] in "\"“'‘":
-            yield span, "double marks" if span.text[0] in '"“' else "single marks"
+        form = "double marks" if span.text[0] in '"“' else "single marks"
+        tagged = lead in (", ", ". ", "? ", "! ") or span.text[-2:-1] == "," or not lead.strip("\n")
+        goes_on = form == last[1] and text.raw.find("\n", last[0], span.start) < 0
+        if _SPOKEN.fullmatch(span.text) and (goes_on or (tagged and not span.text[1].islower())):
+            last = span.end, form
+            yield span, form
 
 
 def _forms(text: Text) -> dict[str, str]:
@@ -79,6 +85,15 @@ def _reshaped(book: Concordance, stray: Use, form: str) -> str | None:
     return "".join(letters)
 
 
+def _requoted(stray: Use, form: str) -> str | None:
+    """Not one with a quotation inside it, whose marks would have to change too."""
+    opening, inside, closing = stray.span.text[0], stray.span.text[1:-1], stray.span.text[-1]
+    swapped = str.maketrans("“”‘’\"'", "‘’“”'\"")
+    if re.search(r"""["“”‘]|(?<!\w)'""", inside):
+        return None
+    return opening.translate(swapped) + inside + closing.translate(swapped)
+
+
 def _quotation_marks(book: Concordance, everything: bool) -> Iterator[Choice]:
     topics = book.topics(_forms, 1 if everything else 2)
     if _SHAPE in topics:
@@ -94,7 +109,9 @@ def _quotation_marks(book: Concordance, everything: bool) -> Iterator[Choice]:
             for number, text in book.scenes(_forms, _SPEECH)
             for span, form in _speeches(text)
         )
-        yield settled(book, _SPEECH, uses)._replace(subject=_SPEECH)
+        choice = settled(book, _SPEECH, uses)._replace(subject=_SPEECH)
+        # An author may keep the other marks for thoughts, but a model has only forgotten.
+        yield choice if book.is_whole else choice._replace(mend=_requoted)
 
 
 _MARKS = Queries("Punctuation", _quotation_marks)
