@@ -139,3 +139,11 @@ def test_a_newcomers_slips_with_waive_are_named(cli, novel):
     assert "manuscript or the run first" in cli("waive", "7d57c8", *WHY, expect=2).err
     assert "quotation marks" in cli("waive", novel, "--reason", "It", "is", expect=2).err
     assert "overused_gesture throughout" in cli("waive", novel, "--kind", "tics", *WHY).out
+
+
+@pytest.mark.parametrize("damage", ["", "[[1, 2]]", '[["a", "b", "c", [], ["abcdef"]]]'])
+def test_a_damaged_record_of_checks_is_forgotten(cli, novel, tmp_path, damage):
+    cli("check", novel, expect=1)
+    (record,) = (tmp_path / "cache" / "checks").iterdir()
+    record.write_text(damage)
+    assert kinds(cli, novel, "--new") == ALL

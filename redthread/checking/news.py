@@ -7,8 +7,9 @@ import time
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import compress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from redthread.checking.review import News, Review
 from redthread.checking.waivers import finding_id, is_usage
@@ -32,6 +33,15 @@ class Seen(NamedTuple):
     summary: str
 
 
+class _Check(NamedTuple):
+    name: str
+    time: str
+    #: A hash of the text, and the sample by which its book is known.
+    text: str
+    sample: list[str]
+    findings: list[Seen]
+
+
 def compared_with_last(review: Review, draft: SavedDraft, remember: bool) -> News | None:
     """Checking the same text again compares it with the same earlier draft."""
     source = draft.paths[0].resolve()
@@ -39,35 +49,27 @@ def compared_with_last(review: Review, draft: SavedDraft, remember: bool) -> New
     text = content_hash("".join(text.hash for text in draft.texts))
     findings = (*review.findings, *(waived.finding for waived in review.waived))
     seen = [_seen(review, finding) for finding in findings]
-    others = [check for check in _remembered(file) if check["text"] != text]
+    others = [check for check in _remembered(file) if check.text != text]
     if remember:
-        now = {"name": source.name, "time": time.strftime("%Y-%m-%d %H:%M"), "text": text}
-        checks = [now | {"book": draft.sample, "findings": seen}, *others]
+        now = _Check(source.name, time.strftime("%Y-%m-%d %H:%M"), text, draft.sample, seen)
         with suppress(StorageError):  # without the record, only the next comparison is lost
-            write_atomically(file, json.dumps(checks[:CHECKS_KEPT]))
+            write_atomically(file, json.dumps([now, *others][:CHECKS_KEPT]))
     for last in others:
         # A chapter that was checked by itself is no earlier draft of the whole.
-        whole = last["name"] == source.name or draft.is_covered_by(last["book"])
-        if whole and share_kept(last["book"], draft.marks) >= KEPT:
-            before = [Seen(*one) for one in last["findings"]]
-            new = (
-                f
-                for f, is_new in zip(review.findings, _added(before, seen), strict=False)
-                if is_new
-            )
-            gone = (
-                one.summary
-                for one, went in zip(before, _added(seen, before, False), strict=True)
-                if went
-            )
-            return News(last["name"], last["time"], frozenset(new), tuple(gone))
+        whole = last.name == source.name or draft.is_covered_by(last.sample)
+        if whole and share_kept(last.sample, draft.marks) >= KEPT:
+            new = compress(review.findings, _added(last.findings, seen))
+            gone = compress(last.findings, _added(seen, last.findings, by_places=False))
+            return News(last.name, last.time, frozenset(new), tuple(one.summary for one in gone))
     return None
 
 
-def _remembered(file: Path) -> list[dict[str, Any]]:
+def _remembered(file: Path) -> list[_Check]:
+    """A record that cannot be read is as good as none."""
     try:
-        return list(json.loads(file.read_bytes()))
-    except (OSError, ValueError):
+        checks = [_Check(*one) for one in json.loads(file.read_bytes())]
+        return [one._replace(findings=[Seen(*seen) for seen in one.findings]) for one in checks]
+    except (OSError, ValueError, TypeError):
         return []
 
 

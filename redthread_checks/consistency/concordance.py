@@ -4,7 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping
 from functools import cache
 
-from redthread_core import Scene, Text
+from redthread_checks.caching import for_the_same_object
+from redthread_core import Past, Scene, Text
 
 #: Gives each form that a text has, with the topic that it is a form of.
 Reading = Callable[[Text], Mapping[str, str]]
@@ -32,16 +33,21 @@ class Concordance:
         """Each topic's forms. Of a draft, only the topics that the draft itself has."""
         forms = dict(self.forms(reading))
         if not self.is_whole:
-            memory = self.scene.past.memory(_topics_of(reading))
-            for topic in memory.known(forms.values()):
-                for number in _heard(memory.scenes(topic)):
-                    earlier = self.texts[number - 1].derive(_by_topic(reading))
-                    forms.update(dict.fromkeys(earlier[topic], str(topic)))
+            earlier = _kept_for(self.scene.past).setdefault(reading, {})
+            topics = set(forms.values())
+            for topic in topics - earlier.keys():
+                earlier[topic] = self._earlier_forms(reading, topic)
+            forms |= {form: topic for topic in topics for form in earlier[topic]}
         counts, found = Counter(forms.values()), dict[str, list[str]]()
         for form, topic in forms.items():
             if counts[topic] >= fewest_forms:
                 found.setdefault(topic, []).append(form)
         return {topic: sorted(found[topic]) for topic in sorted(found)}
+
+    def _earlier_forms(self, reading: Reading, topic: str) -> set[str]:
+        numbers = _heard(self.scene.past.memory(_topics_of(reading)).scenes(topic))
+        by_topic = _by_topic(reading)
+        return {form for n in numbers for form in self.texts[n - 1].derive(by_topic)[topic]}
 
     def scenes(self, reading: Reading, topic: str) -> Iterator[tuple[int, Text]]:
         """Those to search for a topic, in order."""
@@ -79,6 +85,12 @@ def is_in_book(scene: Scene) -> bool:
     return bool(scene.book) and scene.book[scene.number - 1].raw == scene.text.raw
 
 
+@for_the_same_object
+def _kept_for(past: Past) -> dict[Reading, dict[str, set[str]]]:
+    """A draft is checked again after each repair, against the same past."""
+    return {}
+
+
 def _heard(numbers: tuple[int, ...]) -> list[int]:
     """So that a draft costs no more at the end of a long book than at its start."""
     return sorted({*numbers[:SCENES_HEARD], *numbers[-SCENES_HEARD:]})
@@ -90,11 +102,13 @@ def _topics_of(reading: Reading) -> Callable[[Text], tuple[Hashable, ...]]:
 
 
 @cache
-def _by_topic(reading: Reading) -> Callable[[Text], dict[Hashable, list[str]]]:
-    def grouped(text: Text) -> dict[Hashable, list[str]]:
-        found: dict[Hashable, list[str]] = {}
+def _by_topic(reading: Reading) -> Callable[[Text], dict[str, tuple[str, ...]]]:
+    """In tuples, which the garbage collector soon stops looking at."""
+
+    def grouped(text: Text) -> dict[str, tuple[str, ...]]:
+        found: dict[str, tuple[str, ...]] = {}
         for form, topic in text.derive(reading).items():
-            found.setdefault(topic, []).append(form)
+            found[topic] = (*found.get(topic, ()), form)
         return found
 
     return grouped

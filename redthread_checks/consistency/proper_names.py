@@ -22,7 +22,7 @@ from redthread_checks.consistency.grammar import (
     word_before,
 )
 from redthread_checks.consistency.sounds import sounds, without_accents
-from redthread_checks.continuity.names import STRAY, names_in
+from redthread_checks.continuity import names as drifting
 from redthread_core import Finding, Scene, Text, check
 
 #: A name that the book uses this often needs no surname beside it to be known by.
@@ -39,7 +39,7 @@ _OWNED = re.compile(r"St\.? [A-Z][a-z]+['’]?s\b|[A-Z][a-z]+['’]?s [A-Z][a-z]
 
 
 def _by_sound(text: Text) -> dict[str, str]:
-    words = list({name.word.lower() for name in text.derive(names_in)})
+    words = list({name.word.lower() for name in text.derive(drifting.names_in)})
     return dict(zip(words, sounds(words, "name"), strict=True))
 
 
@@ -100,7 +100,7 @@ def _is_surname_adrift(book: Concordance, choice: Choice) -> bool:
         {_companions(book, use)[0] for use in uses} for uses in (choice.usual, choice.strays)
     )
     given = {name for name in usual if name and name.lower() not in lexicon.words("titles")}
-    return len(choice.strays) <= STRAY and strays <= given
+    return len(choice.strays) <= drifting.STRAY and strays <= given
 
 
 def _accented(stray: Use, form: str) -> str | None:

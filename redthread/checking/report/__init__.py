@@ -1,1 +1,1 @@
-"""The HTML report."""
+"""The findings as one web page, or as comments in a copy for Word."""
