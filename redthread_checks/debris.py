@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from redthread_checks import lexicon
 from redthread_checks.displayed import displayed
-from redthread_checks.remarks import as_remark, is_note
+from redthread_checks.remarks import as_remark, is_an_editors, is_note
 from redthread_core import Finding, Kind, Scene, Scope, Severity, Span, Text, check, words_in
 
 _TAGS = ("expendable", "debris")
@@ -221,7 +221,7 @@ def placeholders(scene: Scene) -> Iterator[Finding]:
     notes = (span for span in text.find(_SET_OFF) if is_note(text, span))
     for span in (*found, *(note for note in notes if not any(map(note.overlaps, found)))):
         is_link = text.raw.startswith(("(", "["), span.end)
-        if not is_link and not lexicon.pattern("remarks.found_document").search(span.text.lower()):
+        if not is_link and not is_an_editors(span):
             yield Finding("placeholder", span, "A placeholder stands where text should be.")
 
 

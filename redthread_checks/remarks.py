@@ -40,6 +40,11 @@ def is_note(text: Text, span: Span) -> bool:
     return not told and _has("missing", line) and _has("piece" if alone else "craft", line)
 
 
+def is_an_editors(span: Span) -> bool:
+    """Whether a note tells of damage to a found document, and not of a want of room."""
+    return _has("found_document", span.text.lower()) and not _has("excuse", span.text.lower())
+
+
 def as_remark(text: Text, span: Span, line: str) -> Literal["sure", "doubtful", ""]:
     """Whether some words speak to whoever asked for the text. `line` is their folded narration."""
     if not could_be_remark(line):

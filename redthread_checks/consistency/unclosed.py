@@ -118,11 +118,11 @@ def _speaker(text: Text, paragraph: Span) -> str:
 
 def _runs_on(text: Text, index: int, speech: Span) -> bool:
     """Whether the same speaker goes on in the next paragraph."""
-    here, (following, *_) = text.paragraphs[index], text.paragraphs[index + 1 : index + 2] or [None]
     if speech.text.rstrip("*_").endswith((":", ":—", ":--")):
         return True
-    if following is None:
+    if index + 1 == len(text.paragraphs):
         return False
+    here, following = text.paragraphs[index : index + 2]
     if following.text.lstrip("*_")[:1] not in ('"', "“", "'", "‘"):
         return _closes_later(text, index)
     if any(re.match(r"""["“]\s?['‘]""", one.text) for one in (here, following)):
