@@ -81,7 +81,7 @@ def truncation(scene: Scene) -> Iterator[Finding]:
     # Novelists do end on a signature, a date or a line of verse: short lines of their own.
     own_line = last.start == text.paragraphs[-1].start and not text.is_spoken(last.start)
     set_apart = own_line and (len(ending.split()) < 6 or last.text[-1] in "*_")
-    if text.paragraphs[-1].start in text.derive(displayed) and not scene.planned:
+    if not scene.planned and text.paragraphs[-1].start in text.derive(displayed):
         return
     if not set_apart or text.words[-1] in lexicon.words("unfinished") or scene.planned:
         yield Finding("truncated", last, "The last sentence is unfinished.")

@@ -31,8 +31,12 @@ def words(name: str) -> frozenset[str]:
 
 
 @cache
+def word_file(name: str) -> frozenset[str]:
+    return frozenset(word for line in lines(name) for word in line.split())
+
+
 def common_words() -> frozenset[str]:
-    return frozenset(word for line in lines("common_words") for word in line.split())
+    return word_file("common_words")
 
 
 @cache

@@ -98,7 +98,7 @@ def bible_of(review: Review, run: Run | None) -> Bible:
 
     times = timeline_of(facts)
     return Bible(
-        sheets_of(review.names, facts, [section.text for section in review.sections]),
+        sheets_of(review.names, facts, review.texts),
         tuple(fact for fact in times if not looks_back(fact)),
         tuple(filter(looks_back, times)),
         review,
@@ -110,10 +110,7 @@ def read_bible(paths: Sequence[Path], hints: Hints, write: bool, monitor: Monito
     bible = bible_of(review_paths(paths, hints, ModelOptions(), monitor), run)
     if not write:
         return bible
-    file, draft = (
-        corrections_file(*paths),
-        SavedDraft(paths, [s.text for s in bible.review.sections]),
-    )
+    file, draft = corrections_file(*paths), SavedDraft(paths, bible.review.texts)
     draft.take_over(BIBLE, file)
     sorts: tuple[Sort, ...] = ("place", "thing") if run else ("person", "place", "thing")
     add_to_file(
@@ -126,10 +123,5 @@ def read_bible(paths: Sequence[Path], hints: Hints, write: bool, monitor: Monito
 
 def _settled(bible: Bible, sort: Sort) -> list[Listed]:
     """A name that may be a slip is left out, since one that is in the file is never queried."""
-    entries = (sheet.entry for sheet in bible.of(sort) if sheet.entry.mentions > 1)
-    return [
-        Listed(name, tuple(aliases), entry.pronoun, entry.narrator or None)
-        for entry in entries
-        for name, aliases in [bible.review.undoubted(entry)]
-        if name
-    ]
+    entries = bible.review.settled(sheet.entry for sheet in bible.of(sort))
+    return [Listed(one.name, one.aliases, one.pronoun, one.narrator or None) for one in entries]

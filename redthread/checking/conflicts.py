@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from attrs import frozen
 
+from redthread.checking.review import waived_or_not
 from redthread.store.drafts import committed_draft
 from redthread_core import Finding
 from redthread_core.attempt import Draft, Pipeline
@@ -37,8 +38,7 @@ def _new_findings(book: Book, runner: Runner, after: int) -> Iterator[Finding]:
     for number, commit in book.committed():
         if number <= after:
             continue
-        then = (*commit.verdict.findings, *(waived.finding for waived in commit.verdict.waived))
-        known = {_identity(finding) for finding in then}
+        known = {_identity(finding) for finding in waived_or_not(commit.verdict)}
         now = judged_now(book, runner, number, committed_draft(book, number))
         own = (waived.finding for waived in now.waived if waived.reason == AUTHORSHIP)
         for finding in (*now.findings, *own):

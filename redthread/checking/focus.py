@@ -8,13 +8,13 @@ from pathlib import Path
 from attrs import evolve, field, frozen
 
 from redthread.checking.chapters import chapter_called, chapters_in
+from redthread.checking.places import further_places, is_usage, place_of, span_of
 from redthread.checking.review import Review
-from redthread.checking.waivers import is_usage
 from redthread.manuscript.drafts import KEPT, sentence_marks, share_kept
 from redthread.manuscript.reading import Manuscript, one_or_more
 from redthread.manuscript.structure.labels import label_of
 from redthread.monitor import Monitor
-from redthread_core import Finding, Related, Span
+from redthread_core import Finding
 
 
 @frozen
@@ -82,15 +82,13 @@ def in_scenes(review: Review, scenes: Collection[int]) -> Review:
 
 def _moved_into(scenes: Collection[int], finding: Finding) -> Finding:
     """The same inconsistency, with only those of its places that are in some scenes."""
-    assert finding.span is not None
-    usual, *others = finding.related
-    first = Related(finding.scene, finding.quote, finding.span.start, finding.correction)
-    if not (places := [place for place in (first, *others) if place.scene in scenes]):
+    every = (place_of(finding), *further_places(finding))
+    if not (places := [place for place in every if place.scene in scenes]):
         return finding
-    here = places[0]
-    span = Span(here.start, here.start + len(here.quote), here.quote)
-    related = (usual, *places[1:])
-    return evolve(finding, scene=here.scene, span=span, correction=here.correction, related=related)
+    here, related = places[0], (finding.related[0], *places[1:])
+    return evolve(
+        finding, scene=here.scene, span=span_of(here), correction=here.correction, related=related
+    )
 
 
 def keeping(review: Review, wanted: Callable[[Finding], bool]) -> Review:

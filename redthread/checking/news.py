@@ -11,8 +11,9 @@ from itertools import compress
 from pathlib import Path
 from typing import NamedTuple
 
-from redthread.checking.review import News, Review
-from redthread.checking.waivers import finding_id, is_usage
+from redthread.checking.places import is_usage
+from redthread.checking.review import News, Review, waived_or_not
+from redthread.checking.waivers import finding_id
 from redthread.config.user import cache_folder
 from redthread.manuscript.drafts import KEPT, SavedDraft, share_kept
 from redthread.phrasing import shortened
@@ -47,8 +48,7 @@ def compared_with_last(review: Review, draft: SavedDraft, remember: bool) -> New
     source = draft.paths[0].resolve()
     file = cache_folder() / "checks" / f"{content_hash(str(source.parent))[:16]}.json"
     text = content_hash("".join(text.hash for text in draft.texts))
-    findings = (*review.findings, *(waived.finding for waived in review.waived))
-    seen = [_seen(review, finding) for finding in findings]
+    seen = [_seen(review, finding) for finding in waived_or_not(review)]
     others = [check for check in _remembered(file) if check.text != text]
     if remember:
         now = _Check(source.name, time.strftime("%Y-%m-%d %H:%M"), text, draft.sample, seen)

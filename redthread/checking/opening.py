@@ -71,18 +71,16 @@ def review_paths(
     else:
         review, scenes = _review_files(paths, hints, registry, options, monitor, focus)
     if focus.compare or focus.new:
-        draft = SavedDraft(
-            [focus.against or paths[0]], [section.text for section in review.sections]
-        )
+        draft = SavedDraft([focus.against or paths[0]], review.texts)
         review = evolve(review, news=compared_with_last(review, draft, remember=not focus.against))
     if focus.new and (news := review.news):
         review = keeping(review, news.new.__contains__)
     elif focus.new:
         monitor.notice("No earlier draft of this book has been checked, so every finding is new.")
-    if focus.chapters or scenes:
-        review = (
-            in_chapters(review, focus.chapters) if focus.chapters else in_scenes(review, scenes)
-        )
+    if focus.chapters:
+        review = in_chapters(review, focus.chapters)
+    elif scenes:
+        review = in_scenes(review, scenes)
     return keeping(review, lambda finding: finding.kind in kinds) if kinds else review
 
 

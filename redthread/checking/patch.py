@@ -9,8 +9,8 @@ from itertools import groupby
 
 from attrs import evolve
 
+from redthread.checking.places import is_usage, place_of
 from redthread.checking.review import Review
-from redthread.checking.waivers import is_usage
 from redthread.decoding import read_text
 from redthread.manuscript.blocks import Block
 from redthread.manuscript.structure.sections import Section
@@ -66,9 +66,7 @@ def _usages_mended(review: Review) -> dict[int, str]:
     """The text of each scene in which a rarer form can safely be put right."""
     edits: dict[int, list[Edit]] = {}
     for finding in filter(is_usage, review.findings):
-        assert finding.span is not None
-        first = Related(finding.scene, finding.quote, finding.span.start, finding.correction)
-        for place in (first, *finding.related):
+        for place in (place_of(finding), *finding.related):
             if place.correction is not None:
                 edits.setdefault(place.scene, []).extend(_least(place, place.correction))
     mended = {}

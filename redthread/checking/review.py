@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
-from attrs import field, frozen
+from attrs import evolve, field, frozen
 
 from redthread.checking.chapters import Chapter, chapters_in
+from redthread.checking.places import place_of
 from redthread.checking.waivers import OF_NAMES, finding_id
 from redthread.manuscript.inline import shown_in
 from redthread.manuscript.omissions import Omission
@@ -75,6 +76,10 @@ class Review:
     @cached_property
     def _doubted(self) -> set[str]:
         return {finding.about for finding in self.findings if finding.kind in OF_NAMES}
+
+    @property
+    def texts(self) -> list[Text]:
+        return [section.text for section in self.sections]
 
     @property
     def words(self) -> int:
@@ -148,10 +153,12 @@ class Review:
         words = self.unmarked(place.scene, text.raw[first:last])
         return "…" * (first > whole.start) + words + "…" * (last < whole.end)
 
-    def undoubted(self, entry: Entry) -> tuple[str, list[str]]:
-        """Its name and aliases, without those that may be slips."""
-        names = [n for n in (entry.name, *entry.aliases) if self._doubted.isdisjoint(n.split())]
-        return (names[0], names[1:]) if names else ("", [])
+    def settled(self, entries: Iterable[Entry]) -> Iterator[Entry]:
+        """Those that are named more than once, without any form that may be a slip."""
+        for entry in entries:
+            names = [n for n in (entry.name, *entry.aliases) if self._doubted.isdisjoint(n.split())]
+            if names and entry.mentions > 1:
+                yield evolve(entry, name=names[0], aliases=tuple(names[1:]))
 
     def shown(self, scene: int, quote: str) -> str:
         """A quote as a reader sees it. Only in plain text are marks part of that."""
@@ -203,7 +210,7 @@ class Review:
             "severity": finding.severity,
             "message": finding.message,
             "scene": finding.scene,
-            "line": self.line(finding.scene, finding.span.start if finding.span else 0),
+            "line": self.line(finding.scene, place_of(finding).start),
             "quote": self.shown(finding.scene, finding.quote),
             "related": [
                 {
@@ -215,6 +222,11 @@ class Review:
                 for other in finding.related
             ],
         }
+
+
+def waived_or_not(judged: Review | Verdict) -> tuple[Finding, ...]:
+    """Every finding, with the waived ones last."""
+    return (*judged.findings, *(waived.finding for waived in judged.waived))
 
 
 def _marks(text: Text) -> set[int]:

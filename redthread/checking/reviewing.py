@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from attrs import evolve
 
-from redthread.checking.review import Review
+from redthread.checking.review import Review, waived_or_not
 from redthread.checking.side_by_side import facts_of, for_each_scene
 from redthread.checking.voice import infer_voice
 from redthread.events import SceneChecked, Working
@@ -113,7 +113,7 @@ def review_manuscript(
 
 def _without_echoes(verdict: Verdict, runner: Runner) -> Verdict:
     """A slip that code has found is not reported again for a model's finding it too."""
-    kinds, found = runner.registry.kinds, (*verdict.findings, *(w.finding for w in verdict.waived))
+    kinds, found = runner.registry.kinds, waived_or_not(verdict)
     by_code = [
         f
         for f in found
@@ -134,7 +134,7 @@ def _without_echoes(verdict: Verdict, runner: Runner) -> Verdict:
 
 def _with_each_name_once(verdicts: Sequence[Verdict]) -> tuple[Verdict, ...]:
     """A name that is spelt two ways is not reported again as one that has changed."""
-    every = (f for v in verdicts for f in (*v.findings, *(w.finding for w in v.waived)))
+    every = (finding for verdict in verdicts for finding in waived_or_not(verdict))
     spelt = {
         word
         for finding in every

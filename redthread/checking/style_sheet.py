@@ -15,14 +15,12 @@ from redthread.checking.review import Review
 from redthread.manuscript.edition import one_line
 from redthread.manuscript.inline import marked
 from redthread.manuscript.reading import Hints
-from redthread.memory.bible.sorting import Sort
+from redthread.memory.bible.sorting import HEADINGS, Sort
 from redthread.models.options import ModelOptions
 from redthread.monitor import Monitor
 from redthread.store.outputs import write_output
 from redthread_core import InputError, Usage
 from redthread_core.errors import PluginError
-
-_HEADINGS: dict[Sort, str] = {"person": "People", "place": "Places", "thing": "Things"}
 
 
 @frozen
@@ -41,7 +39,7 @@ class StyleSheet:
             own = (usage for usage in self.usages if usage.heading == heading)
             ordered = sorted(own, key=lambda u: (not u.subject, u.subject, u.forms[0][0].lower()))
             yield heading, list(map(_line, ordered))
-        for sort, heading in _HEADINGS.items():
+        for sort, heading in HEADINGS.items():
             if names := self._names(sort):
                 also = (f" (also {', '.join(others)})" * bool(others) for others in names.values())
                 yield heading, [name + others for name, others in zip(names, also, strict=True)]
@@ -57,13 +55,12 @@ class StyleSheet:
         ]
         return {"usages": usages} | {
             heading.lower(): [{"name": n, "aliases": a} for n, a in self._names(sort).items()]
-            for sort, heading in _HEADINGS.items()
+            for sort, heading in HEADINGS.items()
         }
 
     def _names(self, sort: Sort) -> dict[str, list[str]]:
         entries = sorted(self.review.names.of(sort), key=lambda entry: entry.name.casefold())
-        named = (self.review.undoubted(entry) for entry in entries if entry.mentions > 1)
-        return {name: aliases for name, aliases in named if name}
+        return {entry.name: list(entry.aliases) for entry in self.review.settled(entries)}
 
 
 def _line(usage: Usage) -> str:

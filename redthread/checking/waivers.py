@@ -7,6 +7,7 @@ from pathlib import Path
 
 from attrs import frozen
 
+from redthread.checking.places import is_usage
 from redthread.config import toml_files
 from redthread.decoding import read_text
 from redthread.manuscript.drafts import SavedDraft
@@ -49,11 +50,6 @@ def finding_id(finding: Finding) -> str:
 
 def is_slip(finding: Finding) -> bool:
     return finding.kind.startswith(("continuity_", "timeline_"))
-
-
-def is_usage(finding: Finding) -> bool:
-    """Whether it stands for every place of a rarer form. Its first related place is the usual."""
-    return finding.kind.startswith("consistency_") and bool(finding.about and finding.related)
 
 
 def _against(finding: Finding) -> str:

@@ -13,13 +13,12 @@ from redthread.cli.options import PATH, json_option, reading_options
 from redthread.cli.output import log, say, say_json
 from redthread.cli.progress import logging_monitor
 from redthread.memory.bible.sheets import Sheet, in_words, is_guess
-from redthread.memory.bible.sorting import Sort
+from redthread.memory.bible.sorting import HEADINGS
 from redthread.phrasing import counted, ranges, shortened
 from redthread_core import Fact
 
 #: Without --all: the people who get a sheet, their facts, and the names of each sort that follow.
 SHEETS, FACTS_EACH, NAMES = 12, 5, 30
-_HEADINGS: dict[Sort, str] = {"person": "People", "place": "Places", "thing": "Things"}
 
 
 def _show_fact(fact: Fact, words: str, book: Bible) -> None:
@@ -47,7 +46,7 @@ def _show_sheet(sheet: Sheet, book: Bible, everything: bool) -> None:
 
 
 def _show_names(book: Bible, everything: bool) -> None:
-    for sort, heading in _HEADINGS.items():
+    for sort, heading in HEADINGS.items():
         sheets = book.of(sort)
         if sheets:
             say(f"\n{heading} ({len(sheets)})", bold=True)

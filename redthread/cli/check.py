@@ -8,16 +8,17 @@ import click
 from attrs import evolve
 
 from redthread.api.manuscripts import check
+from redthread.checking.places import further_places, place_of
 from redthread.checking.ranking import Ranking, ranked
 from redthread.checking.review import Review
-from redthread.checking.waivers import finding_id, is_slip, is_usage
+from redthread.checking.waivers import finding_id, is_slip
 from redthread.cli.collector import collector_eased
 from redthread.cli.focus_options import focus_options
 from redthread.cli.options import PATH, json_option, model_options, reading_options
 from redthread.cli.output import emit, printable, say, say_json, say_table
 from redthread.cli.progress import logging_monitor
 from redthread.phrasing import counted, shortened
-from redthread_core import Finding, Kind, Related
+from redthread_core import Finding, Kind
 
 if TYPE_CHECKING:
     from redthread.checking.focus import Focus
@@ -27,19 +28,19 @@ TICS_SHOWN, EACH_KIND_SHOWN, QUERIES_SHOWN, PLACES_SHOWN = 10, 3, 10, 4
 
 
 def _show_finding(finding: Finding, review: Review, everything: bool) -> None:
-    start = finding.span.start if finding.span else 0
+    here = place_of(finding)
     new = "new: " * bool(review.news and finding in review.news.new)
     say(
-        f"  {review.place(finding.scene, start)}: {finding.severity}: {new}"
+        f"  {review.place(here.scene, here.start)}: {finding.severity}: {new}"
         f"{review.worded(finding)} [{finding_id(finding)}]",
         colour="red" if finding.blocks else None,
     )
     if finding.quote:
-        say(f"      {shortened(review.in_context(Related(finding.scene, finding.quote, start)))}")
+        say(f"      {shortened(review.in_context(here))}")
     for other in finding.related if is_slip(finding) else ():
         say(f"    against {review.place(other.scene, other.start)}:")
         say(f"      {shortened(review.shown(other.scene, other.quote))}")
-    others = finding.related[1:] if is_usage(finding) else ()
+    others = further_places(finding)
     if places := list(dict.fromkeys(review.place(other.scene, other.start) for other in others)):
         shown = places[: None if everything else PLACES_SHOWN]
         more = f"; and {len(places) - len(shown):,} more" * (shown != places)

@@ -56,6 +56,6 @@ def command(
         say(f"Waived {waiver.kind} {where}, in {waived.file or 'the journal'}.")
     if not waived.release:
         say(f"That dismisses {counted(waived.findings, 'finding')}.")
-    if waived.release:
-        show_release(path, waived.release)
-    return int(bool(waived.release and waived.release.still_held))
+        return 0
+    show_release(path, waived.release)
+    return int(bool(waived.release.still_held))

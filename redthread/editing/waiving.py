@@ -11,7 +11,7 @@ from attrs import field, frozen
 from redthread.checking.connected import open_pipeline
 from redthread.checking.explaining import kinds_called
 from redthread.checking.opening import review_paths, run_among
-from redthread.checking.review import Review
+from redthread.checking.review import Review, waived_or_not
 from redthread.checking.waivers import add_waivers, finding_id, is_slip, waiver_for
 from redthread.editing.syncing import Release, release
 from redthread.manuscript.drafts import SavedDraft
@@ -71,7 +71,7 @@ def waive_findings(
             "--kind or a --phrase."
         )
     review = review_paths([path], hints, options, monitor)
-    found = (*review.findings, *(waived.finding for waived in review.waived))
+    found = waived_or_not(review)
     kinds = [kind.id for name in wanted.kinds for kind in kinds_called(name, review.registry)]
     waivers = [_for_id(one, found, review, path, reason) for one in ids]
     waivers += [Waiver(kind, "", reason, throughout=True) for kind in kinds if not wanted.phrases]
@@ -79,7 +79,7 @@ def waive_findings(
     waivers = list(dict.fromkeys(waivers))
     count = sum(any(waiver.excuses(f) for waiver in waivers) for f in review.findings)
     if run is None:
-        draft = SavedDraft([path], [section.text for section in review.sections])
+        draft = SavedDraft([path], review.texts)
         return Waived(tuple(waivers), add_waivers(draft, waivers), findings=count)
     with run.locked(), run.journal.acting("waive"):
         run.copy.require_recorded()

@@ -14,6 +14,7 @@ from redthread_checks.consistency.choices import (
 )
 from redthread_checks.consistency.concordance import Concordance
 from redthread_checks.consistency.grammar import (
+    NOUNS,
     describes_next,
     is_determined,
     is_hyphenated,
@@ -73,7 +74,7 @@ def _settings(text: Text, span: Span) -> Iterator[tuple[str, Span]]:
             yield f"{before.lower()} {lower}", text.span(start, span.end)
     elif before.lower() == "the":
         is_head = not describes_next(text, span.end) and after != "of"
-        noun = title or sort_of(lower) in ("noun", "either", "unknown")
+        noun = title or sort_of(lower) in NOUNS
         if noun and lower not in listed("two_senses") and (is_head or not is_ordinary(lower)):
             yield "the", span
     elif lower in listed("called"):

@@ -9,6 +9,7 @@ from redthread_checks import lexicon
 from redthread_checks.consistency.choices import Choice, Queries, Use, inconsistency, settled
 from redthread_checks.consistency.concordance import Concordance
 from redthread_checks.consistency.grammar import (
+    NOUNS,
     describes_next,
     in_case_of,
     is_determined,
@@ -36,7 +37,6 @@ _HYPHENS = re.compile(r"-(?<=[^\W\d_]-)[^\W\d_]+(?:-[^\W\d_]+)*")
 _IN_LAW = re.compile(r"\b[a-z]+ in law\b")
 _LETTERS = re.compile(r"[^\W\d_]+")
 _NUMBER = re.compile(r"(?:twen|thir|for|fif|six|seven|eigh|nine)ty")
-_NOUNS = ("noun", "either", "unknown")
 
 
 class Sighting(NamedTuple):
@@ -137,8 +137,8 @@ def _is_noun_by_itself(one: Sighting) -> bool:
         return one.determined
     if listing and sort_of(first) == "adjective" and sort_of(last) != "unknown":
         return False
-    noun = sort_of(last) in _NOUNS or (sort_of(last) == "verb" and sort_of(first) in _NOUNS)
-    return noun and (one.determined or sort_of(first) in _NOUNS or first.endswith("ing"))
+    noun = sort_of(last) in NOUNS or (sort_of(last) == "verb" and sort_of(first) in NOUNS)
+    return noun and (one.determined or sort_of(first) in NOUNS or first.endswith("ing"))
 
 
 def _is_open_compound(one: Sighting, beside_hyphen: bool) -> bool:
@@ -150,9 +150,9 @@ def _is_open_compound(one: Sighting, beside_hyphen: bool) -> bool:
     if last in listed("particles"):
         ends = not after or after in listed("auxiliaries")
         return ends and before in ("a", "an", "the") and sort_of(first) in ("verb", "either")
-    leads = sort_of(first) in _NOUNS or (first.endswith("ing") and one.determined)
+    leads = sort_of(first) in NOUNS or (first.endswith("ing") and one.determined)
     if not leads or (len(first) < 3 and not beside_hyphen):
-        return beside_hyphen and one.determined and not one.describes and sort_of(last) in _NOUNS
+        return beside_hyphen and one.determined and not one.describes and sort_of(last) in NOUNS
     if first.endswith("s") and sort_of(first) != "unknown" and not first.endswith("ss"):
         return False
     if sort_of(last) in ("adjective", "past"):

@@ -22,16 +22,11 @@ class Concordance:
         self.texts = scene.book if self.is_whole else (*scene.past.texts, scene.text)
         self._indexes: dict[Reading, dict[str, list[int]]] = {}
 
-    def forms(self, reading: Reading) -> Mapping[str, str]:
-        """The book's or, for a draft, the draft's."""
-        found: dict[str, str] = {}
-        for text in self.texts if self.is_whole else self.texts[-1:]:
-            found.update(text.derive(reading))
-        return found
-
     def topics(self, reading: Reading, fewest_forms: int = 2) -> dict[str, list[str]]:
         """Each topic's forms. Of a draft, only the topics that the draft itself has."""
-        forms = dict(self.forms(reading))
+        forms: dict[str, str] = {}
+        for text in self.texts if self.is_whole else self.texts[-1:]:
+            forms.update(text.derive(reading))
         if not self.is_whole:
             earlier = _kept_for(self.scene.past).setdefault(reading, {})
             topics = set(forms.values())

@@ -14,7 +14,6 @@ _WORD = re.compile(r"[^\W_]*")
 
 
 class Convention(NamedTuple):
-    subject: str
     #: Which check it belongs to.
     group: str
     #: What each form is called, with its pattern and what a stray is changed to, if that is safe.
@@ -24,7 +23,7 @@ class Convention(NamedTuple):
 @cache
 def _conventions() -> dict[str, Convention]:
     return {
-        subject: Convention(subject, group, {f[0]: (f[1], (*f, None)[2]) for f in forms})
+        subject: Convention(group, {f[0]: (f[1], (*f, None)[2]) for f in forms})
         for group, subjects in lexicon.table("conventions").items()
         for subject, forms in subjects.items()
     }

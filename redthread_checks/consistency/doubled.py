@@ -51,7 +51,7 @@ def _is_slip(text: Text, span: Span) -> bool:
     before, after = word_before(text, span.start).lower(), word_after(text, span.end).lower()
     if word in listed("doubled_by_grammar"):
         return _is_ungrammatical(text, span, word, before, after)
-    if word in listed("doubled_for_effect") and word != "he":
+    if word in listed("doubled_for_effect"):
         return False
     if sort_of(word) == "function":
         if before in listed("take_prepositions") and word not in listed("determiners"):

@@ -10,6 +10,7 @@ from redthread_core import Span, Text
 
 #: "either" is often a noun and often a verb, as "fall" is. "past" is a verb in -ed or the like.
 Sort = Literal["noun", "either", "verb", "past", "adjective", "function", "unknown"]
+NOUNS = ("noun", "either", "unknown")
 _BEFORE = re.compile(r"([^\W_]+(?:['’-][^\W_]+)*['’]?|(?:Mrs?|Ms|Dr|St)\.)[*_]* [*_]*$")
 _AFTER = re.compile(r"[*_]* [*_]*([^\W_]+(?:['’-][^\W_]+)*)")
 _MID_SENTENCE = re.compile(r"(?:[^\W_]|[,;]|[^\W_]['’]|\b(?:Mrs?|Ms|Dr|St)\.)[*_]* [*_]*$")

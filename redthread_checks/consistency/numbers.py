@@ -8,7 +8,7 @@ from redthread_checks import lexicon
 from redthread_checks.consistency import conventions
 from redthread_checks.consistency.choices import Choice, Queries, Use, inconsistency, settled
 from redthread_checks.consistency.concordance import Concordance
-from redthread_checks.consistency.grammar import listed, sort_of, word_after, word_before
+from redthread_checks.consistency.grammar import NOUNS, listed, sort_of, word_after, word_before
 from redthread_checks.readers.numbers import number_words, value
 from redthread_core import Finding, Scene, Span, Text, check
 
@@ -34,9 +34,7 @@ def _counts_things(text: Text, span: Span) -> bool:
     labelled = before.lower() in listed("labels") or (before[1:] and before[0].isupper())
     if labelled and sort_of(before.lower()) != "function":
         return False
-    noun = (
-        after[2:].isalpha() and after.islower() and sort_of(after) in ("noun", "either", "unknown")
-    )
+    noun = after[2:].isalpha() and after.islower() and sort_of(after) in NOUNS
     return (
         (noun or after in ("more", "other"))
         and after not in listed("units")

@@ -181,7 +181,8 @@ def _listed_words(book: Concordance, everything: bool) -> Iterator[Choice]:
             else:
                 yield choice
         elif against_the_book and _outweighs(like, choice.usual, book):
-            yield from [_against(like, choice)] * (not everything)
+            if not everything:
+                yield _against(like, choice)
         elif choice.strays or (everything and variant.family not in endings):
             yield choice._replace(mend=_respelt)
     for family, (subject, *sides) in endings.items() if everything else ():
@@ -204,9 +205,10 @@ def _against(like: Sequence[Use], lone: Choice) -> Choice:
 
 def _sound_alikes(book: Concordance) -> Iterator[Choice]:
     """Words that no list has: invented ones, borrowed ones and misspellings."""
+    lookalikes = lexicon.word_file("lookalikes")
     for sound, words in book.topics(_by_sound).items():
         accented = len(set(map(without_accents, words))) == 1
-        distinct = _lookalikes().issuperset(words) or (min(map(len, words)) < 5 and not accented)
+        distinct = lookalikes.issuperset(words) or (min(map(len, words)) < 5 and not accented)
         if distinct or any(word in _variants() or word in listed("spelt_apart") for word in words):
             continue
         uses = (
@@ -217,7 +219,7 @@ def _sound_alikes(book: Concordance) -> Iterator[Choice]:
         )
         choice = settled(book, sound, uses)
         forms = {use.form for use in (*choice.usual, *choice.strays)}
-        if choice.strays and not _lookalikes().issuperset(forms):
+        if choice.strays and not lookalikes.issuperset(forms):
             if accented:
                 yield choice._replace(mend=_replaced)
             elif not _is_dialect(book, choice) and not side_by_side(book, choice):
@@ -242,11 +244,6 @@ def _is_dialect(book: Concordance, choice: Choice) -> bool:
         and all(book.texts[use.scene - 1].is_spoken(use.span.start) for use in odd)
         for plain, odd in (sides, sides[::-1])
     )
-
-
-@cache
-def _lookalikes() -> frozenset[str]:
-    return frozenset(word for line in lexicon.lines("lookalikes") for word in line.split())
 
 
 def _choices(book: Concordance, everything: bool) -> Iterator[Choice]:

@@ -8,8 +8,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from redthread.checking.places import further_places, place_of
 from redthread.checking.review import Review
-from redthread.checking.waivers import finding_id, is_usage
+from redthread.checking.waivers import finding_id
 from redthread.decoding import read_bytes
 from redthread.manuscript.blocks import Block
 from redthread.manuscript.edition import Chapter, Edition, one_line
@@ -46,7 +47,7 @@ def marked_docx(review: Review, paths: Sequence[Path]) -> bytes:
         places = [Related(finding.scene, span.text, span.start)] if span else []
         if anchor := next(filter(None, map(layout.anchor, (*places, *finding.related))), None):
             comments.append(Comment(*anchor, tuple(_lines(review, finding))))
-            others = finding.related[1:] if is_usage(finding) else ()
+            others = further_places(finding)
             again = (f"Here too. {finding.message} [{finding_id(finding)}]",)
             anchors = map(layout.anchor, others if len(others) <= PLACES else ())
             comments += (Comment(*other, again) for other in anchors if other and other != anchor)
@@ -57,9 +58,9 @@ def _lines(review: Review, finding: Finding) -> Iterator[str]:
     grave = " (blocking)" * finding.blocks
     yield f"{review.registry.kinds[finding.kind].name}{grave}. {review.worded(finding)}"
     if review.focus and finding.scene not in review.focus and finding.span:
-        later = Related(finding.scene, finding.quote, finding.span.start)
+        later = place_of(finding)
         yield f"The later passage, in {review.scene_name(finding.scene)}: {_cited(review, later)}"
-    others = finding.related[1:] if is_usage(finding) else ()
+    others = further_places(finding)
     for other in finding.related[: len(finding.related) - len(others)]:
         yield f"Compare {review.scene_name(other.scene)}: {_cited(review, other)}"
     if names := list(dict.fromkeys(review.scene_name(other.scene) for other in others)):

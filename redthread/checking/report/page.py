@@ -12,16 +12,17 @@ from typing import NamedTuple
 from jinja2 import Environment, FileSystemLoader
 
 from redthread.checking.bible import bible_of
+from redthread.checking.places import further_places, is_usage, place_of, span_of
 from redthread.checking.ranking import ranked
 from redthread.checking.report.pictures import columns_of, presence
 from redthread.checking.report.threads import scene_costs, thread_paths
 from redthread.checking.review import Review
 from redthread.checking.style_sheet import style_sheet_of
-from redthread.checking.waivers import finding_id, is_usage
+from redthread.checking.waivers import finding_id
 from redthread.manuscript.inline import shown_in
 from redthread.memory.bible.sheets import in_words, is_guess
 from redthread.store.run import Run
-from redthread_core import Finding, Related, Span, Text
+from redthread_core import Finding, Span, Text
 
 #: So many people get a sheet, with so many facts; and so many tics get a row.
 SHEETS, FACTS_EACH, TICS = 24, 6, 15
@@ -67,7 +68,7 @@ def render(review: Review, run: Run | None) -> str:
         paragraphs=lambda n: _paragraphs(review.sections[n - 1].text, by_scene[n], marks[n]),
         anchor_of=lambda finding: anchors[id(finding)],
         anchor_at=lambda scene, start: _paragraph_anchor(review, scene, start),
-        place_of=lambda f: Related(f.scene, f.quote, f.span.start if f.span else 0),
+        place_of=place_of,
         is_usage=is_usage,
         columns=columns,
         presence=presence(bible, columns),
@@ -90,7 +91,7 @@ def render(review: Review, run: Run | None) -> str:
 
 def _notes(review: Review) -> list[Note]:
     seen, notes = Counter[str](), []
-    for finding in sorted(review.findings, key=lambda f: (f.scene, f.span.start if f.span else 0)):
+    for finding in sorted(review.findings, key=lambda f: (f.scene, place_of(f).start)):
         seen[name := finding_id(finding)] += 1
         notes.append(Note(name + f"-{seen[name]}" * (seen[name] > 1), finding))
     return notes
@@ -103,9 +104,8 @@ def _marks(notes: Sequence[Note]) -> dict[int, list[tuple[Span, Note]]]:
         finding = note.finding
         if finding.span and len(finding.quote) < LONGEST_MARK:
             marks[finding.scene].append((finding.span, note))
-        for place in finding.related[1:] if is_usage(finding) else ():
-            span = Span(place.start, place.start + len(place.quote), place.quote)
-            marks[place.scene].append((span, note))
+        for place in further_places(finding):
+            marks[place.scene].append((span_of(place), note))
     return marks
 
 
@@ -122,7 +122,7 @@ def _paragraphs(
 ) -> Iterator[Paragraph]:
     beside, within = defaultdict(list), defaultdict(list)
     for note in notes:
-        beside[_index_at(text, note.finding.span.start if note.finding.span else 0)].append(note)
+        beside[_index_at(text, place_of(note.finding).start)].append(note)
     for span, note in marks:
         for index in range(_index_at(text, span.start), _index_at(text, span.end - 1) + 1):
             within[index].append((span, note))

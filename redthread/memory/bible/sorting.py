@@ -16,6 +16,7 @@ from redthread.memory.bible.words import (
 
 Sort = Literal["person", "place", "thing"]
 Pronoun = Literal["she", "he", "they", ""]
+HEADINGS: dict[Sort, str] = {"person": "People", "place": "Places", "thing": "Things"}
 
 #: A given name counts for as much as this many pronouns, and a third of those that were seen.
 GIVEN_NAME = 6
