@@ -131,10 +131,10 @@ def debris(scene: Scene) -> Iterator[Finding]:
         if not line.strip("░"):
             continue  # all speech
         if _LABEL_SIGNS.search(line) and lexicon.pattern("debris.label").match(line):
-            if not _is_the_storys(text, paragraph):
+            if scene.planned or not _is_the_storys(text, paragraph):
                 yield Finding("prompt_label", paragraph, "A planning label stands in the prose.")
         elif lexicon.pattern("debris.heading").fullmatch(paragraph.text):
-            if not _is_the_storys(text, paragraph):
+            if scene.planned or not _is_the_storys(text, paragraph):
                 yield Finding("heading", paragraph, "A heading or marker stands inside the scene.")
         elif lexicon.pattern("debris.reasoning").match(line):
             yield Finding("leaked_reasoning", paragraph, "The model is planning its answer.")
@@ -154,7 +154,8 @@ def debris(scene: Scene) -> Iterator[Finding]:
 
 def _remarks(text: Text, paragraph: Span, line: str) -> Iterator[Finding]:
     remark, aside = as_remark(text, paragraph, line), _aside(paragraph, text)
-    if (aside or remark) and not _is_the_storys(text, paragraph):
+    # A letter may use a chatbot's phrase, but not in a paragraph that is all in its manner too.
+    if (aside and remark == "sure") or ((aside or remark) and not _is_the_storys(text, paragraph)):
         message, sure = "This speaks to the user, not the reader.", bool(aside) or remark == "sure"
         yield Finding("chat_debris", aside or _last_remarks(text, paragraph), message, certain=sure)
 
@@ -169,7 +170,8 @@ def _last_remarks(text: Text, paragraph: Span) -> Span:
 
 def _is_the_storys(text: Text, paragraph: Span) -> bool:
     """A letter or a screen may say what a narrator may not, so long as it is not about the book."""
-    about_the_book = lexicon.pattern("remarks.craft").search(paragraph.text.lower())
+    signs = (lexicon.pattern("remarks.craft"), lexicon.pattern("remarks.never_shown"))
+    about_the_book = any(sign.search(paragraph.text.lower()) for sign in signs)
     return paragraph.start in text.derive(displayed) and not about_the_book
 
 

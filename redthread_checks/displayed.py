@@ -48,6 +48,8 @@ def _is_unfinished(line: str) -> bool:
 
 def _is_message(line: str, start: int) -> bool:
     """A model's script has neither italics throughout nor a speaker called Me."""
+    if lexicon.pattern("debris.label").match(line.lower()):
+        return False
     italic = line[0] in "*_" and line[1] != line[0] and line.endswith(line[0])
     return italic or line.lstrip("*_").lower().startswith("me:") or line[start:][:1].islower()
 
