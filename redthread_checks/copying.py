@@ -3,9 +3,11 @@
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
+from itertools import islice
 
 from redthread_checks import lexicon, meant
-from redthread_checks.grams import grams, merged
+from redthread_checks.cues import places
+from redthread_checks.grams import five_grams, grams, merged, trigrams
 from redthread_core import Finding, Kind, Related, Scene, Scope, Severity, Text, check
 
 #: The shortest run that counts as a repeat.
@@ -58,19 +60,38 @@ STUTTERING = Kind(
 )
 
 
-def long_runs(text: Text) -> tuple[int, ...]:
-    """Hashes take a third of the memory that the words would."""
+def _long_runs(text: Text) -> tuple[int, ...]:
     return tuple(map(hash, grams(text.words, RUN)))
+
+
+def _run_counts(text: Text) -> Counter[int]:
+    return Counter(text.derive(_long_runs))
+
+
+def _earlier_uses(scene: Scene) -> dict[int, list[int]]:
+    """The scenes of the first few uses of each run that the book has had before.
+
+    Such a run is made of five-word runs that it has had, so their index serves, and few are tried.
+    """
+    fives, memory = scene.text.derive(five_grams), scene.past.memory(five_grams)
+    known, parts, uses = places(fives, memory.known(fives)), RUN - 4, dict[int, list[int]]()
+    for first, last in zip(known, known[parts - 1 :], strict=False):
+        if last - first < parts and (key := scene.text.derive(_long_runs)[first]) not in uses:
+            likely = dict.fromkeys(min(map(memory.scenes, fives[first : last + 1]), key=len))
+            texts = scene.past.texts
+            found = (n for n in likely for _ in range(texts[n - 1].derive(_run_counts)[key]))
+            uses[key] = list(islice(found, meant.MOST_TIMES))
+    return {key: scenes for key, scenes in uses.items() if scenes}
 
 
 @check(LOOP, RECYCLED, cases=lexicon.cases("copying.repeats"), streams=True)
 def repeats(scene: Scene) -> Iterator[Finding]:
-    text, memory = scene.text, scene.past.memory(long_runs)
-    keys = text.derive(long_runs)
-    earlier = memory.known(keys)
-    first_seen = dict(zip(reversed(keys), range(len(keys) - 1, -1, -1), strict=True))
-    if not earlier and len(first_seen) == len(keys):
+    text, earlier = scene.text, _earlier_uses(scene)
+    fives = text.derive(five_grams)
+    if not earlier and len(fives) - len(set(fives)) < RUN - 4:
         return
+    keys = text.derive(_long_runs)
+    first_seen = dict(zip(reversed(keys), range(len(keys) - 1, -1, -1), strict=True))
     starts = [at for at, key in enumerate(keys) if key in earlier or first_seen[key] < at]
     starts = _unplanned(scene, starts)
     crowd = DENSE_SHARE * max(150, min(WINDOW, len(keys)))
@@ -80,13 +101,13 @@ def repeats(scene: Scene) -> Iterator[Finding]:
         span, key = text.word_span(first, count), keys[first]
         sparse = not certain and near <= FIGURE_ROOM
         if key in earlier:
-            rare = len(memory.scenes(key)) < meant.MOST_TIMES
+            rare = len(earlier[key]) < meant.MOST_TIMES
             if sparse and rare and meant.is_said_again(scene, first, count):
                 continue
-            number = memory.scenes(key)[0]
+            number = earlier[key][0]
             certain = certain and not (rare and meant.is_replayed(scene, span, number))
             source = scene.past.texts[number - 1]
-            origin = _origin(source, number, source.derive(long_runs).index(key), count)
+            origin = _origin(source, number, source.derive(_long_runs).index(key), count)
             message = f"{count} words repeat from scene {number}."
             yield Finding("recycled", span, message, (origin,), certain=certain)
         elif not (sparse and meant.is_figure(text, first, count, RUN)):
@@ -114,24 +135,20 @@ def _origin(source: Text, number: int, first: int, count: int) -> Related:
     return Related(number, span.text, span.start)
 
 
-def four_word_counts(text: Text) -> Counter[tuple[str, ...]]:
-    return Counter(grams(text.words, 4))
-
-
 @check(STUTTERING, cases=lexicon.cases("copying.stutters"), streams=True)
 def stutters(scene: Scene) -> Iterator[Finding]:
     text = scene.text
-    frequent = {gram for gram, n in four_word_counts(text).items() if n >= STUTTER}
-    if not frequent:
+    if max(Counter(text.derive(trigrams)).values(), default=0) < STUTTER:
         return
+    frequent = {gram for gram, n in Counter(grams(text.words, 4)).items() if n >= STUTTER}
     seen: dict[tuple[str, ...], list[int]] = {}
     excess = []
     for at, gram in enumerate(grams(text.words, 4)):
         if gram in frequent:
-            places = seen.setdefault(gram, [])
-            places.append(at)
-            most = STUTTER * (1 + (len(places) >= STUTTER and meant.is_called_for(scene, at, 4)))
-            if len(places) >= most and at - places[-most] <= WINDOW:
+            uses = seen.setdefault(gram, [])
+            uses.append(at)
+            most = STUTTER * (1 + (len(uses) >= STUTTER and meant.is_called_for(scene, at, 4)))
+            if len(uses) >= most and at - uses[-most] <= WINDOW:
                 excess.append(at)
     for first, count in merged(excess, 4):
         span = text.word_span(first, count)

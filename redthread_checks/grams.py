@@ -3,10 +3,20 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from redthread_checks import lexicon
+from redthread_core import Text
 
 
 def grams(words: Sequence[str], size: int) -> Iterator[tuple[str, ...]]:
     return zip(*(words[offset:] for offset in range(size)), strict=False)
+
+
+def trigrams(text: Text) -> tuple[int, ...]:
+    """Hashes take a third of the memory that the words would."""
+    return tuple(map(hash, grams(text.words, 3)))
+
+
+def five_grams(text: Text) -> tuple[int, ...]:
+    return tuple(map(hash, grams(text.words, 5)))
 
 
 def merged(starts: Iterable[int], size: int) -> list[tuple[int, int]]:

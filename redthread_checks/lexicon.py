@@ -3,7 +3,7 @@
 import re
 import tomllib
 from collections.abc import Callable, Iterable, Mapping
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -58,11 +58,27 @@ def pattern(name: str) -> re.Pattern[str]:
     return re.compile(expanded(source, table(file).get("terms", {})))
 
 
+class Cued:
+    """A pattern that may open with a comment, as in `(?#o'clock|noon)`.
+
+    The comment is a quicker pattern, without which this one cannot match.
+    """
+
+    def __init__(self, source: str, terms: Mapping[str, str]) -> None:
+        self._source, self._terms = source, terms
+        cue = source[3 : source.index(")")] if source.startswith("(?#") else ""
+        self.may_match = re.compile(expanded(cue, terms)).search
+
+    @cached_property
+    def whole(self) -> re.Pattern[str]:
+        return re.compile(expanded(re.sub(r"^\(\?#.*?\)", "", self._source), self._terms))
+
+
 @cache
-def patterns(name: str) -> list[re.Pattern[str]]:
+def patterns(name: str) -> list[Cued]:
     """The same alternatives, each by itself, so that they may name the same groups."""
     file, key = name.split(".")
-    return [re.compile(expanded(one, table(file).get("terms", {}))) for one in table(file)[key]]
+    return [Cued(one, table(file).get("terms", {})) for one in table(file)[key]]
 
 
 def expanded(source: str, terms: Mapping[str, str]) -> str:

@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 
 from redthread_checks import lexicon, work
+from redthread_checks.cues import word_places
 from redthread_checks.grams import content_words
 from redthread_core import Scene, Span, Text, words_in
 
@@ -29,16 +30,9 @@ def _planned_lines(scene: Scene) -> list[str]:
     return [scene.spec.summary, *work.work(scene)]
 
 
-def _word_places(text: Text) -> dict[str, list[int]]:
-    places: dict[str, list[int]] = {}
-    for at, word in enumerate(text.words):
-        places.setdefault(word, []).append(at)
-    return places
-
-
 def _starts(text: Text, wanted: tuple[str, ...]) -> list[int]:
     """Where some words occur, found by the rarest of them."""
-    places = text.derive(_word_places)
+    places = text.derive(word_places)
     rarest = min(range(len(wanted)), key=lambda n: len(places.get(wanted[n], ())))
     starts = (at - rarest for at in places.get(wanted[rarest], ()) if at >= rarest)
     return [at for at in starts if text.words[at : at + len(wanted)] == wanted]

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from sys import intern
 from typing import NamedTuple
 
 from redthread_checks import lexicon
@@ -10,7 +9,7 @@ from redthread_core import Span, Text
 
 #: Rates are judged over this many words, so that a long chapter is treated like a short scene.
 PAGE_CHARACTERS = 4800
-_WORD = re.compile(r"[a-zà-ÿ0-9]+(?:'[a-z]+)?")
+_WORD = re.compile(r"[a-zà-ÿ0-9][a-zà-ÿ0-9]*+(?:'[a-z]++)?")
 
 
 class Narrated(NamedTuple):
@@ -18,7 +17,6 @@ class Narrated(NamedTuple):
     #: Folded, with any speech masked.
     text: str
     words: list[str]
-    vocabulary: frozenset[str]
     has_speech: bool
 
 
@@ -27,8 +25,7 @@ def narrated(text: Text) -> list[Narrated]:
     masked, found = text.folded_narration, []
     for span in text.sentences:
         own = masked[span.start : span.end]
-        words = [*map(intern, _WORD.findall(own))]
-        found.append(Narrated(span, own, words, frozenset(words), "░" in own))
+        found.append(Narrated(span, own, _WORD.findall(own.strip("░")), "░" in own))
     return found
 
 
@@ -38,7 +35,7 @@ def matching(text: Text, name: str) -> Iterator[tuple[Narrated, re.Match[str]]]:
     if cues.isdisjoint(text.vocabulary):
         return
     for sentence in text.derive(narrated):
-        if not cues.isdisjoint(sentence.vocabulary) and (
+        if not cues.isdisjoint(sentence.words) and (
             found := lexicon.pattern(name).search(sentence.text)
         ):
             yield sentence, found

@@ -3,13 +3,12 @@
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cache, lru_cache
-from itertools import takewhile
 from typing import NamedTuple
 
 from redthread_checks import lexicon, meant
-from redthread_checks.grams import content_words, grams, merged
+from redthread_checks.cues import places
+from redthread_checks.grams import content_words, five_grams, merged, trigrams
 from redthread_checks.narration import narrated
-from redthread_checks.tells.diction import places, trigrams
 from redthread_checks.tells.gestures import gestures
 from redthread_core import Finding, Kind, Scene, Scope, Severity, Story, Text, check, words_in
 
@@ -92,7 +91,7 @@ def _over_budget(
     tens_of_thousands = (scene.past.words + scene.text.word_count) / 10_000
     least = allowance.free + allowance.rate * SLACK * tens_of_thousands
     here = Counter(keys)
-    repeated = dict(takewhile(lambda pair: pair[1] > 1, here.most_common()))
+    repeated = [key for key, count in here.items() if count > 1] if len(here) < len(keys) else []
     before = memory.counts(here.keys(), at_least=int(least)) | memory.counts(repeated)
     suspects = {key for key in (*before, *repeated) if here[key] + before.get(key, 0) > least}
     for at in places(keys, suspects) if suspects else ():
@@ -111,10 +110,6 @@ def _message(words: str, excess: Excess, scene: Scene) -> str:
         f"{words!r}: {excess.use} uses so far, in {so_far:,} words; "
         f"novelists use it up to {excess.human_rate:g} times in 10,000."
     )
-
-
-def five_grams(text: Text) -> tuple[int, ...]:
-    return tuple(map(hash, grams(text.words, 5)))
 
 
 @check(

@@ -2,7 +2,7 @@
 
 import re
 from functools import cache
-from itertools import pairwise
+from itertools import pairwise, repeat
 from math import sqrt
 from typing import Literal
 
@@ -50,7 +50,7 @@ def as_remark(text: Text, span: Span, line: str) -> Literal["sure", "doubtful", 
     if not could_be_remark(line):
         return ""
     weights, signs = _weights(), signs_in(span.text, line)
-    odds = weights[BIAS] + sum(weights.get(sign, 0) for sign in signs) / sqrt(len(signs))
+    odds = weights[BIAS] + sum(map(weights.get, signs, repeat(0.0))) / sqrt(len(signs))
     odds += span is text.paragraphs[-1]
     if odds > DOUBT and not text.dialogue and "said" in text.vocabulary:
         odds -= 2  # where speech has no quotation marks, a character may ask whether to go on

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 from itertools import accumulate, compress, pairwise
-from operator import eq
+from operator import eq, sub
 
 from redthread_checks import lexicon
+from redthread_checks.cues import places
 from redthread_checks.grams import content_words, merged
 from redthread_checks.narration import Narrated, beyond, narrated
 from redthread_core import Finding, Kind, Scene, Scope, Severity, Skip, Voice, check, words_in
@@ -62,7 +63,7 @@ def _voice(scene: Scene) -> Voice:
 def _plain(sentence: Narrated) -> bool:
     """Narration that is not speech, a thought or something quoted in italics."""
     italic = "*" in sentence.text or "_" in sentence.text
-    return not italic and sentence.vocabulary.isdisjoint(lexicon.words("thinking"))
+    return not italic and lexicon.words("thinking").isdisjoint(sentence.words)
 
 
 @check(
@@ -70,14 +71,14 @@ def _plain(sentence: Narrated) -> bool:
 )
 def point_of_view(scene: Scene) -> Iterator[Finding]:
     sentences, first_person = scene.text.derive(narrated), lexicon.words("first_person")
-    as_i = [s for s in sentences if not first_person.isdisjoint(s.vocabulary)]
+    as_i = [s for s in sentences if not first_person.isdisjoint(s.words)]
     planned = scene.planned is not None
     if _voice(scene).person == "third":
         slips = [sentence for sentence in as_i if _plain(sentence)]
         spans = [sentence.span for sentence in slips]
         crowded = list(beyond(STRAY_FIRST_PERSON, spans))
         # A letter speaks to somebody; a narrator who has slipped does not.
-        addressing = sum(not {"you", "your"}.isdisjoint(s.vocabulary) for s in sentences)
+        addressing = sum(not {"you", "your"}.isdisjoint(s.words) for s in sentences)
         sure = planned and bool(crowded) and 3 * addressing < len(spans)
         for span in spans if sure else (spans if planned else crowded)[:1]:
             yield Finding("pov_slip", span, "A third-person book says 'I'.", certain=sure)
@@ -113,7 +114,7 @@ def tense_of(sentence: Narrated, names: frozenset[str]) -> str:
                 present = inflected and verb not in lexicon.words("not_verbs")
             if present:
                 return "present"
-    if not lexicon.words("past_verbs").isdisjoint(sentence.vocabulary):
+    if not lexicon.words("past_verbs").isdisjoint(sentence.words):
         return "past"
     return "present" if lexicon.pattern("tells.present_clause").match(sentence.text) else ""
 
@@ -144,8 +145,7 @@ def tense(scene: Scene) -> Iterator[Finding]:
 def salad(scene: Scene) -> Iterator[Finding]:
     text, words = scene.text, scene.text.words
     glue = [0, *accumulate(map(lexicon.words("function").__contains__, words))]
-    counts = zip(glue, glue[SALAD_WORDS:], strict=False)
-    thin = [at for at, (before, after) in enumerate(counts) if after - before < SALAD_GLUE]
+    thin = places(map(sub, glue[SALAD_WORDS:], glue), frozenset(range(SALAD_GLUE)))
     for first, count in merged(thin, SALAD_WORDS):
         rough = text.word_span(first, count)
         # The window laps over sound sentences at both ends, which must not be cut with it.

@@ -72,16 +72,9 @@ class History:
     def _caught_up(self, digest: Digest) -> Mapping[Hashable, tuple[int, ...]]:
         index = self._indexes.setdefault(digest, {})
         for number in range(self._indexed[digest] + 1, len(self._texts) + 1):
-            keys = self._texts[number - 1].derive(digest)
-            once: tuple[int, ...] = (number,)
-            added = dict.fromkeys(keys, once)
-            for key, count in Counter(keys).most_common() if len(added) < len(keys) else ():
-                if count == 1:
-                    break
-                added[key] = once * count
-            for key in index.keys() & added.keys():
-                added[key] = index[key] + added[key]
-            index.update(added)
+            once, earlier = (number,), index.get
+            for key, count in Counter(self._texts[number - 1].derive(digest)).items():
+                index[key] = earlier(key, ()) + once * count
             self._indexed[digest] = number
         return index
 

@@ -58,10 +58,9 @@ class Runner:
         of_facts = {reader.id for reader in self.registry.readers if not reader.quotes_only}
         views = Views(scene, (s.id for s in statuses if s.status == "ran" and s.id in of_facts))
         checks = [check for check in self.registry.checks if not check.judges_plan]
-        jobs = {
-            c.id: partial(self._run_on_all, c, [*views.through(self.registry.reader_sets(c))], deep)
-            for c in checks
-        }
+        sets = {check.id: self.registry.reader_sets(check) for check in checks}
+        shown = {each: [*views.through(each)] for each in set(sets.values())}
+        jobs = {c.id: partial(self._run_on_all, c, shown[sets[c.id]], deep) for c in checks}
         probes = [check.id for check in checks if deep and Need.MODEL in check.needs]
         probed = dict(zip(probes, self.together([jobs[probe] for probe in probes]), strict=True))
         findings, waived = [], []

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterator
 
-_SENTENCE_END = re.compile(r"""[.!?…]+["'”’»)\]*_]*\s+|[。！？]+[」』”]*\s*""")
+_SENTENCE_END = re.compile(
+    r"""[.!?…。！？](?:(?<=[.!?…])[.!?…]*["'”’»)\]*_]*\s+|(?<=[。！？])[。！？]*[」』”]*\s*)"""
+)
 _ABBREVIATION = re.compile(
     r"\b(?:Mrs?|Ms|Dr|St|Mt|Prof|Rev|Capt|Col|Gen|Lt|Sgt|Mme|Mlle|Messrs|vs|[A-HJ-Z])$"
 )
@@ -12,7 +14,8 @@ _SPEECH_TAG = re.compile(
     r"(?:said|says|asked|asks|cried|called|replied|shouted|whispered|demanded|exclaimed)"
     r"(?: \w+ly)?[.,]"
 )
-_MARK = re.compile(r"""["“”„«»「」]|(?<!\w)['‘]|['’](?!\w)""")
+#: Any quotation mark but an apostrophe. A pattern that opens with a set is searched for faster.
+_MARK = re.compile(r"""["“”„«»「」'‘’](?:(?<!['‘’])|(?<=['‘])(?<!\w.)|(?<=['’])(?!\w))""")
 _ELISION = re.compile(
     r"(?:\d\ds?|em|tis|twas|twere|twould|cause|til|till|bout|round|n|ere|im|er|e|ad|ave|un)\b(?!-)"
 )

@@ -7,6 +7,8 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from functools import cached_property
+from itertools import accumulate
+from operator import attrgetter
 from sys import intern
 from typing import Any, TypeVar
 
@@ -17,10 +19,11 @@ from redthread_core.spans import Span
 
 T = TypeVar("T")
 
-_WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*")
+_WORD = re.compile(r"(\w++(?:'\w++)*+)")
 _PARAGRAPH = re.compile(r"\S(?:[^\n]*\S)?")
 _UNSPACED_SCRIPT = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]")
 _SPEECH_MASK = "░"
+_START = attrgetter("start")
 
 
 def fold(raw: str) -> str:
@@ -31,7 +34,7 @@ def fold(raw: str) -> str:
 
 def words_in(raw: str) -> list[str]:
     """The folded words of a string."""
-    return _WORD.findall(fold(raw))
+    return _WORD.findall(fold(raw).replace("_", " "))
 
 
 def count_words(raw: str) -> int:
@@ -66,7 +69,7 @@ class Text:
     @cached_property
     def words(self) -> tuple[str, ...]:
         """The folded words, without punctuation."""
-        return tuple(map(intern, _WORD.findall(self.folded)))
+        return self._words_and_starts[0]
 
     @cached_property
     def vocabulary(self) -> frozenset[str]:
@@ -100,7 +103,12 @@ class Text:
     @cached_property
     def word_starts(self) -> tuple[int, ...]:
         """The offset of each of `words`."""
-        return tuple(map(re.Match.start, _WORD.finditer(self.folded)))
+        return self._words_and_starts[1]
+
+    @cached_property
+    def _words_and_starts(self) -> tuple[tuple[str, ...], tuple[int, ...]]:
+        pieces = _WORD.split(self.folded.replace("_", " "))  # gaps and words in turn
+        return tuple(map(intern, pieces[1::2])), tuple(accumulate(map(len, pieces)))[:-1:2]
 
     @cached_property
     def _sentence_starts(self) -> list[int]:
@@ -124,11 +132,10 @@ class Text:
         return self.narration[offset : offset + 1] == _SPEECH_MASK
 
     def sentence_at(self, offset: int) -> Span:
-        return self.sentences[max(0, bisect_right(self._sentence_starts, offset) - 1)]
+        return self.sentences[(bisect_right(self._sentence_starts, offset) or 1) - 1]
 
     def paragraph_at(self, offset: int) -> Span:
-        index = bisect_right(self.paragraphs, offset, key=lambda paragraph: paragraph.start)
-        return self.paragraphs[max(0, index - 1)]
+        return self.paragraphs[(bisect_right(self.paragraphs, offset, key=_START) or 1) - 1]
 
     def sentences_around(self, span: Span) -> Span:
         """`span` widened to whole sentences."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
+from functools import cached_property
 from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
@@ -15,11 +16,10 @@ from redthread.decoding import normalised
 from redthread.manuscript.inline import marked
 from redthread.manuscript.omissions import Aside
 from redthread.resources import data
+from redthread_core import count_words
 
 # French spacing round punctuation, and the spaces in 10 000, are left unbreakable.
-_BINDING_SPACE = re.compile(
-    r"(?<![«‹—–])(?:(?<!\d)[\u00a0\u2007\u202f]|[\u00a0\u2007\u202f](?!\d))(?![»›;:!?%—–])"
-)
+_BINDING_SPACE = re.compile(r"[\u00a0\u2007\u202f](?<![«‹—–].)(?:(?<!\d.)|(?!\d))(?![»›;:!?%—–])")
 
 
 class Role(StrEnum):
@@ -73,6 +73,10 @@ class Block:
     cell: tuple[int, int] | None = None
     #: Its depth from 1, if it is in a list.
     item: int = 0
+
+    @cached_property
+    def words(self) -> int:
+        return count_words(self.text)
 
 
 @frozen

@@ -36,7 +36,7 @@ CAPITAL = inconsistency(
     "Two things with one name, such as the Guild and the guild of another town.",
 )
 _CAPITALISED = re.compile(r" (?<=[\w,;] )([A-ZÀ-Þ][^\W\d_]*[a-zß-ÿ])\b")
-_LOWER = re.compile(r"[ “‘\"*_(]([a-zß-ÿ][^\W\d_]+)")
+_LOWER = re.compile(r"[ “‘\"*_(]([a-zß-ÿ](?:[a-z]++|[^\W\d_])++)")
 
 
 def _forms(text: Text) -> dict[str, str]:

@@ -82,8 +82,9 @@ def _forms(text: Text) -> dict[str, str]:
     folded, idle = text.folded, lexicon.words("function")
     words = [word.removesuffix("'s") if "'" in word else word for word in text.words]
     forms = {word: word.rstrip("s") for word in set(words) if word[3:]}
-    for first, second in set(pairwise(words)):
-        if (first not in idle and second not in idle) or first + second in listed("joinable"):
+    joinable = listed("joinable")
+    for first, second in pairwise(words):
+        if (first not in idle and second not in idle) or first + second in joinable:
             forms[f"{first} {second}"] = (first + second).rstrip("s")
     for found in _IN_LAW.finditer(folded) if "law" in text.vocabulary else ():
         forms[found[0]] = found[0].replace(" ", "")
@@ -218,7 +219,7 @@ def _rejoined(stray: Use, form: str) -> str | None:
 
 
 def _choices(book: Concordance, everything: bool) -> Iterator[Choice]:
-    for topic, forms in book.topics(_forms, 1).items():
+    for topic, forms in book.topics(_forms, or_marked="-").items():
         hyphenated = any("-" in form for form in forms)
         if topic in listed("unlike") or not (hyphenated or len({f.count(" ") for f in forms}) > 1):
             continue

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping
 from functools import cache
+from itertools import compress
 
 from redthread_checks.caching import for_the_same_object
 from redthread_core import Past, Scene, Text
@@ -22,8 +23,13 @@ class Concordance:
         self.texts = scene.book if self.is_whole else (*scene.past.texts, scene.text)
         self._indexes: dict[Reading, dict[str, list[int]]] = {}
 
-    def topics(self, reading: Reading, fewest_forms: int = 2) -> dict[str, list[str]]:
-        """Each topic's forms. Of a draft, only the topics that the draft itself has."""
+    def topics(
+        self, reading: Reading, fewest_forms: int = 2, or_marked: str = ""
+    ) -> dict[str, list[str]]:
+        """The forms of each topic that has enough of them, or has one with `or_marked` in it.
+
+        Of a draft, only the topics that the draft itself has.
+        """
         forms: dict[str, str] = {}
         for text in self.texts if self.is_whole else self.texts[-1:]:
             forms.update(text.derive(reading))
@@ -33,11 +39,15 @@ class Concordance:
             for topic in topics - earlier.keys():
                 earlier[topic] = self._earlier_forms(reading, topic)
             forms |= {form: topic for topic in topics for form in earlier[topic]}
-        counts, found = Counter(forms.values()), dict[str, list[str]]()
-        for form, topic in forms.items():
-            if counts[topic] >= fewest_forms:
-                found.setdefault(topic, []).append(form)
-        return {topic: sorted(found[topic]) for topic in sorted(found)}
+        wanted = {topic for topic, n in Counter(forms.values()).items() if n >= fewest_forms}
+        wanted.update([forms[form] for form in forms if or_marked in form] if or_marked else ())
+        found: dict[str, list[str]] = {topic: [] for topic in sorted(wanted)}
+        chosen = set(compress(forms, map(wanted.__contains__, forms.values())))
+        for form in sorted(chosen):
+            found[forms[form]].append(form)
+        if self.is_whole:
+            self._indexes[reading] = _index(self.texts, reading, chosen)
+        return found
 
     def _earlier_forms(self, reading: Reading, topic: str) -> set[str]:
         numbers = _heard(self.scene.past.memory(_topics_of(reading)).scenes(topic))
@@ -55,10 +65,8 @@ class Concordance:
     def having(
         self, reading: Reading, topic: str, forms: Collection[str]
     ) -> Iterator[tuple[int, Text, str]]:
-        """Each scene with each of these forms that it has."""
+        """Each scene with each of these forms that it has. They are among those of `topics`."""
         if self.is_whole:
-            if reading not in self._indexes:
-                self._indexes[reading] = _index(self.texts, reading)
             for form in forms:
                 yield from ((n, self.texts[n - 1], form) for n in self._indexes[reading][form])
             return
@@ -67,10 +75,10 @@ class Concordance:
             yield from ((number, text, form) for form in forms if form in own)
 
 
-def _index(texts: Iterable[Text], reading: Reading) -> dict[str, list[int]]:
+def _index(texts: Iterable[Text], reading: Reading, forms: set[str]) -> dict[str, list[int]]:
     scenes = defaultdict(list)
     for number, text in enumerate(texts, 1):
-        for form in text.derive(reading):
+        for form in forms.intersection(text.derive(reading)):
             scenes[form].append(number)
     return scenes
 

@@ -6,7 +6,8 @@ from functools import cache, lru_cache
 from typing import Literal
 
 from redthread_checks import lexicon
-from redthread_core import Span, Text
+from redthread_checks.cues import word_places
+from redthread_core import Span, Text, words_in
 
 #: "either" is often a noun and often a verb, as "fall" is. "past" is a verb in -ed or the like.
 Sort = Literal["noun", "either", "verb", "past", "adjective", "function", "unknown"]
@@ -24,11 +25,12 @@ def listed(name: str) -> frozenset[str]:
 
 def places(text: Text, form: str) -> Iterator[Span]:
     """Where a folded word or phrase stands whole. A pattern for each would be slower to make."""
-    folded, at = text.folded, -1
-    while (at := folded.find(form, at + 1)) >= 0:
+    folded, index, first = text.folded, text.derive(word_places), _first_word(form)
+    for number in sorted((*index.get(first, ()), *index.get(f"{first}'s", ()))):
+        at = text.word_starts[number]
         end = at + len(form)
         before, after = folded[max(0, at - 2) : at], folded[end : end + 3]
-        if before[-1:].isalnum() or after[:1].isalnum():
+        if not folded.startswith(form, at) or after[:1].isalnum():
             continue
         contracted = after[:1] == "'" and after[1:2].isalpha() and after[1:2] != "s"
         address = after[:1] in "./@" and after[1:2].isalnum() and after[1:2] == text.raw[end + 1]
@@ -36,8 +38,16 @@ def places(text: Text, form: str) -> Iterator[Span]:
             yield text.span(at, end)
 
 
+@lru_cache(maxsize=1000)
+def _first_word(form: str) -> str:
+    return next(iter(words_in(form)), "")
+
+
 def word_before(text: Text, at: int) -> str:
     """As it is written; empty if punctuation comes between."""
+    *_, word, gap = ["", *text.raw[max(0, at - 24) : at].rsplit(" ", 2)]
+    if not gap and word.isalpha():  # the usual case, which the pattern is slow to find
+        return word
     found = _BEFORE.search(text.raw, max(0, at - 24), at)
     return found[1] if found else ""
 
@@ -48,7 +58,8 @@ def word_after(text: Text, at: int) -> str:
 
 
 def is_mid_sentence(text: Text, at: int) -> bool:
-    return bool(_MID_SENTENCE.search(text.raw, max(0, at - 9), at))
+    plain = at > 1 and text.raw[at - 1] == " " and text.raw[at - 2].isalpha()
+    return plain or bool(_MID_SENTENCE.search(text.raw, max(0, at - 9), at))
 
 
 def is_hyphenated(text: Text, span: Span) -> bool:

@@ -9,6 +9,7 @@ from redthread_checks.consistency import conventions
 from redthread_checks.consistency.choices import Choice, Queries, Use, inconsistency, settled
 from redthread_checks.consistency.concordance import Concordance
 from redthread_checks.consistency.grammar import NOUNS, listed, sort_of, word_after, word_before
+from redthread_checks.cues import uses_of
 from redthread_checks.readers.numbers import number_words, value
 from redthread_core import Finding, Scene, Span, Text, check
 
@@ -53,8 +54,8 @@ def _counted(text: Text) -> list[tuple[str, str, Span]]:
             found.append((_SMALL if number <= 10 else _LARGE, "figures", span))
         elif number >= 1000 and not (span.text.isdecimal() and 1500 < number < 2100):
             found.append((_THOUSANDS, "a comma" if "," in span.text else "no comma", span))
-    spelt, words = _spelt(), text.words
-    for at in (at for at, word in enumerate(words) if word in spelt):
+    words = text.words
+    for at in uses_of(text, _spelt()):
         if at and words[at - 1] in number_words():
             continue
         compound = words[at].endswith("ty") and words[at + 1 : at + 2] in _units()

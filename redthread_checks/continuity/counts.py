@@ -9,6 +9,7 @@ from typing import NamedTuple
 from redthread_checks import lexicon
 from redthread_checks.continuity.comparing import NOW, between, contradiction, earlier, stated
 from redthread_checks.continuity.nearby import is_rare, recent_texts, stem, ties, words_around
+from redthread_checks.cues import figures, matches
 from redthread_checks.readers.numbers import value
 from redthread_checks.readers.vouching import explains, passage_at, quotable, source_at
 from redthread_core import Finding, Need, Related, Scene, Source, Span, Text, check
@@ -45,14 +46,17 @@ class Counted(NamedTuple):
     said: Count
 
 
+def _numbers_in(text: Text) -> list[re.Match[str]]:
+    return list(matches(text, "counting.counted", lexicon.words("numbers") | text.derive(figures)))
+
+
 def counts_in(text: Text) -> list[Count]:
     found = []
-    for match in lexicon.pattern("counting.counted").finditer(text.folded):
+    for match in text.derive(_numbers_in):
         lead = text.folded[max(0, match.start() - 24) : match.start()]
         noun, definite = match["noun"] or "", lexicon.pattern("counting.definite").search(lead)
-        if noun in lexicon.words("function") | lexicon.words("fleeting_units") or (
-            not noun and not lead.endswith("all ")
-        ):
+        idle = noun in lexicon.words("function") or noun in lexicon.words("fleeting_units")
+        if idle or (not noun and not lead.endswith("all ")):
             continue
         vague = lexicon.pattern("counting.vague_before").search(lead) or lexicon.pattern(
             "counting.vague_after"
@@ -156,8 +160,10 @@ def _is_close(new: Count, old: Count) -> bool:
 
 def _has_number(text: Text, span: Span, number: int) -> bool:
     passage = passage_at(text, span.start)
-    found = lexicon.pattern("counting.counted").finditer(text.folded, passage.start, passage.end)
-    return any(value(match["count"]) == number for match in found)
+    found = text.derive(_numbers_in)
+    first = bisect_left(found, passage.start, key=re.Match.start)
+    last = bisect_left(found, passage.end, key=re.Match.start)
+    return any(value(match["count"]) == number for match in found[first:last])
 
 
 def _may_be_a_slip(scene: Scene, new: Count, old: Counted, measure: bool) -> bool:

@@ -169,7 +169,8 @@ def _stays_dead(scene: Scene, name: str, death: Fact) -> bool:
         acts.search(text.narration) for _, text in since
     ):
         return False
-    return sum(bool(acts.search(text.narration)) for text in scene.book[scene.number :]) < 2
+    later = (text for text in scene.book[scene.number :] if acts.search(text.narration))
+    return len(list(islice(later, 2))) < 2
 
 
 def _relative_acting(scene: Scene, name: str, loss: Fact) -> Iterator[Span]:

@@ -76,9 +76,9 @@ def _keys(name: Name) -> Iterator[tuple[str, str]]:
         yield "after", name.after
 
 
-def _lower_case_words(text: Text) -> frozenset[str]:
-    typed = (word.strip(".,;:!?\"'“”‘’*_") for word in set(text.raw.split()))
-    return frozenset(filter(str.islower, typed))
+def _lower_case_words(texts: Iterable[Text]) -> frozenset[str]:
+    typed = set[str]().union(*(text.raw.split() for text in texts))
+    return frozenset(filter(str.islower, (word.strip(".,;:!?\"'“”‘’*_") for word in typed)))
 
 
 class _Index:
@@ -89,7 +89,7 @@ class _Index:
         self.counts: Counter[str] = Counter()
         #: The words whose capital is somewhere not just a sentence's, and those that have none.
         self.inside: set[str] = set()
-        self.lower = frozenset[str]().union(*map(_lower_case_words, self.texts.values()))
+        self.lower = _lower_case_words(self.texts.values())
         #: The first use of each word that has a key, and its scene.
         self.sharing: dict[tuple[str, str], dict[str, tuple[int, Name]]] = {}
         seen = set()
@@ -130,8 +130,9 @@ def names(scene: Scene) -> Iterator[Finding]:
             yield Finding("continuity_name", *between(scene, fact, old, sure))
     index, seen = _index_for(scene), set()
     for new in text.derive(names_in):
-        sentence = text.sentence_at(new.start)
-        if new.word in seen or sentence.start in taken or not _is_stray(new, index, scene):
+        if new.word in seen or not _is_stray(new, index, scene):
+            continue
+        if (sentence := text.sentence_at(new.start)).start in taken:
             continue
         seen.add(new.word)
         if found := _usual_form(scene, new, index):

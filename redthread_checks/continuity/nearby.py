@@ -48,10 +48,7 @@ def clipped(word: str) -> str:
 
 
 def _stem_counts(text: Text) -> Counter[str]:
-    counts: Counter[str] = Counter()
-    for word, count in Counter(text.words).items():
-        counts[stem(word)] += count
-    return counts
+    return Counter(map(stem, text.words))
 
 
 def uses(scene: Scene, word_stem: str) -> int:
@@ -60,7 +57,7 @@ def uses(scene: Scene, word_stem: str) -> int:
         scene.number * bool(scene.book),
     )
     around = texts[max(0, at - SCENES_ROUND) : at + SCENES_ROUND + 1]
-    return sum(text.derive(_stem_counts)[word_stem] for text in around)
+    return sum(text.derive(_stem_counts).get(word_stem, 0) for text in around)
 
 
 def is_rare(scene: Scene, word_stem: str, leeway: int = 1) -> bool:

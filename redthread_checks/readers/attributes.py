@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 from functools import cache
-from itertools import compress, count
 
 from redthread_checks import lexicon
+from redthread_checks.cues import figures, sentences_with
 from redthread_checks.readers import descriptions
 from redthread_checks.readers.discourse import Discourse, discourse
 from redthread_checks.readers.rules import read_by, rules
@@ -33,12 +33,9 @@ def _cases() -> list[Case]:
 
 @reader(languages=lexicon.ENGLISH, cases=_cases)
 def attributes(scene: Scene) -> Iterator[Fact]:
-    talk, by_cue, text = discourse(scene), _rules_by_cue(), scene.text
-    present = {word for word in text.vocabulary if word in by_cue or word[0].isdigit()}
-    cued: dict[Span, list[str]] = {}
-    for at in compress(count(), map(present.__contains__, text.words)):
-        cued.setdefault(text.sentence_at(text.word_starts[at]), []).append(text.words[at])
-    for sentence, words in cued.items():
+    talk, text = discourse(scene), scene.text
+    cues = text.derive(figures).union(text.vocabulary.intersection(_rules_by_cue()))
+    for sentence, words in sentences_with(text, cues).items():
         read = set()
         for fact in _facts(talk, sentence, words) if len(sentence.text) <= LONGEST_SENTENCE else ():
             key = fact.subject, fact.predicate, fact.object * (fact.kind is FactKind.EVENT)

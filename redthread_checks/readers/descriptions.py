@@ -29,6 +29,8 @@ def cues() -> frozenset[str]:
 def descriptions(talk: Discourse, span: Span) -> Iterator[Fact]:
     sentence = Sentence(talk, span)
     for at, word in enumerate(sentence.words):
+        if word not in cues() and not word.isupper():
+            continue
         facts = [
             *(_sided(sentence, at) if word in _SIDES else ()),
             *(_qualified(sentence, at) if word in lexicon.words("qualities") else ()),

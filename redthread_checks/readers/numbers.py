@@ -1,7 +1,7 @@
 """Numbers as prose spells them."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 from redthread_checks import lexicon
 
@@ -12,6 +12,7 @@ def number_words() -> dict[str, int]:
     return values
 
 
+@lru_cache(maxsize=4096)
 def value(spelt: str) -> int:
     """ "eight hundred and six", "twenty-fifth", "two dozen" or "1,200"."""
     total = group = 0

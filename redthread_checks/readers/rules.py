@@ -8,7 +8,7 @@ from typing import Any
 from redthread_checks import lexicon
 from redthread_checks.readers.discourse import Discourse
 from redthread_checks.readers.numbers import value
-from redthread_checks.readers.vouching import explains, source_at
+from redthread_checks.readers.vouching import explains, folded, source_at
 from redthread_core import Fact, FactKind, Source, Span
 
 Rule = Mapping[str, Any]
@@ -20,16 +20,21 @@ def rules() -> list[Rule]:
 
 
 @cache
+def _cued(pattern: str) -> lexicon.Cued:
+    return lexicon.Cued(pattern, lexicon.table("reading")["terms"])
+
+
 def compiled(pattern: str) -> re.Pattern[str]:
-    return re.compile(lexicon.expanded(pattern, lexicon.table("reading")["terms"]))
+    return _cued(pattern).whole
 
 
 def read_by(rule: Rule, cue: str, sentence: Span, talk: Discourse) -> Iterator[Fact]:
-    plain = talk.plain(sentence)
-    for pattern in rule["patterns"]:
-        for found in compiled(pattern).finditer(plain):
-            if fact := _fact(rule, cue, found, sentence, talk):
-                yield fact
+    words = folded(talk.text, sentence).replace("*", " ").replace("_", " ")
+    for pattern in map(_cued, rule["patterns"]):
+        if pattern.may_match(words):
+            for found in pattern.whole.finditer(talk.plain(sentence)):
+                if fact := _fact(rule, cue, found, sentence, talk):
+                    yield fact
 
 
 def _fact(

@@ -1,12 +1,12 @@
 """Wrong words and worn ones."""
 
 import re
-from collections.abc import Container, Hashable, Iterable, Iterator
+from collections.abc import Iterator
 from functools import cache
-from itertools import compress, count
 
 from redthread_checks import lexicon
-from redthread_checks.grams import grams, merged
+from redthread_checks.cues import places, word_places
+from redthread_checks.grams import merged, trigrams
 from redthread_core import Finding, Kind, Scene, Scope, Severity, Text, check
 
 #: A page may have this many stock phrases before they are reported; a novelist has the odd one.
@@ -60,9 +60,7 @@ def _confusions() -> list[tuple[str, str, str]]:
 def homophones(scene: Scene) -> Iterator[Finding]:
     text = scene.text
     for cue, pattern, right in _confusions():
-        if cue not in text.vocabulary:
-            continue
-        for found in _near(cue, pattern, text.folded):
+        for found in _near(cue, pattern, text) if cue in text.vocabulary else ():
             span = text.span(*found.span(1))
             proper = right.capitalize() if span.text[0].isupper() else right
             message = f"{span.text!r} should be {proper!r}."
@@ -75,11 +73,11 @@ def homophones(scene: Scene) -> Iterator[Finding]:
             )
 
 
-def _near(cue: str, pattern: str, folded: str) -> Iterator[re.Match[str]]:
+def _near(cue: str, pattern: str, text: Text) -> Iterator[re.Match[str]]:
     """Searching only beside the cue is many times quicker than searching the whole text."""
-    compiled, at = re.compile(pattern), -1
-    while (at := folded.find(cue, at + 1)) >= 0:
-        found = compiled.search(folded, max(0, at - 14), at + len(cue) + 30)
+    compiled = re.compile(pattern)
+    for at in map(text.word_starts.__getitem__, text.derive(word_places)[cue]):
+        found = compiled.search(text.folded, max(0, at - 14), at + len(cue) + 30)
         if found and found.start(1) == at:
             yield found
 
@@ -87,14 +85,6 @@ def _near(cue: str, pattern: str, folded: str) -> Iterator[re.Match[str]]:
 @cache
 def _stock_phrases() -> frozenset[int]:
     return frozenset(hash(tuple(line.split())) for line in lexicon.lines("stock_phrases"))
-
-
-def trigrams(text: Text) -> tuple[int, ...]:
-    return tuple(map(hash, grams(text.words, 3)))
-
-
-def places(keys: Iterable[Hashable], wanted: Container[Hashable]) -> list[int]:
-    return list(compress(count(), map(wanted.__contains__, keys)))
 
 
 @check(

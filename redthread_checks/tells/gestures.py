@@ -63,7 +63,7 @@ def _stems(name: str) -> dict[str, str]:
 def _is_a_things(sentence: Narrated, at: int) -> bool:
     """Lights blink, the wind sighs and the dark swallows, and none of that is a gesture."""
     words, things = sentence.words, lexicon.words("restless_things")
-    if things.isdisjoint(sentence.vocabulary):
+    if things.isdisjoint(sentence.words):
         return False
     if words[at].endswith("ing") and not things.isdisjoint(words[at + 1 : at + REACH]):
         return not at or words[at + 1] not in lexicon.words("function")
@@ -89,7 +89,7 @@ def gestures(text: Text) -> list[Gesture]:
     )
     cues, found = parts.union(bare), []
     for sentence in text.derive(narrated):
-        if cues.isdisjoint(sentence.vocabulary):
+        if cues.isdisjoint(sentence.words):
             continue
         words = sentence.words
         for at, word in enumerate(words):

@@ -68,7 +68,7 @@ FLAT_RHYTHM = Kind(
 
 
 def _past_perfect(sentence: Narrated) -> bool:
-    if sentence.has_speech or ("had" not in sentence.vocabulary and "'d " not in sentence.text):
+    if sentence.has_speech or ("had" not in sentence.words and "'d " not in sentence.text):
         return False
     return lexicon.pattern("tells.past_perfect").search(sentence.text) is not None
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from redthread_checks import lexicon
+from redthread_checks.cues import matches
 from redthread_checks.readers.numbers import value
 from redthread_checks.readers.vouching import passage_at, source_at
 from redthread_checks.timeline.moments import Date, Hour, Placed
@@ -31,9 +32,7 @@ class Gap(NamedTuple):
 
 
 def _durations(text: Text) -> Iterator[tuple[int, str, Span]]:
-    if text.vocabulary.isdisjoint(("hours", "days", "weeks")):
-        return
-    for found in lexicon.pattern("times.durations").finditer(text.folded):
+    for found in matches(text, "times.durations", {"hours", "days", "weeks"}):
         near = text.folded[max(0, found.start() - 30) : found.end() + 20]
         running = lexicon.pattern("times.running").search(near)
         if running and source_at(text, found.start()) in (Source.NARRATOR, Source.SPEAKER):

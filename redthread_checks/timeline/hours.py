@@ -7,7 +7,8 @@ from itertools import pairwise
 
 from redthread_checks import lexicon
 from redthread_checks.continuity.nearby import recent_texts
-from redthread_checks.timeline.moments import NIGHT, Hour, Placed
+from redthread_checks.cues import matches
+from redthread_checks.timeline.moments import NIGHT, Hour, Placed, names
 from redthread_checks.timeline.parsing import is_here_and_now, moments
 from redthread_checks.timeline.recent import slip, slip_of_time
 from redthread_core import Finding, Scene, Span, Text, check
@@ -84,9 +85,11 @@ def _clashing_light(text: Text, hour: Hour, start: int, end: int) -> Iterator[re
 def daylight(scene: Scene) -> Iterator[Finding]:
     text, reported = scene.text, set()
     stated = [(hour, placed.moment.span) for hour, placed in _hours_now(scene.number, text)]
-    starts, lit = [span.start for _, span in stated], "moon" in text.folded or "star" in text.folded
+    starts = [span.start for _, span in stated]
+    lit = text.vocabulary.intersection(names("night_lights"))
     # Stars say that it is night as well as a clock does.
-    starlit = [(NIGHT, text.span(*found.span())) for found in _seen(text, "stars")] if lit else []
+    stars = (text.span(*m.span()) for m in matches(text, "times.stars", lit, text.folded_narration))
+    starlit = [(NIGHT, span) for span in stars if is_here_and_now(text, span)]
     for hour, span in (one for one in (*stated, *starlit) if one[0].whole_day):
         wrong = next(
             _clashing_light(text, hour, span.end, _lasts_until(text, hour, span, starts)), None
@@ -98,7 +101,7 @@ def daylight(scene: Scene) -> Iterator[Finding]:
                 "timeline_daylight",
                 *slip(scene, text.span(*wrong.span()), message, (scene.number, text, span)),
             )
-    if dark := lexicon.pattern("times.no_moon").search(text.folded_narration if lit else ""):
+    if dark := next(matches(text, "times.no_moon", lit, text.folded_narration), None):
         span = text.span(*dark.span())
         if moon := next(
             _seen(text, "moon", span.end, _lasts_until(text, Hour(0, True), span, starts)), None

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 from functools import cache
-from itertools import chain, compress, count
+from itertools import chain
 
 from redthread_checks import lexicon
+from redthread_checks.cues import figures, matches, sentences_with
 from redthread_checks.readers.numbers import value
 from redthread_checks.readers.vouching import folded, source_at
 from redthread_checks.timeline.moments import NIGHT, Date, Hour, Moment, Step, lead_of, names
@@ -25,9 +26,7 @@ def _cues() -> frozenset[str]:
 
 def moments(text: Text) -> list[Moment]:
     """In the order of the text. Use it through `text.derive`."""
-    present = {word for word in text.vocabulary if word in _cues() or word[0].isdigit()}
-    places = compress(count(), map(present.__contains__, text.words))
-    sentences = dict.fromkeys(text.sentence_at(text.word_starts[at]) for at in places)
+    sentences = sentences_with(text, _cues() | text.derive(figures))
     found = (moment for sentence in sentences for moment in _in_sentence(text, sentence))
     return list(_with_halves(sorted(found, key=lambda moment: moment.span.start)))
 
@@ -78,7 +77,7 @@ def _first_matches(name: str, words: str) -> Iterator[re.Match[str]]:
     """Each pattern's matches that no earlier pattern's overlap."""
     taken: list[re.Match[str]] = []
     for pattern in lexicon.patterns(f"times.{name}"):
-        for found in pattern.finditer(words):
+        for found in pattern.whole.finditer(words) if pattern.may_match(words) else ():
             if all(found.end() <= one.start() or one.end() <= found.start() for one in taken):
                 taken.append(found)
                 yield found
@@ -107,7 +106,7 @@ def _steps(words: str) -> Iterator[Found]:
         days = max(1, value(parts.get("count", ""))) * _DAYS_IN[parts.get("unit", "day")]
         yield Step(days) if days < _DAYS_IN["month"] else Step(None, long=True), found
     for name in ("long_leaps", "leaps") if not exact else ():
-        if leap := lexicon.pattern(f"times.{name}").search(words):
+        if leap := next(_first_matches(name, words), None):
             if leap.start() <= LEAP_WITHIN or not lexicon.pattern("times.weak_leap").match(leap[0]):
                 yield Step(None, name == "long_leaps"), leap
             return
@@ -141,8 +140,6 @@ def is_here_and_now(text: Text, span: Span) -> bool:
 
 def spans_of_years(text: Text) -> list[tuple[int, Span, Source]]:
     """Use it through `text.derive`."""
-    found = lexicon.pattern("times.years").finditer(
-        text.folded if "years" in text.vocabulary else ""
-    )
+    found = matches(text, "times.years", {"years"})
     vouched = ((match, source_at(text, match.start())) for match in found)
     return [(value(match["count"]), text.span(*match.span()), by) for match, by in vouched if by]

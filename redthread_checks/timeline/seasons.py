@@ -7,6 +7,7 @@ from typing import NamedTuple
 from redthread_checks import lexicon
 from redthread_checks.caching import for_the_same_object
 from redthread_checks.continuity.nearby import recent_texts
+from redthread_checks.cues import matches
 from redthread_checks.timeline.moments import Date, Placed, Step, names
 from redthread_checks.timeline.parsing import is_here_and_now, moments
 from redthread_checks.timeline.recent import recent_moments, slip, slip_of_time
@@ -34,9 +35,8 @@ class Sign(NamedTuple):
 
 def _named_weather(text: Text) -> Iterator[Sign]:
     seasons = lexicon.table("times")["seasons"]
-    if text.vocabulary.isdisjoint((*names("months"), *seasons)):
-        return
-    for found in lexicon.pattern("times.timed_weather").finditer(text.folded_narration):
+    cues = {*names("months"), *seasons}
+    for found in matches(text, "times.timed_weather", cues, text.folded_narration):
         if found["season"] or text.raw[found.start()].isupper():
             own = seasons.get(found["season"]) or [names("months").index(found["month"]) + 1]
             months = [(month + near - 1) % 12 + 1 for month in own for near in (-1, 0, 1)]

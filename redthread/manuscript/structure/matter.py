@@ -14,7 +14,6 @@ from redthread.manuscript.inline import unmarked
 from redthread.manuscript.omissions import Aside, Omissions
 from redthread.manuscript.structure.labels import LONGEST_HEADING, could_be_title, pattern
 from redthread.manuscript.structure.stretches import TYPED, Stretch
-from redthread_core import count_words
 
 #: Anything longer than these is taken for part of the story.
 TITLE_PAGE_WORDS, APPARATUS_WORDS, IMPRINT_WORDS, LINE_WORDS = 300, 2500, 120, 20
@@ -40,7 +39,7 @@ def without_gutenberg(blocks: Sequence[Block]) -> Sequence[Block]:
 def _is_imprint(block: Block) -> bool:
     if block.role is Role.TITLE_PAGE or pattern("byline").fullmatch(block.text.strip("*_")):
         return True
-    short = count_words(block.text) <= IMPRINT_WORDS
+    short = block.words <= IMPRINT_WORDS
     return short and not _is_speech(block) and bool(pattern("imprint").search(block.text))
 
 
@@ -53,7 +52,7 @@ def is_prose(block: Block) -> bool:
         return False
     if pattern("debris").search(block.text[:200]):
         return True  # to be reported, not passed over
-    words = count_words(block.text)
+    words = block.words
     if words <= LINE_WORDS // 2 and pattern("dedication").fullmatch(block.text.strip("*_")):
         return False
     finished = _SENTENCE_END.search(block.text[-40:])
@@ -61,7 +60,7 @@ def is_prose(block: Block) -> bool:
 
 
 def _words(blocks: Iterable[Block]) -> int:
-    return sum(count_words(block.text) for block in blocks)
+    return sum(block.words for block in blocks)
 
 
 def _is_apparatus(stretch: Stretch) -> bool:

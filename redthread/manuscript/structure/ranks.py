@@ -8,7 +8,6 @@ from itertools import pairwise
 
 from redthread.manuscript.blocks import Role
 from redthread.manuscript.structure.stretches import TYPED, Stretch
-from redthread_core import count_words
 
 #: Divisions that average this many words, and hold others of a chapter's length, are parts.
 PART_WORDS, CHAPTER_WORDS = 12_000, 1_000
@@ -121,7 +120,7 @@ def _chapter_tier(
     top, *lower = sorted(tiers) or [0]
     if not lower or Role.PART in ranks.values():
         return top
-    words = sum(count_words(block.text) for stretch in stretches for block in stretch.blocks)
+    words = sum(block.words for stretch in stretches for block in stretch.blocks)
     above, below = tiers[top], tiers[lower[0]]
     large = words >= PART_WORDS * len(above) and words >= CHAPTER_WORDS * len(below)
     numbers = [s.label.number for s in below if s.label.number is not None]
@@ -147,7 +146,7 @@ def _mark_parts(
             held[holder] += 1
     most = max(held.values(), default=0)
     for stretch, following in pairwise(stretches):
-        short = sum(count_words(block.text) for block in stretch.blocks) < CHAPTER_WORDS / 10
+        short = sum(block.words for block in stretch.blocks) < CHAPTER_WORDS / 10
         under = following not in above and ranks.get(following) is Role.CHAPTER
         if stretch not in above or stretch.heading.role is Role.NAME or not under:
             continue

@@ -18,7 +18,7 @@ from redthread.manuscript.structure.matter import Matter, without_gutenberg
 from redthread.manuscript.structure.ranks import ranked
 from redthread.manuscript.structure.series import typed_headings
 from redthread.manuscript.structure.stretches import Stretch, settled, stretches_of
-from redthread_core import Text, count_words
+from redthread_core import Text
 
 #: Space round fewer words than this sets off a letter or a verse, and parts no scenes.
 INSET_WORDS = 60
@@ -108,7 +108,7 @@ def _with_gaps_judged(placed: list[tuple[Document, Block]]) -> Iterator[tuple[Do
         pieces[-1].append((document, block))
     before = 0
     for piece in filter(None, pieces):
-        (document, first), words = piece[0], sum(count_words(block.text) for _, block in piece)
+        (document, first), words = piece[0], sum(block.words for _, block in piece)
         if not first.level and first.role is not Role.BREAK and min(before, words) >= INSET_WORDS:
             yield document, Block("", first.line, role=Role.BREAK)
         yield from piece

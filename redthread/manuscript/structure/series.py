@@ -58,7 +58,7 @@ class _Book:
         self._marked = [index for index in self.labels if blocks[index].level]
         self._free = {index for index in self.labels if not blocks[index].level}
         self._taken: set[int] = set()
-        self._before = [0, *accumulate(0 if b.level else count_words(b.text) for b in blocks)]
+        self._before = [0, *accumulate(0 if b.level else b.words for b in blocks)]
         prose = (n for n, b in enumerate(blocks) if not b.level and is_prose(b))
         self._first_prose = next(
             (n for n in prose if n not in self.labels or self.labels[n].is_bare), 0

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from redthread.memory.bible.groups import Group
 from redthread_core import Text
 
-_I = re.compile(r"\bI\b")
+_I = re.compile(r"I\b(?<!\wI)")
 #: Narration is in the first person if "I" comes at least once in this many characters.
 CHARACTERS_AN_I = 1500
 #: The narrator's name is spoken in at least this share of its mentions.

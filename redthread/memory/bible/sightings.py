@@ -121,7 +121,7 @@ class _Vocabulary:
     """Which capitalised words are names, going by the rest of the book."""
 
     def __init__(self, texts: Sequence[Text], runs: dict[tuple[str, bool], int]) -> None:
-        typed = {word for text in texts for word in text.raw.split()}
+        typed = set[str]().union(*(text.raw.split() for text in texts))
         self._lower = {word.strip(".,;:!?\"'“”‘’—()*_") for word in typed}
         self._texts, self._speakers = texts, dict[str, bool]()
         self._inside: Counter[str] = Counter()
@@ -184,7 +184,8 @@ class _Vocabulary:
         """Whether a word such as Will or April speaks anywhere in the book."""
         if word not in self._speakers:
             speaks = re.compile(
-                rf"{word} (?:said|says|asked|asks)\b|(?:said|says|asked|asks) {word}\b"
+                rf"{word}(?: (?:said|says|asked|asks)"
+                rf"|(?<=(?:said|says|asks) {word})|(?<=asked {word}))\b"
             )
             self._speakers[word] = any(speaks.search(text.raw) for text in self._texts)
         return self._speakers[word]
