@@ -77,8 +77,8 @@ def _earlier_uses(scene: Scene) -> dict[int, list[int]]:
     known, parts, uses = places(fives, memory.known(fives)), RUN - 4, dict[int, list[int]]()
     for first, last in zip(known, known[parts - 1 :], strict=False):
         if last - first < parts and (key := scene.text.derive(_long_runs)[first]) not in uses:
-            likely = dict.fromkeys(min(map(memory.scenes, fives[first : last + 1]), key=len))
-            texts = scene.past.texts
+            rarest = min(map(memory.scenes, fives[first : last + 1]), key=len)
+            likely, texts = dict.fromkeys(rarest), scene.past.texts
             found = (n for n in likely for _ in range(texts[n - 1].derive(_run_counts)[key]))
             uses[key] = list(islice(found, meant.MOST_TIMES))
     return {key: scenes for key, scenes in uses.items() if scenes}

@@ -2,7 +2,7 @@
 
     python -m trials.growth NOVEL.txt [SHAPE...]
 
-The novel's words are laid out in each shape, at three sizes. Each figure is of a whole process.
+The novel's words are laid out in each shape, at two sizes. Each figure is of a whole process.
 """
 
 from __future__ import annotations
@@ -14,9 +14,9 @@ from collections.abc import Callable
 from itertools import cycle, islice
 from pathlib import Path
 
-from trials.speed import BIN, measured
+from trials.speed import BIN, megabytes, timed
 
-SIZES = (10_000, 40_000, 160_000)
+SIZES = (40_000, 160_000)
 
 
 def _joined(words: list[str], every: int, between: str) -> str:
@@ -42,13 +42,15 @@ def main(novel: Path, shapes: list[str]) -> None:
             with tempfile.TemporaryDirectory() as folder:
                 book = Path(folder, "book.md")
                 book.write_text(SHAPES[shape](list(islice(cycle(text.split()), size))), "utf-8")
+                check, import_ = ((BIN / "redthread", name, book) for name in ("check", "import"))
                 runs = [
-                    measured([BIN / "redthread", "check", book], 1),
-                    measured([BIN / "redthread", "import", book, "--out", Path(folder, "run")], 1),
+                    (timed(check).seconds, megabytes(check)),
+                    (
+                        timed((*import_, "--out", Path(folder, "timed"))).seconds,
+                        megabytes((*import_, "--out", Path(folder, "weighed"))),
+                    ),
                 ]
-            cells = " | ".join(
-                f"{seconds:.1f} s, {megabytes:.0f} MB" for seconds, megabytes in runs
-            )
+            cells = " | ".join(f"{seconds:.1f} s, {held:.0f} MB" for seconds, held in runs)
             print(f"| {shape} | {size:,} | {cells} |", flush=True)
 
 

@@ -1,4 +1,7 @@
-"""The operations that take a bare manuscript as well as a run."""
+"""The operations that take a bare manuscript as well as a run.
+
+Each imports what it alone needs, so that `check` starts quickly.
+"""
 
 from __future__ import annotations
 
@@ -6,16 +9,16 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from redthread.checking.bible import Bible, read_bible
 from redthread.checking.focus import WHOLE, Focus
 from redthread.checking.opening import review_paths
-from redthread.checking.report.saving import Report, save_report
 from redthread.checking.review import Review
 from redthread.manuscript.reading import Hints
 from redthread.models.options import ModelOptions, options_of
 from redthread.monitor import Monitor
 
 if TYPE_CHECKING:
+    from redthread.checking.bible import Bible
+    from redthread.checking.report.saving import Report
     from redthread.checking.style_sheet import StyleSheet
     from redthread.editing.waiving import Waived
 
@@ -46,6 +49,8 @@ def report(
     focus: Focus = WHOLE,
 ) -> Report:
     """Check, and write the findings as one web page or, to a .docx, as comments in a copy."""
+    from redthread.checking.report.saving import save_report
+
     return save_report(
         [*map(Path, paths)],
         Path(out),
@@ -81,6 +86,8 @@ def bible(
 
     `write` puts the names in a file beside it, for the author to correct.
     """
+    from redthread.checking.bible import read_bible
+
     return read_bible([*map(Path, paths)], Hints(encoding, headings), write, monitor or Monitor())
 
 
@@ -98,7 +105,7 @@ def waive(
     monitor: Monitor | None = None,
 ) -> Waived:
     """Dismiss findings by id, kind or phrase or, with none given, all that hold a run's scene."""
-    from redthread.editing.waiving import Wanted, waive_findings  # `check` starts faster without it
+    from redthread.editing.waiving import Wanted, waive_findings
 
     return waive_findings(
         Path(path),

@@ -64,14 +64,13 @@ def review_paths(
     if focus.against and (run or run_among([focus.against])):
         raise InputError("--against is for manuscripts. For a chapter of a run, give --chapter.")
     monitor.emit(Working(f"reading {paths[0].resolve().name}"))
-    scenes: Sequence[int] = ()
     if run:
         with _runner(registry, run.path, options, monitor) as runner:
             review = review_run(run, runner, monitor)
+        draft, scenes = SavedDraft(paths, review.texts), range(0)
     else:
-        review, scenes = _review_files(paths, hints, registry, options, monitor, focus)
+        review, draft, scenes = _review_files(paths, hints, registry, options, monitor, focus)
     if focus.compare or focus.new:
-        draft = SavedDraft([focus.against or paths[0]], review.texts)
         review = evolve(review, news=compared_with_last(review, draft, remember=not focus.against))
     if focus.new and (news := review.news):
         review = keeping(review, news.new.__contains__)
@@ -91,7 +90,7 @@ def _review_files(
     options: ModelOptions,
     monitor: Monitor,
     focus: Focus,
-) -> tuple[Review, Sequence[int]]:
+) -> tuple[Review, SavedDraft, range]:
     """With the scenes of `paths`, where they are checked against a whole book."""
     manuscript, scenes = read_manuscript(paths, hints), range(0)
     manuscript.tell(monitor)
@@ -107,7 +106,7 @@ def _review_files(
     author = Authorship((*read_waivers(draft, monitor), *names_as_waivers(corrections.names)))
     with _runner(registry, paths[0], options, monitor) as runner:
         review = review_manuscript(manuscript, runner, monitor, author, corrections)
-    return evolve(review, authors_file=corrections_file(*paths).name), scenes
+    return evolve(review, authors_file=corrections_file(*paths).name), draft, scenes
 
 
 @contextmanager

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from itertools import filterfalse
 from typing import TYPE_CHECKING, Any
 
 from attrs import evolve
 
 from redthread.checking.review import Review, waived_or_not
+from redthread.checking.second_core import is_worth_forking, on_two_cores
 from redthread.checking.side_by_side import facts_of, for_each_scene
 from redthread.checking.voice import infer_voice
 from redthread.events import SceneChecked, Working
@@ -66,7 +68,6 @@ def review_manuscript(
     blank = Scene(
         Text(""), cast=names.cast, language=language, voice=voice, named=names.named, book=texts
     )
-    verdicts: list[Verdict] = []
 
     def in_order(read: Callable[[Scene], Iterable[Fact]]) -> _Scenes:
         """Each scene, knowing what was `read` in those before it."""
@@ -86,12 +87,22 @@ def review_manuscript(
         monitor.emit(SceneChecked(scene.number, len(texts)))
         return verdict
 
-    def judged_at_once(scene: Scene) -> Iterable[Fact]:
-        verdicts.append(judged(runner, scene))
-        return verdicts[-1].facts
+    def judged_in_order(runner: Runner, quietly: bool = False) -> list[Verdict]:
+        found: list[Verdict] = []
+
+        def judge(scene: Scene) -> Iterable[Fact]:
+            found.append(runner.judge(scene, author=author) if quietly else judged(runner, scene))
+            return found[-1].facts
+
+        in_order(judge)
+        return found
 
     if runner.critic is None:
-        scenes = in_order(judged_at_once)
+        if is_worth_forking(sum(text.word_count for text in texts)):
+            verdicts = on_two_cores(runner, judged_in_order, partial(judged_in_order, quietly=True))
+        else:
+            verdicts = judged_in_order(runner)
+        scenes = in_order(lambda scene: verdicts[scene.number - 1].facts)
     else:
         # Once every scene has its record, none has to wait for another to be compared.
         facts = for_each_scene(facts_of, in_order(lambda _: ()), runner, monitor, "recorded")
@@ -107,7 +118,6 @@ def review_manuscript(
         author,
         manuscript.left_out,
         names,
-        "bible.toml",
     )
 
 

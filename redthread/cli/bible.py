@@ -8,7 +8,7 @@ import click
 
 from redthread.api.manuscripts import bible
 from redthread.checking.bible import Bible
-from redthread.cli.collector import collector_eased
+from redthread.cli.full_speed import at_full_speed
 from redthread.cli.options import PATH, json_option, reading_options
 from redthread.cli.output import log, say, say_json
 from redthread.cli.progress import logging_monitor
@@ -82,7 +82,7 @@ def command(
     as_json: bool,
 ) -> None:
     """List the people, places, things and times of a manuscript or a run. It needs no model."""
-    with collector_eased():
+    with at_full_speed():
         book = bible(
             *paths, write=write, encoding=encoding, headings=headings, monitor=logging_monitor()
         )

@@ -12,8 +12,8 @@ from redthread.checking.places import further_places, place_of
 from redthread.checking.ranking import Ranking, ranked
 from redthread.checking.review import Review
 from redthread.checking.waivers import finding_id, is_slip
-from redthread.cli.collector import collector_eased
 from redthread.cli.focus_options import focus_options
+from redthread.cli.full_speed import at_full_speed
 from redthread.cli.options import PATH, json_option, model_options, reading_options
 from redthread.cli.output import emit, printable, say, say_json, say_table
 from redthread.cli.progress import logging_monitor
@@ -121,7 +121,7 @@ def command(
 ) -> int:
     """Check files, a folder, a project or a run. A model is used only if one is named here."""
     models = evolve(models, opinions=not no_opinions)
-    with collector_eased():
+    with at_full_speed():
         review = check(
             *paths,
             encoding=encoding,

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from redthread.api.project import Project
-from redthread.cli.collector import collector_eased
+from redthread.cli.full_speed import at_full_speed
 from redthread.cli.options import PATH, model_options, reading_options, text_or_file
 from redthread.cli.output import say
 from redthread.cli.progress import logging_monitor
@@ -33,7 +33,7 @@ def command(
     In a run that is already planned, it fills the unwritten scenes in order.
     A model reads it only if one is named here.
     """
-    with collector_eased():
+    with at_full_speed():
         imported = Project(folder).import_(
             *paths,
             premise=premise and text_or_file(premise, "premise"),

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 import click
 
 from redthread.api.manuscripts import report
-from redthread.cli.collector import collector_eased
 from redthread.cli.focus_options import focus_options
+from redthread.cli.full_speed import at_full_speed
 from redthread.cli.options import PATH, model_options, reading_options
 from redthread.cli.output import say, say_kept
 from redthread.cli.progress import logging_monitor
@@ -37,7 +37,7 @@ def command(
 
     Your own file is never changed.
     """
-    with collector_eased():
+    with at_full_speed():
         saved = report(
             *paths,
             out=target,

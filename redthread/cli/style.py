@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from redthread.api.manuscripts import style
-from redthread.cli.collector import collector_eased
+from redthread.cli.full_speed import at_full_speed
 from redthread.cli.options import PATH, json_option, reading_options
 from redthread.cli.output import kept_lines, log, say, say_json
 from redthread.cli.progress import logging_monitor
@@ -25,7 +25,7 @@ def command(
     as_json: bool,
 ) -> None:
     """Give a book's style sheet: its spellings, hyphens, capitals, numbers, marks and names."""
-    with collector_eased():
+    with at_full_speed():
         sheet = style(
             *paths, out=target, encoding=encoding, headings=headings, monitor=logging_monitor()
         )

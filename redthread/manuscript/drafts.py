@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -11,7 +12,7 @@ from zlib import crc32
 from redthread.decoding import read_text
 from redthread.manuscript.projects.finding import file_beside
 from redthread.manuscript.reading import read_manuscript
-from redthread_core import InputError, Text, words_in
+from redthread_core import InputError, Text
 from redthread_core.storage import write_atomically
 
 #: A book is known by this many of its sentences, and a later draft keeps this share of them.
@@ -21,8 +22,15 @@ _STAMP = re.compile(r"(?m)^# book: ([0-9a-f ]*)$")
 
 def sentence_marks(texts: Iterable[Text]) -> set[str]:
     """Of each sentence's opening words, which outlast most edits and any change of format."""
-    openings = (words_in(s.text[:60])[:6] for text in texts for s in text.sentences)
-    return {f"{crc32(' '.join(words).encode()):08x}" for words in openings if words[3:]}
+    marks = set()
+    for text in texts:
+        starts = text.word_starts
+        for sentence in text.sentences:
+            first = bisect_left(starts, sentence.start)
+            end = bisect_left(starts, sentence.end, first, min(first + 6, len(starts)))
+            if end - first > 3:
+                marks.add(f"{crc32(' '.join(text.words[first:end]).encode()):08x}")
+    return marks
 
 
 def share_kept(sample: Collection[str], marks: set[str]) -> float:

@@ -24,6 +24,8 @@ class Directory(NamedTuple):
     by_name: dict[str, Character]
     #: The full names of those who may be meant by a folded word.
     by_word: dict[str, set[str]]
+    #: The first letters of every name.
+    openings: frozenset[str]
 
 
 @for_the_same_object
@@ -34,13 +36,13 @@ def directory(cast: tuple[Character, ...]) -> Directory:
         word = name.rpartition(" ")[2].lower().replace("’", "'").split("-")[0]
         for form in (word, f"{word}'s"):
             words.setdefault(form, set()).add(character.name)
-    return Directory(names, words)
+    return Directory(names, words, frozenset(name[:end] for name in names for end in (1, 2)))
 
 
 class Mentions:
     def __init__(self, scene: Scene) -> None:
         self.text, self.cast, self._scene = scene.text, scene.cast, scene
-        self.directory, self._by_word = directory(scene.cast)
+        self.directory, self._by_word, self._openings = directory(scene.cast)
         self._mentions: dict[tuple[int, int], list[Mention]] = {}
         self._plain: dict[tuple[int, int], str] = {}
 
@@ -98,7 +100,8 @@ class Mentions:
         words = list(_CAPITALISED.finditer(raw, paragraph.start, paragraph.end))
         found: list[Mention] = []
         for index, word in enumerate(words):
-            if found and word.start() < found[-1].end:
+            unknown = word[0][:2].rstrip(".") not in self._openings
+            if unknown or (found and word.start() < found[-1].end):
                 continue
             run = [word]
             for following in words[index + 1 : index + 4]:
