@@ -4,9 +4,10 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 
 from redthread_checks import lexicon, work
+from redthread_checks.caching import for_the_same_object
 from redthread_checks.cues import word_places
 from redthread_checks.grams import content_words
-from redthread_core import Scene, Span, Text, words_in
+from redthread_core import Scene, Span, Story, Text, words_in
 
 #: Words that come more often than this in one scene are a loop, whatever the plan says.
 MOST_TIMES = 4
@@ -20,8 +21,8 @@ FIGURE_SENTENCES = 3
 LONG_AGO = 10_000
 
 
-def _authors_lines(scene: Scene) -> list[str]:
-    story = scene.story
+@for_the_same_object
+def _authors_lines(story: Story) -> list[str]:
     said = (story.premise, *story.notes, *story.rules)
     return [paragraph.text for line in said for paragraph in Text(line).paragraphs]
 
@@ -40,7 +41,7 @@ def _starts(text: Text, wanted: tuple[str, ...]) -> list[int]:
 
 def refrain_words(scene: Scene) -> set[int]:
     """The indexes of the scene's words that belong to a line which the plan quotes."""
-    lines = (*_authors_lines(scene), *_planned_lines(scene)) if scene.planned else ()
+    lines = (*_authors_lines(scene.story), *_planned_lines(scene)) if scene.planned else ()
     covered: set[int] = set()
     for refrain in {(*words_in(said.text),) for line in lines for said in Text(line).dialogue}:
         places = _starts(scene.text, refrain) if len(refrain) >= REFRAIN_WORDS else []
@@ -51,7 +52,7 @@ def refrain_words(scene: Scene) -> set[int]:
 
 def _calls_for_repeats(scene: Scene, run: Sequence[str]) -> bool:
     cue, telling = lexicon.pattern("rules.repeating"), set(content_words(run))
-    sentences = (s.text for line in _authors_lines(scene) for s in Text(line).sentences)
+    sentences = (s.text for line in _authors_lines(scene.story) for s in Text(line).sentences)
     return any(map(cue.search, _planned_lines(scene))) or any(
         cue.search(sentence) and len(telling.intersection(words_in(sentence))) >= IN_COMMON
         for sentence in sentences

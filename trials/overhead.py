@@ -1,16 +1,20 @@
-"""redthread's own time for a scene as a book grows: python -m trials.overhead [SCENES]
+"""redthread's own time for a scene as a book grows: python -m trials.overhead [SCENES] [--worn]
 
 The model is scripted, and the time spent in it is taken off. Files are really written and synced.
+With --worn it has so few words that it repeats itself more and more, and needs ever more repairs.
 """
 
 from __future__ import annotations
 
-import sys
 import tempfile
 import time
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 from statistics import fmean, median
+from typing import NamedTuple
+
+import click
 
 from redthread.checking.connected import ConnectedRun
 from redthread.checking.probes import runner_with_critic
@@ -27,7 +31,8 @@ from redthread.store.run import Run
 from redthread.store.settings import FORMAT, Settings
 from redthread.writing.loop import write_book
 from redthread_core import Reply, Request, Watcher
-from trials.scripted import ScriptedModel, answer
+from trials.scripted import COINED, ScriptedModel, answer
+from trials.speed import BIN, in_turn
 
 #: A figure "at" a scene is over this many scenes that end with it.
 WINDOW = 20
@@ -36,13 +41,14 @@ WINDOW = 20
 class Timed(ScriptedModel):
     """Counts the time taken to make up its replies, but not the time spent watching them."""
 
-    def __init__(self) -> None:
+    def __init__(self, worn: bool) -> None:
         super().__init__(self._answer, prefill=True)
+        self._reply = answer if worn else partial(answer, using=COINED)
         self.seconds, self.brief_tokens = 0.0, 0
 
     def _answer(self, request: Request) -> str:
         began = time.perf_counter()
-        text = answer(request)
+        text = self._reply(request)
         self.seconds += time.perf_counter() - began
         return text
 
@@ -53,9 +59,14 @@ class Timed(ScriptedModel):
         return super().complete(request, watch)
 
 
-def measure(folder: Path, scenes: int) -> tuple[list[float], list[int]]:
-    """For each scene, the milliseconds that it took and the tokens in its brief."""
-    run, model, registry = Run.create(folder, Settings(FORMAT)), Timed(), load_registry()
+class Written(NamedTuple):
+    milliseconds: float
+    brief_tokens: int
+    repairs: int
+
+
+def measure(folder: Path, scenes: int, worn: bool = False) -> list[Written]:
+    run, model, registry = Run.create(folder, Settings(FORMAT)), Timed(worn), load_registry()
     marks, briefs = [], []
 
     def note_time(event: Event) -> None:
@@ -75,20 +86,30 @@ def measure(folder: Path, scenes: int) -> tuple[list[float], list[int]]:
         write_book(ConnectedRun(run, runner, metered, metered, monitor))
         if run.book.gap():
             raise SystemExit(f"scene {run.book.gap()} was held")
-    return [1000 * (end - start) for start, end in pairwise(marks)], briefs
-
-
-def main(scenes: int = 700) -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        times, briefs = measure(Path(folder) / "run", scenes)
-    for number in (scenes // 10, scenes):
-        near = slice(max(0, number - WINDOW), number)
-        print(
-            f"at scene {number}: mean {fmean(times[near]):.1f} ms, median "
-            f"{median(times[near]):.1f} ms, brief {fmean(briefs[near]):.0f} tokens"
+    return [
+        Written(1000 * (end - start), brief, len(commit.steps))
+        for (start, end), brief, (_, commit) in zip(
+            pairwise(marks), briefs, run.book.committed(), strict=True
         )
-    print(f"over all {scenes}: mean {fmean(times):.1f} ms")
+    ]
+
+
+@click.command()
+@click.argument("scenes", default=700)
+@click.option("--worn", is_flag=True)
+def main(scenes: int, worn: bool) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        written = measure(Path(folder) / "run", scenes, worn)
+        (status,) = in_turn((BIN / "redthread", "status", Path(folder) / "run"))
+    for number in (scenes // 10, scenes):
+        times, briefs, repairs = zip(*written[max(0, number - WINDOW) : number], strict=True)
+        print(
+            f"at scene {number}: mean {fmean(times):.0f} ms, median {median(times):.0f} ms, "
+            f"brief {fmean(briefs):.0f} tokens, {fmean(repairs):.1f} repairs"
+        )
+    print(f"over all {scenes}: mean {fmean(one.milliseconds for one in written):.0f} ms")
+    print(f"status: {status.seconds:.2f} s")
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    main()

@@ -14,11 +14,19 @@ from redthread_core import Capabilities, Reply, Request, Watcher
 
 _WORDS = tomllib.loads(Path(__file__).with_name("scripted.toml").read_text("utf-8"))
 _LISTS = {name: words.split() for name, words in _WORDS.items() if isinstance(words, str)}
+#: With only the plain words, runs of eight come again ever more often as a book grows.
+COINED = _LISTS | {
+    part: [noun + word for noun in _LISTS["noun"] for word in _LISTS[part]]
+    for part in ("noun", "verb", "adjective")
+}
+Words = Mapping[str, list[str]]
 
 
-def prose(words: int, seed: object = 0, names: tuple[str, ...] = ("Berit", "Ivo")) -> str:
+def prose(
+    words: int, seed: object = 0, names: tuple[str, ...] = ("Berit", "Ivo"), using: Words = _LISTS
+) -> str:
     """About this many words that no blocking check objects to."""
-    dice, lists = random.Random(repr(seed)), _LISTS | {"name": list(names)}
+    dice, lists = random.Random(repr(seed)), {**using, "name": list(names)}
     paragraphs: list[str] = []
     while words > 0:
         shapes = dice.sample(_WORDS["sentences"], 3)
@@ -28,7 +36,7 @@ def prose(words: int, seed: object = 0, names: tuple[str, ...] = ("Berit", "Ivo"
     return "\n\n".join(paragraphs)
 
 
-def answer(request: Request) -> str:
+def answer(request: Request, using: Words = _LISTS) -> str:
     """A plausible reply to anything that redthread asks."""
     seed = (request.seed, request.prompt, len(request.history), request.prefill)
     if request.schema:
@@ -39,7 +47,7 @@ def answer(request: Request) -> str:
     if not asked:
         return prose(1, seed).partition(". ")[0].rstrip(".") + "."
     left = max(1, int(asked[-1]) - 15 - len(request.prefill.split()))
-    return " " * bool(request.prefill) + prose(left, seed, names or ("Berit",))
+    return " " * bool(request.prefill) + prose(left, seed, names or ("Berit",), using)
 
 
 def _instance(schema: Mapping[str, Any], dice: random.Random, name: str = "") -> Any:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 from itertools import pairwise
 
 from redthread.resources import data
@@ -21,13 +21,16 @@ def _empty_words() -> frozenset[str]:
 
 def stems(text: str) -> set[str]:
     """Of a script without spaces, each pair of characters."""
-    found: set[str] = set()
-    for word in words_in(text):
-        if count_words(word) > 1:
-            found.update(map("".join, pairwise(word)))
-        elif len(bare := word.removesuffix("'s")) > 2 and bare not in _empty_words():
-            found.add(bare.removesuffix("s")[:STEM_LETTERS])
-    return found
+    return set[str]().union(*map(_stems_of, words_in(text)))
+
+
+@lru_cache(maxsize=50_000)
+def _stems_of(word: str) -> tuple[str, ...]:
+    if count_words(word) > 1:
+        return tuple(map("".join, pairwise(word)))
+    bare = word.removesuffix("'s")
+    idle = len(bare) < 3 or bare in _empty_words()
+    return () if idle else (bare.removesuffix("s")[:STEM_LETTERS],)
 
 
 def share_in(wanted: str, text: str) -> float:

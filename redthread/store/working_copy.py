@@ -10,7 +10,7 @@ from pathlib import Path
 
 from attrs import frozen
 
-from redthread.decoding import read_text
+from redthread.decoding import read_bytes, read_text
 from redthread.manuscript.plain import unwrapped
 from redthread.store import outputs
 from redthread.store.scene_notes import with_notes
@@ -46,7 +46,8 @@ class Unsynced:
 
 def _prose_hash(raw: str) -> str:
     """A hash that ignores line ends and spacing, which editors change."""
-    return content_hash("\n".join(" ".join(p.text.split()) for p in Text(raw).paragraphs))[:16]
+    lines = (" ".join(line.split()) for line in raw.split("\n"))
+    return content_hash("\n".join(filter(None, lines)))[:16]
 
 
 def _text_hash(text: Text) -> str:
@@ -236,7 +237,11 @@ class WorkingCopy:
                 file.write(f"\n{scene_id} {mark}")
 
     def _edited(self, scene_id: str, path: Path) -> str | None:
-        committed = self._committed_hash(scene_id) if scene_id in self._book.commits else None
+        commit = self._book.commits.get(scene_id)
+        as_written = commit and f"{self._book.text(commit).raw}\n".encode(errors="replace")
+        if read_bytes(path) == as_written:
+            return None  # seen without decoding it
+        committed = self._committed_hash(scene_id) if commit else None
         ours = {self._written.get(scene_id), committed}
         if _prose_hash(read_text(path)) in ours:
             return None

@@ -53,5 +53,7 @@ def _is_in_the_words(book: Book, promise: Promise, first: int) -> bool:
         narrates = story.voice.person == "first" and book.plan.scenes[0].viewpoint == promise.text
         return narrates or any(promise.text in mentioned(text.raw, story) for text in texts)
     wanted = stems(promise.text) - stems(" ".join(person.name for person in story.cast))
-    said = (stems(" ".join(text.vocabulary)) for text in texts)
-    return any(len(wanted & words) >= KEPT * len(wanted) for words in said)
+    enough = KEPT * len(wanted)
+    # Few scenes have even the letters, which are much quicker to look for.
+    likely = (text for text in texts if sum(map(text.folded.__contains__, wanted)) >= enough)
+    return any(len(wanted & stems(" ".join(text.vocabulary))) >= enough for text in likely)

@@ -35,7 +35,7 @@ class Concordance:
             forms.update(text.derive(reading))
         if not self.is_whole:
             earlier = _kept_for(self.scene.past).setdefault(reading, {})
-            topics = set(forms.values())
+            topics = self._with_other_forms(reading, forms)
             for topic in topics - earlier.keys():
                 earlier[topic] = self._earlier_forms(reading, topic)
             forms |= {form: topic for topic in topics for form in earlier[topic]}
@@ -48,6 +48,13 @@ class Concordance:
         if self.is_whole:
             self._indexes[reading] = _index(self.texts, reading, chosen)
         return found
+
+    def _with_other_forms(self, reading: Reading, forms: Mapping[str, str]) -> set[str]:
+        """The topics that have been used more often than these forms of them account for."""
+        left = self.scene.past.memory(_topics_of(reading)).counts(forms.values())
+        for form, count in self.scene.past.memory(_forms_of(reading)).counts(forms).items():
+            left[forms[str(form)]] -= count
+        return {str(topic) for topic, count in left.items() if count}
 
     def _earlier_forms(self, reading: Reading, topic: str) -> set[str]:
         numbers = _heard(self.scene.past.memory(_topics_of(reading)).scenes(topic))
@@ -96,12 +103,19 @@ def _kept_for(past: Past) -> dict[Reading, dict[str, set[str]]]:
 
 def _heard(numbers: tuple[int, ...]) -> list[int]:
     """So that a draft costs no more at the end of a long book than at its start."""
-    return sorted({*numbers[:SCENES_HEARD], *numbers[-SCENES_HEARD:]})
+    ends = sorted({*numbers[: SCENES_HEARD**2], *numbers[-(SCENES_HEARD**2) :]})
+    return sorted({*ends[:SCENES_HEARD], *ends[-SCENES_HEARD:]})
 
 
 @cache
 def _topics_of(reading: Reading) -> Callable[[Text], tuple[Hashable, ...]]:
-    return lambda text: tuple(set(text.derive(reading).values()))
+    """Each topic, once for each form of it."""
+    return lambda text: tuple(text.derive(reading).values())
+
+
+@cache
+def _forms_of(reading: Reading) -> Callable[[Text], tuple[Hashable, ...]]:
+    return lambda text: tuple(text.derive(reading))
 
 
 @cache

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from difflib import SequenceMatcher
+from operator import attrgetter
 from typing import NamedTuple
 
 from redthread_checks import lexicon
@@ -76,9 +77,16 @@ def _keys(name: Name) -> Iterator[tuple[str, str]]:
         yield "after", name.after
 
 
-def _lower_case_words(texts: Iterable[Text]) -> frozenset[str]:
-    typed = set[str]().union(*(text.raw.split() for text in texts))
-    return frozenset(filter(str.islower, (word.strip(".,;:!?\"'“”‘’*_") for word in typed)))
+def _lower_case_words(text: Text) -> frozenset[str]:
+    typed = (word.strip(".,;:!?\"'“”‘’*_") for word in set(text.raw.split()))
+    return frozenset(filter(str.islower, typed))
+
+
+def _uses(text: Text) -> tuple[Counter[str], list[Name]]:
+    """How often each name comes, and its first use beside each pair of neighbours."""
+    names = text.derive(names_in)
+    firsts = {(name.word, *name[2:]): name for name in reversed(names)}
+    return Counter(name.word for name in names), sorted(firsts.values(), key=attrgetter("start"))
 
 
 class _Index:
@@ -87,21 +95,24 @@ class _Index:
     def __init__(self, texts: Iterable[tuple[int, Text]]) -> None:
         self.texts = dict(texts)
         self.counts: Counter[str] = Counter()
-        #: The words whose capital is somewhere not just a sentence's, and those that have none.
+        #: The words whose capital is somewhere not just a sentence's.
         self.inside: set[str] = set()
-        self.lower = _lower_case_words(self.texts.values())
         #: The first use of each word that has a key, and its scene.
         self.sharing: dict[tuple[str, str], dict[str, tuple[int, Name]]] = {}
-        seen = set()
         for number, text in self.texts.items():
-            for name in text.derive(names_in):
-                self.counts[name.word] += 1
-                if (use := (name.word, *name[2:])) in seen:
-                    continue
-                seen.add(use)
+            counts, firsts = text.derive(_uses)
+            self.counts.update(counts)
+            for name in firsts:
                 self.inside.update([name.word] * name.inside)
                 for key in _keys(name):
                     self.sharing.setdefault(key, {}).setdefault(name.word, (number, name))
+        self._lower: dict[str, bool] = {}
+
+    def has_in_lower_case(self, word: str) -> bool:
+        if word not in self._lower:
+            likely = (text for text in self.texts.values() if word in text.vocabulary)
+            self._lower[word] = any(word in text.derive(_lower_case_words) for text in likely)
+        return self._lower[word]
 
 
 @for_the_same_object
@@ -169,10 +180,10 @@ def _whole(name: Name, other: Name) -> str:
 def _is_ordinary(word: str, index: _Index) -> bool:
     lower = word.lower()
     return lower not in lexicon.words("given_names") and (
-        lower in index.lower
-        or lower in lexicon.common_words()
+        lower in lexicon.common_words()
         or lower in lexicon.words("titles")
         or lower in lexicon.words("places")
+        or index.has_in_lower_case(lower)
     )
 
 
