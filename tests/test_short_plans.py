@@ -2,6 +2,7 @@
 
 import pytest
 
+from redthread.planning.names import named_people
 from tests.plans import ENDING, PREMISE, TWIST, answering, owed
 from trials.loopback import Response
 
@@ -242,3 +243,45 @@ def test_a_twist_that_the_model_rewords_is_still_found(planned, server, twist, f
     server.script = answering(lambda answer, _: "twist" in answer and answer.update(twist=twist))
     plan = planned(premise=f"Una runs the ferry. An inspector calls. {truth} At the end it rains.")
     assert [p.text for p in plan.story.promises if p.kind == "secret"] == [truth] * found
+
+
+HEARING = (
+    "Advocate Marit de Wael defends a diver, Kwabena Osei, charged with opening Sluice Four. "
+    'Kwabena says only "I was where I was needed," whatever he is asked. Marit hunts for an alibi. '
+    "In truth Kwabena did open it, to save a tenement. Then an engineer, Joost, testifies for him. "
+    "The judge finds him guilty and fines him one coin. It ends with Marit paying the fine."
+)
+
+
+def test_a_weak_planners_novelette_is_turned_by_the_authors_sentences_in_order(planned, server):
+    def misspelling(answer, request):
+        overruled(answer, request)
+        if "title" in answer and "synopsis" in answer:
+            answer["title"] = "Sluve Four"
+
+    server.script = answering(misspelling)
+    plan = planned("--model", "openai:novelist-3b", premise=HEARING, words=12_000)
+    beats = " ".join(beat.intent for spec in plan.scenes for beat in spec.beats)
+    events = ["hunts for an alibi", "did open it", "testifies", "finds him guilty", "paying the"]
+    assert len(plan.scenes) >= 12
+    assert sorted(events, key=beats.index) == events
+    assert plan.story.title == "Sluice Four"
+
+
+def test_the_i_of_a_quotation_is_nobody():
+    people = named_people(
+        HEARING, "en", ["Marit de Wael", "Kwabena Osei", "I", "Joost"], ["Sluice Four"]
+    )
+    assert [person.name for person in people] == ["Marit de Wael", "Kwabena Osei", "Joost"]
+
+
+def test_nobody_is_planned_to_die_before_the_author_has_them_act(planned, server):
+    def murderous(answer, request):
+        overruled(answer, request)
+        for scene in (value for key, value in answer.items() if key.startswith("scene_")):
+            scene |= {"deaths": ["Joost"], "summary": "Joost is suspected of the drowning."}
+
+    server.script = answering(murderous)
+    plan = planned(premise=HEARING, words=12_000)
+    testimony = next(p for p in plan.story.promises if "testifies" in p.text)
+    assert "Joost" not in plan.dead_before(plan.keeping(testimony))

@@ -7,6 +7,7 @@ from functools import partial
 from attrs import evolve
 
 from redthread.checking.cases import mark_reading, scene_to_check, staged_scene
+from redthread.models.call_log import EXAM
 from redthread.models.exams import (
     Exams,
     NotTheModelsFaultError,
@@ -68,7 +69,7 @@ class _Invigilated(WrappedModel):
 
     def complete(self, request: Request, watch: Watcher | None = None) -> Reply:
         try:
-            reply = self.inner.complete(request, watch)
+            reply = self.inner.complete(evolve(request, role=EXAM), watch)
         except ReasoningError as error:
             self.fault = str(error)
             raise

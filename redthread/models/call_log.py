@@ -15,7 +15,7 @@ from redthread_core.storage import cannot_write
 
 #: The role of calls made by `plan`, which `status` counts apart.
 PLANNING = "plan"
-REPLANNING = "replan"
+REPLANNING, EXAM = "replan", "exam"
 
 
 @frozen
@@ -30,6 +30,8 @@ class Call:
     #: The id of the scene being worked on.
     scene: str = ""
     error: str = ""
+    #: The part of `seconds` before the first word came, which a server spends on the prompt.
+    waited: float = 0.0
 
 
 class CallLog:

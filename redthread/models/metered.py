@@ -109,11 +109,13 @@ class MeteredModel(WrappedModel):
     def _call(
         self, request: Request, watch: Watcher | None, identity: str, room: int
     ) -> Reply | None:
-        began, ended, seen = time.monotonic(), 0.0, ""
+        began, ended, seen, waited = time.monotonic(), 0.0, "", 0.0
         self.live_calls += 1
 
         def watching(so_far: str) -> bool:
-            nonlocal seen
+            nonlocal seen, waited
+            if so_far and not seen:
+                waited = round(time.monotonic() - began, 3)
             seen = so_far
             self._require_wanted()
             return watch is None or watch(so_far)
@@ -121,9 +123,8 @@ class MeteredModel(WrappedModel):
         def record(reply: Reply, error: str = "") -> None:
             now = datetime.now(UTC).isoformat(timespec="seconds")
             seconds = round((ended or time.monotonic()) - began, 3)
-            self.log.add(
-                Call(now, request.role, self.name, seconds, identity, reply, self.scene, error)
-            )
+            call = Call(now, request.role, self.name, seconds, identity, reply, self.scene, error)
+            self.log.add(evolve(call, waited=waited))
 
         reply = None
         try:

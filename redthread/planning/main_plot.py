@@ -98,11 +98,11 @@ def ask_for_main(planner: Planner, told: Told, scale: Scale, reveal_at: float) -
         shown = [line for line in early_lines if line in telling]
         faults += [fault("spoiler", text=line) for line in shown if discreet]
         first = [turn for turn in first if turn not in early_turns] or first[:1]
-        # What the premise tells after its twist may happen before it in the book.
+        # What the premise tells after its twist may happen before it, if the planner means it.
         early = [
             p
             for p in after
-            if share_in(p.text, events_of(first)) > share_in(p.text, events_of(later))
+            if discreet and share_in(p.text, events_of(first)) > share_in(p.text, events_of(later))
         ]
         # Only the premise's first sentence may go ahead of the model's opening.
         place = int(before[:1] != [*story.promises[:1]])

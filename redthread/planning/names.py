@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from difflib import get_close_matches
 from functools import cache
 
 from attrs import evolve, frozen
@@ -17,6 +18,8 @@ _WORD = re.compile(r"[^\W\d_]+(?:(?:-|['’](?!s\b))[^\W\d_]+)*\.?")
 _TIE = re.compile(r"^.+['’]s (?:[a-z-]+,? )+")
 #: A line of at most this many words, with no full stop, is a heading such as "Space Western".
 HEADING_WORDS = 7
+#: Names of two words and of one, and how alike a misspelling of either is.
+_NAMES, NEARLY = (re.compile(r"\b[A-Z]\w{3,} [A-Z]\w{3,}"), re.compile(r"\b[A-Z]\w{3,}")), 0.83
 
 
 @cache
@@ -224,3 +227,16 @@ def people_called(names: Sequence[str], story: Story) -> tuple[str, ...]:
     """Their full names, leaving out whoever is not in the cast."""
     found = (person_called(name, story) for name in names)
     return tuple(dict.fromkeys(person.name for person in found if person))
+
+
+def as_spelt(words: str, story: Story) -> str:
+    """With the author's spelling of a name that they nearly have. The writer would copy a slip."""
+    given = " ".join((story.premise, *(person.name for person in story.cast)))
+    for name in _NAMES:
+        known = name.findall(given)
+
+        def spelt(found: re.Match[str], known: list[str] = known) -> str:
+            return next(iter(get_close_matches(found[0], known, 1, NEARLY)), found[0])
+
+        words = name.sub(spelt, words)
+    return words

@@ -47,7 +47,7 @@ def ask_for_plot(
     words: int,
     ground: Groundwork,
 ) -> Plan:
-    scale = Scale.of(words, planner.model.capabilities.context)
+    scale = Scale.of(words, planner.model.capabilities.context, weak=not planner.discreet)
     planner.second_askings = second_askings(scale.scenes)
     story = with_named_people(promised.story, outline) if outline else promised.story
     steps = (" ".join((spec.summary, *(beat.intent for beat in spec.beats))) for spec in outline)

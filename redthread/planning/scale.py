@@ -39,14 +39,16 @@ class Scale:
     words: int
     scenes: int
     ample: bool
+    #: Left to plot a novelette, a weak planner buries the author's story under one of its own.
+    weak: bool = False
 
     @classmethod
-    def of(cls, words: int, context: int) -> Scale:
-        return cls(words, scene_count(words), context >= AMPLE_CONTEXT)
+    def of(cls, words: int, context: int, weak: bool = False) -> Scale:
+        return cls(words, scene_count(words), context >= AMPLE_CONTEXT, weak)
 
     @property
     def long(self) -> bool:
-        return self.scenes >= LONG_FROM
+        return self.scenes >= (WIDE_FROM if self.weak else LONG_FROM)
 
     @property
     def wide(self) -> bool:

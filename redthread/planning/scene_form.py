@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from difflib import get_close_matches
 from typing import Any
 
 from attrs import evolve, frozen
@@ -22,7 +21,7 @@ from redthread.planning.asking import (
     offer,
     one_line,
 )
-from redthread.planning.names import people_called, person_called
+from redthread.planning.names import as_spelt, people_called, person_called
 from redthread.planning.promises import says
 from redthread.planning.pronouns import with_subject_named
 from redthread.planning.scale import LONG_FROM
@@ -34,7 +33,6 @@ from redthread_core import Character, Plan, SceneSpec, Story, count_words
 
 #: A long book's beats are longer sentences, and too many of them leave the writer no room.
 WORDS_A_BEAT, WORDS_A_LONG_BEAT, FEWEST_BEATS = 250, 350, 2
-CAPITALISED, NEARLY = re.compile(r"\b[A-Z]\w{3,}"), 0.83
 
 
 @frozen
@@ -48,6 +46,9 @@ class Wishes:
     open: frozenset[int] = frozenset()
     #: Whether a scene's turn is its beats, and the model is asked for none.
     verbatim: bool = False
+
+    def is_long(self, plan: Plan) -> bool:
+        return len(plan.scenes) >= LONG_FROM and not self.verbatim
 
 
 def beats_for(plan: Plan, spec: SceneSpec) -> int:
@@ -74,7 +75,7 @@ def form_for(plan: Plan, view: SceneView, wishes: Wishes) -> dict[str, Schema]:
     shape: dict[str, Schema] = {"day": NUMBER, "time": TEXT}
     if spec.locked:
         return shape | ({} if spec.setting else {"place": TEXT}) | {"change": TEXT}
-    long, english = len(plan.scenes) >= LONG_FROM, story.voice.language.startswith("en")
+    long, english = wishes.is_long(plan), story.voice.language.startswith("en")
     people = [
         person.name for person in story.cast if long or spec.flashback or person.name not in dead
     ]
@@ -127,7 +128,7 @@ def filled(plan: Plan, view: SceneView, given: dict[str, Any], wishes: Wishes) -
         view.spec,
         day=max(1, min(day, latest), _day_before(plan, number)),
         time=one_line(given["time"]),
-        setting=(_as_spelt(place, story) if wishes.verbatim else place)
+        setting=(as_spelt(place, story) if wishes.verbatim else place)
         or view.spec.setting
         or story.setting,
         change=_worded(given["change"]),
@@ -142,7 +143,7 @@ def filled(plan: Plan, view: SceneView, given: dict[str, Any], wishes: Wishes) -
     flashback, dead = _is_flashback(spec, given), plan.dead_before(number)
     seers = _seers(plan, number, wishes)
     cast = [*people_called(given["cast"], story)]
-    if len(plan.scenes) < LONG_FROM:
+    if not wishes.is_long(plan):
         cast += acting_in(intents, story) + _named_by_the_author(view, story)
         # Alone, the lead could only think the solution.
         secrets = " ".join(thread.secret for thread in view.reveals if {*cast} <= {*seers})
@@ -181,16 +182,6 @@ def _worded(answer: str) -> str:
     return one_line(answer) if any(map(str.isalpha, answer)) else ""
 
 
-def _as_spelt(place: str, story: Story) -> str:
-    """With the author's spelling of a name that it nearly has. The writer would copy a slip."""
-    known = CAPITALISED.findall(" ".join((story.premise, *(c.name for c in story.cast))))
-
-    def spelt(found: re.Match[str]) -> str:
-        return next(iter(get_close_matches(found[0], known, 1, NEARLY)), found[0])
-
-    return CAPITALISED.sub(spelt, place)
-
-
 def _is_flashback(spec: SceneSpec, given: dict[str, Any]) -> bool:
     return bool(given["flashback"] == "yes") if "flashback" in given else spec.flashback
 
@@ -202,11 +193,23 @@ def _deaths(plan: Plan, view: SceneView, given: dict[str, Any], told: str) -> tu
     named = set(mentioned(" ".join(grave), story)) - plan.dead_before(view.number)
     if story.cast and view.number < len(plan.scenes):
         named.discard(story.cast[0].name)
+    named -= _acting_later(plan, view.number)
     answered = (name for name in people_called(given.get("deaths", []), story) if name in named)
     promised = [p.text for p in story.promises if p.id in view.spec.keeps and p.text in view.due]
     living = (c for c in story.cast[1:] if c.name not in plan.dead_before(view.number))
     stated = (c.name for c in living if any(says("dies", p, _called(c, story)) for p in promised))
     return tuple(dict.fromkeys((*answered, *stated)))
+
+
+def _acting_later(plan: Plan, number: int) -> set[str]:
+    """Those who, in the author's own words, do something in a later scene."""
+    later = {promise for spec in plan.scenes[number:] for promise in spec.keeps}
+    promised = [p.text for p in plan.story.promises if p.id in later and p.kind != "person"]
+    return {
+        person.name
+        for person in plan.story.cast
+        if any(says("acts_now", line, (person.name, *person.aliases)) for line in promised)
+    }
 
 
 def _called(person: Character, story: Story) -> tuple[str, ...]:

@@ -24,7 +24,7 @@ from redthread.planning.asking import (
     one_line,
 )
 from redthread.planning.cast_list import described_traits, without_traits
-from redthread.planning.names import is_taken, people_called, with_short_names
+from redthread.planning.names import as_spelt, is_taken, people_called, with_short_names
 from redthread.planning.promises import says
 from redthread.planning.pronouns import pronoun_in_premise
 from redthread.planning.scale import USUAL_REVEAL, Scale
@@ -108,6 +108,9 @@ def ask_for_story(planner: Planner, story: Story, scale: Scale, ground: Groundwo
             places=tuple(dict.fromkeys((*story.places, *lines(answer["place_names"])))),
             cast=tuple(filled.get(person.name, person) for person in story.cast),
         )
+        if not planner.discreet:
+            places = tuple(as_spelt(place, story) for place in told.places)
+            told = evolve(told, title=story.title or as_spelt(told.title, story), places=places)
         told = with_newcomers(told, answer["others"] if "others" in fields else [])
         if not (told.synopsis and told.cast):
             raise ValueError(fault("blank", what="the cast" if told.synopsis else "the synopsis"))

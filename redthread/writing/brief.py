@@ -156,7 +156,8 @@ def _fields(scene: Scene, tuning: Tuning, length: Length, note: str) -> dict[str
     return {
         "story": story,
         "voice": story.voice,
-        "premise": _as_far_as(scene, opening.premise) if tuning.led else opening.premise,
+        "premise": _as_far_as(1, scene, opening.premise) if tuning.led else opening.premise,
+        "since": _since_the_opening(scene, opening.premise) if tuning.led else [],
         "notes": opening.notes,
         "calendar": "" if tuning.led else throughout.without_hints(story.calendar),
         "days_later": spec.day - previous.day if previous and previous.day and spec.day else None,
@@ -188,11 +189,17 @@ def _is_said(summary: str, work: str) -> bool:
     return summary in work or share_in(summary, work) >= MUCH_THE_SAME
 
 
-def _as_far_as(scene: Scene, premise: str) -> str:
+def _as_far_as(number: int, scene: Scene, premise: str) -> str:
     """Without the events of later scenes, into which a weak writer would run on."""
     plan = scene.plan
-    later = [p.text for p in plan.story.promises if (plan.keeping(p) or 0) > scene.number]
+    later = [p.text for p in plan.story.promises if (plan.keeping(p) or 0) > number]
     return " ".join(sentence for sentence in sentences(premise) if sentence not in later)
+
+
+def _since_the_opening(scene: Scene, premise: str) -> list[str]:
+    """The events that it leaves out and that have now happened. They would spoil the prefix."""
+    first = _as_far_as(1, scene, premise)
+    return [s for s in sentences(_as_far_as(scene.number - 1, scene, premise)) if s not in first]
 
 
 def _as_seen(person: Character, secrets: Secrets) -> Character:

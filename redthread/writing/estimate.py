@@ -5,7 +5,7 @@ from __future__ import annotations
 from attrs import frozen
 
 from redthread.config.user import read_config
-from redthread.models.call_log import PLANNING, CallLog
+from redthread.models.call_log import EXAM, PLANNING, CallLog
 from redthread.models.profile import load_profile
 from redthread.phrasing import duration
 from redthread.store.run import Run
@@ -42,7 +42,7 @@ def estimate(run: Run, until: int | None = None, model: str | None = None) -> Es
         call for call in CallLog.of_run(run.path).calls if call.model == model and not call.error
     ]
     own = {c.scene: c.words for _, c in book.committed() if c.provenance.get("model") == model}
-    writing = [call for call in calls if call.role != PLANNING and call.scene in own]
+    writing = [call for call in calls if call.role not in (PLANNING, EXAM) and call.scene in own]
     output, prompt, basis = USUAL_OUTPUT, USUAL_PROMPT, "usual rates"
     if writing:
         output = sum(call.reply.output_tokens for call in writing) / sum(own.values())

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from attrs import frozen
+from attrs import field, frozen
 
 from redthread.config.user import read_config
 from redthread.models.budget import cost_of
@@ -92,6 +92,8 @@ class RunStatus:
     skipped: Mapping[str, str | None]
     rungs: Mapping[str, RungRecord]
     unkept: tuple[Unkept, ...]
+    #: Seconds of writing, by the calls' role. "prompt" has every call's wait for its first word.
+    time: Mapping[str, float] = field(factory=dict, hash=False)
 
     @property
     def held(self) -> int | None:
@@ -147,6 +149,7 @@ def status_of(run: Run) -> RunStatus:
         },
         rungs=_rung_records(run, commits),
         unkept=tuple(unkept_promises(book)),
+        time=_time([call for call in calls if call.role != PLANNING]),
     )
 
 
@@ -159,6 +162,14 @@ def _usage(calls: Sequence[Call]) -> Usage:
         sum(call.reply.reasoning_tokens for call in calls),
         round(sum(call.seconds for call in calls), 1),
     )
+
+
+def _time(calls: Sequence[Call]) -> dict[str, float]:
+    seconds = defaultdict[str, float](float)
+    for call in calls:
+        seconds["prompt"] += call.waited
+        seconds[call.role] += call.seconds - call.waited
+    return {part: round(spent, 1) for part, spent in seconds.items() if spent}
 
 
 def _rung_records(run: Run, commits: Sequence[Commit]) -> dict[str, RungRecord]:

@@ -15,7 +15,7 @@ MISSPELT_NAME = Kind(
     "misspelt_name",
     Severity.MINOR,
     Scope.SENTENCE,
-    what="A name that the plan does not have is one letter away from a name in the cast.",
+    what="A name that the plan does not have is a letter or two from one that it has.",
     why="A model drifts to a commoner spelling, and the reader takes it for somebody else.",
     false_alarm="A passer-by with a like name, or a pet name; add it to their aliases.",
     tags=("correctable",),
@@ -34,6 +34,13 @@ def _one_letter_off(one: str, other: str) -> bool:
     return letters_changed(one, other) == 1 and one.rstrip("s") != other.rstrip("s")
 
 
+def _by_its_next_word(found: re.Match[str], premise: str) -> list[str]:
+    """ "Sluze Four" can only be the premise's "Sluice Four"."""
+    following = re.compile(r" [A-Z]\w{2,}").match(found.string, found.end())
+    like = re.findall(rf"\b{found[0][:3]}\w+(?={following[0]}\b)", premise) if following else []
+    return [name for name in dict.fromkeys(like) if letters_changed(found[0], name) <= 2]
+
+
 @check(
     MISSPELT_NAME,
     needs=[Need.SPEC],
@@ -50,6 +57,7 @@ def misspelt_names(scene: Scene) -> Iterator[Finding]:
         if said in scene.names or said in ordinary or said in planned:
             continue
         meant = [n for n in names if n.lower() not in ordinary and _one_letter_off(found[0], n)]
+        meant = meant or _by_its_next_word(found, story.premise)
         if len(meant) == 1:
-            message = f"{found[0]} here, but {meant[0]} in the cast."
+            message = f"{found[0]} here, but {meant[0]} in the plan."
             yield Finding("misspelt_name", text.span(*found.span()), message, correction=meant[0])

@@ -25,6 +25,9 @@ def show_status(folder: Path, status: RunStatus) -> None:
                 + f" ({usage.reasoning_tokens:,} of reasoning)"
                 * bool(usage.reasoning_tokens)
             )
+    if (total := sum(status.time.values())) >= 1:
+        shares = (f"{part} {spent / total:.0%}" for part, spent in status.time.items())
+        say(f"Time in writing: {', '.join(shares)}")
     if status.cost is not None:
         say(f"Cost, by your prices: {status.cost:.2f}")
     if status.rungs:
