@@ -56,11 +56,6 @@ Drafter = Callable[[Scene], Draft]
 
 
 @frozen
-class Committed:
-    commit: Commit
-
-
-@frozen
 class Candidate:
     """A draft after its repairs, with its verdict. It has left no trace in the book."""
 
@@ -96,11 +91,6 @@ class Pipeline:
     #: Whether a rung may be tried on a MINOR finding of a kind.
     worth_trying: Callable[[Rung, Kind], bool] = lambda rung, kind: True
 
-    def attempt(self, number: int, drafter: Drafter) -> Committed | Candidate:
-        """Commit the scene, or give back the candidate that the gate refused."""
-        candidate = self.prepare(number, drafter)
-        return self.commit(number, candidate) if candidate.passes else candidate
-
     def prepare(self, number: int, drafter: Drafter, *, repair: bool = True) -> Candidate:
         gate.require_ready(self.book, number)
         blank = self.book.scene(number, Text(""))
@@ -119,7 +109,7 @@ class Pipeline:
         """Judge a finished text, and change nothing in it."""
         return self.prepare(number, lambda _: draft, repair=False)
 
-    def commit(self, number: int, candidate: Candidate, *, keep_turns: bool = False) -> Committed:
+    def commit(self, number: int, candidate: Candidate, *, keep_turns: bool = False) -> Commit:
         """`keep_turns` is for a change of wording, which must not move a thread."""
         draft = candidate.draft
         commit = gate.commit(
@@ -134,7 +124,7 @@ class Pipeline:
             keep_turns=keep_turns,
         )
         self.observer.stage(Stage.COMMIT, candidate.verdict)
-        return Committed(commit)
+        return commit
 
     def _refine(self, scene: Scene, draft: Draft, repair: bool) -> tuple[Judged, tuple[Step, ...]]:
         runner, observer = self.runner, self.observer

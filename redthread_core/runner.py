@@ -10,11 +10,10 @@ from attrs import evolve, frozen
 
 from redthread_core.declarations import Check, Need, Reader
 from redthread_core.errors import PluginError, ProviderError, Skip, StorageError
-from redthread_core.examined_model import ExaminedModel
 from redthread_core.fact_views import View, Views, seen_through
 from redthread_core.facts import Fact, Source
 from redthread_core.findings import Finding, Scope, Severity
-from redthread_core.model import Model
+from redthread_core.model import Model, Reply, Request, Watcher, WrappedModel
 from redthread_core.registry import Registry
 from redthread_core.scene import Scene
 from redthread_core.scene_record import Record
@@ -145,7 +144,7 @@ class Runner:
         if self.critic and inspector.sits_exam:
             if self.examined(inspector) and (reason := self.barred(inspector)):
                 raise Skip(reason)
-            examined = ExaminedModel(self.critic, partial(self.barred, inspector))
+            examined = _Examined(self.critic, partial(self.barred, inspector))
             scene = evolve(scene, critic=examined)
         options = self.registry.owner(inspector).options
         return scene if options is None else evolve(scene, options=options)
@@ -215,3 +214,16 @@ def _having(scene: Scene, read: Sequence[Fact | Record], facts: bool = True) -> 
     found = (one for one in read if facts and isinstance(one, Fact))
     records = tuple(one for one in read if isinstance(one, Record))
     return evolve(scene, facts=tuple(sorted(found, key=lambda fact: fact.start)), records=records)
+
+
+class _Examined(WrappedModel):
+    """Sits a probe's exam only when the probe first asks it something."""
+
+    def __init__(self, inner: Model, barred: Callable[[], str | None]) -> None:
+        super().__init__(inner)
+        self._barred = barred
+
+    def complete(self, request: Request, watch: Watcher | None = None) -> Reply:
+        if reason := self._barred():
+            raise Skip(reason)
+        return self.inner.complete(request, watch)

@@ -11,7 +11,7 @@ import redthread_core
 from redthread import testkit
 from redthread.cli import redthread as main_command
 from redthread_core import Finding, Kind, Scope, Severity, check, hooks
-from tests.support import add_to_scene, drafts, pipeline_for, stranger
+from tests.support import add_to_scene, attempt, drafts, pipeline_for, stranger
 from trials import scripted
 
 #: JSON objects whose keys come from the book or the run, and not from redthread.
@@ -116,7 +116,7 @@ def _commit_with_a_debt(folder, builtin):
             yield Finding("unpaid", None, "Not done.", about=event)
 
     written = drafts("Here is the scene:", "Ottilie's hair was red.")
-    pipeline_for(folder, builtin, stranger(checks=[unpaid])).attempt(1, written)
+    attempt(pipeline_for(folder, builtin, stranger(checks=[unpaid])), 1, written)
 
 
 _WHY = ("--reason", "It is meant.")

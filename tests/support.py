@@ -47,6 +47,12 @@ def pipeline_for(folder, *plugins, writer=None, critic=None, **options):
     return Pipeline(Run(folder).book, Runner(Registry(plugins), critic), writer, **options)
 
 
+def attempt(pipeline, number, drafter):
+    """The scene's commit, or else the candidate that the gate refused."""
+    candidate = pipeline.prepare(number, drafter)
+    return pipeline.commit(number, candidate) if candidate.passes else candidate
+
+
 def stranger(**declared):
     return Plugin("stranger", **{name: tuple(items) for name, items in declared.items()})
 

@@ -7,7 +7,7 @@ import pytest
 
 from redthread.store.run import Run
 from tests.documents import A, B, C
-from tests.support import drafts, pipeline_for
+from tests.support import attempt, drafts, pipeline_for
 from trials.scripted import prose
 
 
@@ -76,9 +76,9 @@ def test_a_waived_usage_is_not_mended(cli, tmp_path):
 def test_a_draft_is_made_to_conform_to_the_scenes_before_it(example, builtin):
     first, second = (prose(800, seed, ("Ottilie", "Dunstan")) for seed in (1, 2))
     pipeline = pipeline_for(example, builtin)
-    pipeline.attempt(1, drafts(f"The harbour was grey. {first}"))
+    attempt(pipeline, 1, drafts(f"The harbour was grey. {first}"))
     stray = '"It\'s gray, gray and gray," he said to the the harbor.'
-    pipeline.attempt(2, drafts(f"{stray} {second}"))
+    attempt(pipeline, 2, drafts(f"{stray} {second}"))
     run = Run(example)
     mended = "“It’s grey, grey and grey,” he said to the harbour."
     assert run.book.text(run.book.commit_at(2)).raw.startswith(mended)
@@ -113,8 +113,8 @@ def test_the_style_sheet_has_the_books_choices_and_its_names(cli, tmp_path):
 def test_a_drafts_speech_takes_the_books_marks_with_no_model(example, builtin):
     first, second = (prose(800, seed, ("Ottilie", "Dunstan")) for seed in (1, 2))
     pipeline = pipeline_for(example, builtin)
-    pipeline.attempt(1, drafts(first.translate(str.maketrans("“”", "‘’"))))
-    pipeline.attempt(2, drafts(f'"Go," he said, "and don\'t wait." She left. "Why?"\n\n{second}'))
+    attempt(pipeline, 1, drafts(first.translate(str.maketrans("“”", "‘’"))))
+    attempt(pipeline, 2, drafts(f'"Go," he said, "and don\'t wait." She left. "Why?"\n\n{second}'))
     book = Run(example).book
     text = book.text(book.commit_at(2)).raw
     assert text.startswith("‘Go,’ he said, ‘and don’t wait.’ She left. ‘Why?’") and "“" not in text

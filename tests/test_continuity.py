@@ -11,7 +11,7 @@ from redthread.store.run import Run
 from redthread_checks.readers.discourse import discourse
 from redthread_checks.readers.rules import read_by, rules
 from redthread_core import Reply, Scene, Text
-from tests.support import drafts, edit, pipeline_for
+from tests.support import attempt, drafts, edit, pipeline_for
 from trials import scripted
 
 
@@ -48,10 +48,12 @@ def test_a_planted_contradiction_is_repaired_and_never_reaches_the_ledger(cli, e
 
 def test_a_new_state_supersedes_and_the_past_can_be_read(cli, example, builtin):
     pipeline = pipeline_for(example, builtin)
-    pipeline.attempt(
-        1, drafts("Ottilie entered the tide office. Ottilie learned that the clock was slow.")
+    attempt(
+        pipeline,
+        1,
+        drafts("Ottilie entered the tide office. Ottilie learned that the clock was slow."),
     )
-    pipeline.attempt(2, drafts("Ottilie entered the print shop."))
+    attempt(pipeline, 2, drafts("Ottilie entered the print shop."))
     ledger = Run(example).book.ledger()
     assert ledger.current("Ottilie", "location").object == "the print shop"
     assert ledger.as_of(1).current("Ottilie", "location").object == "the tide office"

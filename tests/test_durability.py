@@ -12,8 +12,7 @@ import pytest
 from redthread.models import retrying
 from redthread.store.run import Run
 from tests.support import edit, snapshot
-from trials import scripted
-from trials.crashes import crash_trial
+from trials import crashes, scripted
 from trials.loopback import Loopback, Response, delta, events
 
 FAILURES = [
@@ -153,9 +152,17 @@ def test_ctrl_c_stops_cleanly(cli, example, server):
     cli("write", example, "--until", 1)
 
 
+@pytest.mark.parametrize(
+    ("trial", "every", "fewest"),
+    [*zip(crashes.INTERRUPTIONS, (1, 5, 11, 3), (20, 4, 8, 8), strict=True)],
+    ids=lambda value: getattr(value, "name", ""),
+)
+def test_killed_as_it_writes_the_run_is_sound_and_resumes(server, tmp_path, trial, every, fewest):
+    assert crashes.at_write_points(server, tmp_path, trial, every) >= fewest
+
+
 def test_killed_at_any_moment_the_run_is_sound_and_resumes(server, tmp_path):
-    points, kills = crash_trial(tmp_path, kills=8)
-    assert points >= 20 and kills == 8
+    assert crashes.at_random(server, tmp_path, kills=8) == 8
 
 
 def test_bench_makes_a_profile_that_write_follows(cli, example, server):

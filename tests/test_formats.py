@@ -10,7 +10,7 @@ import pytest
 from redthread.manuscript.reading import read_manuscript
 from redthread.store.run import Run
 from tests.documents import W, zipped
-from tests.support import drafts, edit, installed, pipeline_for, snapshot
+from tests.support import attempt, drafts, edit, installed, pipeline_for, snapshot
 
 FIRST = "Łucja Brandt had green eyes. She was *very* late, & said “so”."
 SECOND, THIRD = "The ferry had gone TODO.", "Łucja Brandt had brown eyes."
@@ -173,8 +173,8 @@ def test_control_characters_never_reach_the_terminal(cli, tmp_path):
 def two_scenes(example, builtin):
     edit(example / "plan.toml", "chapter = 1", 'chapter = 1\nchapter_title = "Wrack & <Ruin>"')
     pipeline = pipeline_for(example, builtin)
-    pipeline.attempt(1, drafts("Ottilie was *quite* sure that 2 < 3 & said so."))
-    pipeline.attempt(2, drafts())
+    attempt(pipeline, 1, drafts("Ottilie was *quite* sure that 2 < 3 & said so."))
+    attempt(pipeline, 2, drafts())
     return example
 
 

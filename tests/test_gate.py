@@ -3,9 +3,10 @@ import pytest
 
 from redthread.store.run import Run
 from redthread_core import Finding, Skip, Text, check, gate
-from redthread_core.attempt import Candidate, Committed, Draft, Observer
+from redthread_core.attempt import Candidate, Draft, Observer
+from redthread_core.book import Commit
 from redthread_core.errors import GateError, StorageError
-from tests.support import drafts, edit, pipeline_for, sound_text, stranger, word_check
+from tests.support import attempt, drafts, edit, pipeline_for, sound_text, stranger, word_check
 from trials.scripted import ScriptedModel
 
 
@@ -17,12 +18,12 @@ def test_the_stages_run_in_order(example, builtin):
             transcript.append(stage)
 
     pipeline = pipeline_for(example, builtin, critic=ScriptedModel(), observer=Recorder())
-    assert isinstance(pipeline.attempt(1, drafts("Here is the scene:")), Committed)
+    assert isinstance(attempt(pipeline, 1, drafts("Here is the scene:")), Commit)
     assert transcript == ["draft", "check", "repair", "read", "gate", "commit"]
 
 
 def test_a_commit_moves_threads_and_files_located_facts(example, builtin):
-    pipeline_for(example, builtin).attempt(1, drafts("Ottilie entered the tide office."))
+    attempt(pipeline_for(example, builtin), 1, drafts("Ottilie entered the tide office."))
     book = Run(example).book
     assert book.thread_states() == {"tables": "noticed", "cart": "dormant"}
     fact = book.ledger().current("Ottilie", "location")
@@ -31,8 +32,8 @@ def test_a_commit_moves_threads_and_files_located_facts(example, builtin):
 
 
 def test_a_refused_scene_leaves_nothing(example, builtin):
-    outcome = pipeline_for(example, builtin).attempt(
-        1, lambda _: Draft("Ottilie entered the office.")
+    outcome = attempt(
+        pipeline_for(example, builtin), 1, lambda _: Draft("Ottilie entered the office.")
     )
     assert isinstance(outcome, Candidate)
     book = Run(example).book
@@ -43,13 +44,13 @@ def test_a_refused_scene_leaves_nothing(example, builtin):
 
 def test_scenes_are_committed_in_order(example, builtin):
     with pytest.raises(GateError, match="before scene 1"):
-        pipeline_for(example, builtin).attempt(2, drafts())
+        attempt(pipeline_for(example, builtin), 2, drafts())
 
 
 def test_an_unmet_precondition_is_refused_before_drafting(example, builtin):
     edit(example / "plan.toml", 'to = "noticed"', 'to = "noticed"\nrequires = { cart = "owing" }')
     with pytest.raises(GateError, match="needs thread cart to have reached 'owing'"):
-        pipeline_for(example, builtin).attempt(1, lambda scene: pytest.fail("it was drafted"))
+        attempt(pipeline_for(example, builtin), 1, lambda scene: pytest.fail("it was drafted"))
 
 
 def test_a_verdict_is_bound_to_its_text_ledger_and_plugins(example, builtin):

@@ -124,7 +124,7 @@ def _take(run: Run, pipeline: Pipeline, edit: HandEdit) -> TakenEdit:
     candidate = pipeline.judge(edit.number, excusing(edited(before, edit.text), standing, STANDING))
     if not candidate.passes:
         return TakenEdit(edit.number, False, candidate.verdict)
-    commit = pipeline.commit(edit.number, candidate).commit
+    commit = pipeline.commit(edit.number, candidate)
     run.copy.put(edit.number)
     return TakenEdit(edit.number, True, commit.verdict, len(commit.authored), before.facts)
 

@@ -54,7 +54,7 @@ def commit_new_text(
 ) -> list[Path]:
     """Commit, and write the scene's file. Returns where the text that was there is kept."""
     saved_meanwhile = run.copy.make_way(number)
-    commit = pipeline.commit(number, candidate).commit
+    commit = pipeline.commit(number, candidate)
     replaced = run.copy.put(number)
     progress.committed(commit)
     return [path for path in (saved_meanwhile, replaced) if path]
