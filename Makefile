@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
-DEMO_PREMISE := A lighthouse keeper on a failing island finds that someone else has been lighting the lamp.
+SAMPLE := trials/drafts/set-5/duckboards.md
+DEMO_DEADLINE := $(shell echo $$(($$(date +%s) + 600)))
 
 .PHONY: demo test integration
 
@@ -8,15 +9,23 @@ $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
 .venv/installed: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable .
+	touch $@
+
+.venv/installed-embedded: .venv/installed
 	$(BIN)/python -m pip install --quiet --editable ".[embedded]"
 	touch $@
 
-.venv/installed-dev: .venv/installed
+.venv/installed-dev: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable ".[embedded,studies,dev]"
-	touch $@
+	touch .venv/installed .venv/installed-embedded $@
 
+# Checking needs no model, so it is shown before the engine is installed.
 demo: .venv/installed
-	$(BIN)/redthread book "$(DEMO_PREMISE)" --out demo --words 1500 --model embedded:
+	$(BIN)/redthread check $(SAMPLE)
+	$(BIN)/redthread report $(SAMPLE) --out demo/report.html
+	@$(MAKE) --no-print-directory --silent .venv/installed-embedded
+	$(BIN)/python -m trials.demo demo/story $(DEMO_DEADLINE)
 
 test: .venv/installed-dev
 	$(BIN)/ruff check .

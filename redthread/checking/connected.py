@@ -67,7 +67,7 @@ def connect_run(run: Run, options: ModelOptions, monitor: Monitor) -> Iterator[C
             critic = metered(critic_name)
             monitor.emit(ModelChosen("critic", critic.name))
         run.configure(model=writer.name, critic=critic_name)
-        runner = runner_with_critic(registry, critic, monitor, settings.opinions)
+        runner = runner_with_critic(registry, critic, monitor, settings.opinions, settings.exams)
         try:
             yield ConnectedRun(run, runner, writer, critic, monitor)
         except ProviderError:

@@ -30,6 +30,7 @@ from redthread_core.registry import Registry
 from redthread_core.runner import Runner
 
 NOT_ASKED_FOR = "not asked for; see `opinions` in settings.toml"
+NOT_SAT = "the model has not sat its exam; see `exams` in settings.toml"
 
 
 def probes(registry: Registry) -> list[Check | Reader]:
@@ -42,20 +43,21 @@ def exams_of(critic: Model, registry: Registry, monitor: Monitor) -> Exams:
 
 
 def runner_with_critic(
-    registry: Registry, critic: Model, monitor: Monitor, opinions: bool = True
+    registry: Registry, critic: Model, monitor: Monitor, opinions: bool = True, sitting: bool = True
 ) -> Runner:
     exams = exams_of(critic, registry, monitor)
-    unwanted = {
-        check.id
+    excused = {p.id: NOT_SAT for p in probes(registry) if not (sitting or exams.examined(p))}
+    excused |= {
+        check.id: NOT_ASKED_FOR
         for check in registry.checks
         if not opinions and all("opinion" in kind.tags for kind in check.kinds)
     }
     return Runner(
         registry,
         critic,
-        lambda probe: NOT_ASKED_FOR if probe.id in unwanted else exams.barred(probe),
+        lambda probe: excused.get(probe.id) or exams.barred(probe),
         partial(run_parallel, critic),
-        lambda probe: probe.id in unwanted or exams.examined(probe),
+        lambda probe: probe.id in excused or exams.examined(probe),
     )
 
 

@@ -53,6 +53,8 @@ class Settings:
     tell_secrets: bool | None = None
     #: Whether a model judges theme, allusion, resolution and tension.
     opinions: bool = False
+    #: Whether a model with no result on record sits an exam. If not, its answers do not count.
+    exams: bool = True
     stall_seconds: float = field(default=180.0, validator=ge(0.1))
     #: The third-party plugins that apply; None for all that are installed.
     plugins: tuple[str, ...] | None = None
