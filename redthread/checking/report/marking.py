@@ -29,11 +29,12 @@ PLACES = 20
 def marked_docx(review: Review, paths: Sequence[Path]) -> bytes:
     """A copy of the one DOCX that was checked, or else a new one made from the text."""
     own = [n for n, section in enumerate(review.sections, 1) if section.file == paths[0]]
-    content = read_bytes(paths[0]) if own and not paths[1:] else b""
-    archive = Archive(content, str(paths[0])) if content.startswith(b"PK\x03\x04") else None
-    is_docx = archive is not None and main_part(archive) in archive.members
-    file = WordFile(content if is_docx else as_docx(_edition(review)), str(paths[0]))
-    layout = _Layout(review, own if is_docx else range(1, len(review.sections) + 1), file, is_docx)
+    if own and not paths[1:] and (original := _docx_at(paths[0])):
+        file = WordFile(original)
+        layout = _Layout(review, own, file, same=True)
+    else:
+        file = WordFile(Archive(as_docx(_edition(review)), str(paths[0])))
+        layout = _Layout(review, range(1, len(review.sections) + 1), file, same=False)
     there = Counter(
         found for text in file.clear_our_comments() for found in re.findall(r"\[(\w{6})\]", text)
     )
@@ -52,6 +53,13 @@ def marked_docx(review: Review, paths: Sequence[Path]) -> bytes:
             anchors = map(layout.anchor, others if len(others) <= PLACES else ())
             comments += (Comment(*other, again) for other in anchors if other and other != anchor)
     return file.with_comments(comments)
+
+
+def _docx_at(path: Path) -> Archive | None:
+    if not (content := read_bytes(path)).startswith(b"PK\x03\x04"):
+        return None
+    archive = Archive(content, str(path))
+    return archive if main_part(archive) in archive.members else None
 
 
 def _lines(review: Review, finding: Finding) -> Iterator[str]:

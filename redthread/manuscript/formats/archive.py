@@ -20,7 +20,8 @@ class Archive:
             self._zip = zipfile.ZipFile(io.BytesIO(content))
         except (zipfile.BadZipFile, ValueError, NotImplementedError) as error:
             raise self.corrupt(str(error)) from None
-        self.members = set(self._zip.namelist())
+        #: A set that keeps the archive's order.
+        self.members = dict.fromkeys(self._zip.namelist()).keys()
         self._allowance = MAX_EXPANDED_BYTES
         if len(self.members) > MAX_FILES:
             raise InputError(f"{name} holds more than {MAX_FILES:,} files, which is the limit.")

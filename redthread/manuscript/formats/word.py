@@ -36,7 +36,8 @@ _Run = tuple[str, Style, Element | None]
 
 
 def blocks(archive: Archive) -> list[Block]:
-    reader = _read_body(archive, archive.xml(main_part(archive)))
+    reader = _Reader(archive)
+    reader.read_body(archive.xml(main_part(archive)))
     for member in sorted(archive.members):
         if (part := re.fullmatch(r"word/([a-z]+)\d*\.xml", member)) and part[1] in _PARTS:
             reader.read(archive.xml(member), _PARTS[part[1]])
@@ -50,17 +51,9 @@ def main_part(archive: Archive) -> str:
 
 def pieces_by_paragraph(archive: Archive, body: Element) -> dict[int, list[Piece]]:
     """The text that is read of each paragraph, under the number that its blocks have."""
-    return _read_body(archive, body).pieces
-
-
-def _read_body(archive: Archive, body: Element) -> _Reader:
-    reader = _Reader(
-        _Styles(archive.xml_if_present("word/styles.xml")),
-        Numbering(archive.xml_if_present("word/numbering.xml")),
-    )
-    reader.read(body, None)
-    reader.finish()
-    return reader
+    pieces: dict[int, list[Piece]] = {}
+    _Reader(archive, pieces).read_body(body)
+    return pieces
 
 
 def _is_on(font: Element, name: str, inherited: bool) -> bool:
@@ -113,22 +106,25 @@ def _list_of(layout: Element | None, inherited: str) -> str:
 
 
 class _Reader:
-    def __init__(self, styles: _Styles, numbering: Numbering) -> None:
-        self._styles, self._numbering = styles, numbering
+    def __init__(self, archive: Archive, pieces: dict[int, list[Piece]] | None = None) -> None:
+        """`pieces` is filled only if it is given, since it keeps the whole XML alive."""
+        self._styles = _Styles(archive.xml_if_present("word/styles.xml"))
+        self._numbering = Numbering(archive.xml_if_present("word/numbering.xml"))
+        self._pieces = pieces
         self.pages = Pages()
         #: The text of paragraphs that belong to the next: a drop cap, or one whose end is deleted.
         self._carried: list[_Run] = []
-        self.pieces: dict[int, list[Piece]] = {}
 
-    def finish(self) -> None:
+    def read_body(self, body: Element) -> None:
+        self.read(body, None)
         self._add(self._carried, Style(), None)
         self._carried = []
 
     def _add(self, runs: list[_Run], style: Style, empty: Role | None, item: int = 0) -> None:
         before = self.pages.number
         self.pages.add((run[:2] for run in runs), style, empty, item)
-        if self.pages.number > before:
-            self.pieces[before + 1] = [(text, at) for text, look, at in runs if not look.aside]
+        if self._pieces is not None and self.pages.number > before:
+            self._pieces[before + 1] = [(text, at) for text, look, at in runs if not look.aside]
 
     def read(self, element: Element, aside: Aside | None) -> None:
         if tag(element) == "comment" and attribute(element, "author") == OUR_COMMENTS:

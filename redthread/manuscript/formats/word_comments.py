@@ -57,8 +57,8 @@ def skeleton_offsets(text: str) -> list[int]:
 
 
 class WordFile:
-    def __init__(self, content: bytes, name: str) -> None:
-        self._content, self._archive = content, Archive(content, name)
+    def __init__(self, archive: Archive) -> None:
+        self._archive = archive
         self._main = word.main_part(self._archive)
         self._changed: dict[str, Element] = {}
         self._body = self._part(self._main)
@@ -221,11 +221,8 @@ class WordFile:
             name: etree.tostring(root, xml_declaration=True, encoding="UTF-8", standalone=True)
             for name, root in self._changed.items()
         }
-        with (
-            zipfile.ZipFile(io.BytesIO(self._content)) as original,
-            zipfile.ZipFile(buffer := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as copy,
-        ):
-            for name in dict.fromkeys((*original.namelist(), *written)):
+        with zipfile.ZipFile(buffer := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as copy:
+            for name in dict.fromkeys((*self._archive.members, *written)):
                 copy.writestr(name, written.get(name) or self._archive.read(name))
         return buffer.getvalue()
 
