@@ -2,7 +2,7 @@
 
 from redthread.cli.output import emit, log, status_line
 from redthread.cli.progress import Progress
-from redthread.events import SceneChecked, Working
+from redthread.events import SceneChecked, ScenesRead, Working
 
 
 def test_a_log_gets_a_plain_line_after_two_seconds_and_then_seldom(capsys):
@@ -31,3 +31,11 @@ def test_a_terminal_gets_a_bar_that_makes_way_for_lines_and_questions(capsys):
     progress.tick(5)
     status_line.clear()
     assert "writing \ufffd[2J.html" in capsys.readouterr().err
+
+
+def test_a_step_that_logs_itself_is_not_logged_again(capsys):
+    progress = Progress(on_terminal=False, began=0)
+    progress.take(Working("reading novel.docx"))
+    progress.take(step := ScenesRead("read", 1, 4, None))
+    progress.tick(30)
+    assert [line[10:] for line in capsys.readouterr().err.splitlines()] == [str(step)]

@@ -28,22 +28,24 @@ class Progress:
 
     def take(self, event: Event) -> None:
         match event:
+            # These two come by the hundred in a second, so only a tick shows them.
             case Working():
                 self._doing, self._share = str(event), None
-            case SceneChecked(scene=done, total=total) | ScenesRead(done=done, total=total):
+            case SceneChecked(scene=done, total=total):
                 self._doing, self._share = str(event), done / total
+            case ScenesRead(done=done, total=total):
+                self._log_step(event, str(event), done / total)
             case ScenePlanned(scene=done, total=total):
-                self._doing, self._share = f"planned scene {done}/{total}", done / total
+                self._log_step(event, f"planned scene {done}/{total}", done / total)
             case SceneStarted():
-                self._doing, self._share = str(event).partition(": ")[2], event.done
-        if not isinstance(event, Working | SceneChecked):  # those come by the hundred in a second
-            log(str(event))
-            # A step that logs its own progress needs no more lines in a log.
-            if (
-                isinstance(event, ScenesRead | ScenePlanned | SceneStarted)
-                and not self._on_terminal
-            ):
-                self._doing = ""
+                self._log_step(event, str(event).partition(": ")[2], event.done)
+            case _:
+                log(str(event))
+
+    def _log_step(self, event: Event, doing: str, share: float) -> None:
+        """The bar names the step too. A plain log has its line, and needs no more."""
+        self._doing, self._share = doing if self._on_terminal else "", share
+        log(str(event))
 
     def tick(self, now: float) -> None:
         if now < self._due:
