@@ -44,3 +44,10 @@ def test_a_mistake_gets_its_file_place_and_cause(cli, example, file, old, new, s
     edit(example / file, old, new)
     error = cli("audit", example, expect=2).err
     assert f"{file}:{line}:" in error and said in error
+
+
+@pytest.mark.parametrize("setting", ["drafts = 0", "drafts = 21", "context = 100"])
+def test_a_setting_out_of_bounds_is_named_with_its_line(cli, example, setting):
+    (example / "settings.toml").write_text(f"format = 1\n{setting}\n")
+    said = cli("status", example, expect=2).err
+    assert f"settings.toml:2: {setting.split()[0]}: must be" in said

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import tomllib
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -80,6 +81,9 @@ def _causes(error: BaseException, place: Place) -> Iterator[tuple[Place, str]]:
         yield place, "this key is required."
     elif isinstance(error, AttributeError):
         yield place, "expected a table."
+    elif bound := re.fullmatch(r"'(\w+)' (must be [<>].*)", str(error)):
+        # attrs checks a bound after cattrs has left the key, and names it only in words.
+        yield (*place, bound[1]), f"{bound[2]}."
     else:
         yield place, f"{error.args[0] if error.args else error!s}."
 
@@ -87,7 +91,7 @@ def _causes(error: BaseException, place: Place) -> Iterator[tuple[Place, str]]:
 def _line_of(place: Place, source: list[str]) -> int:
     """Follow headers and keys as far as they lead. tomllib keeps no positions."""
     at = 0
-    for step, following in zip(place, (*place[1:], None), strict=True):
+    for step, following in pairwise((*place, "")):
         if isinstance(step, int):
             continue
         key = re.escape(step)
