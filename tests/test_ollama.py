@@ -191,3 +191,10 @@ def test_the_context_is_what_the_memory_allows(
     catalogue(server, monkeypatch, gigabytes, novelist=(5, 8))
     connect("ollama:novelist", registry, Monitor(), setting).complete(ASK)
     assert server.calls[0]["options"]["num_ctx"] == context
+
+
+def test_a_model_without_its_scheme_is_explained(cli, server, example, tmp_path):
+    assert "names no provider" in cli("write", example, "--critic", "qwen3:8b", expect=2).err
+    assert "names no provider" in cli("doctor", "--model", "qwen3:8b", expect=1).out
+    cli("replicate", example, "--out", tmp_path / "runs", "--critic", "qwen3:8b", expect=2)
+    assert not (tmp_path / "runs").exists()

@@ -49,7 +49,7 @@ def crowding(registry: Registry, names: Sequence[str], context: int) -> str | No
     card = model_gigabytes()
     needed = [
         gigabytes_needed(model, context) or 0
-        for scheme in {name.partition(":")[0] for name in names}
+        for scheme in {name.partition(":")[0] for name in names} & registry.providers.keys()
         for model in list_installed(registry, scheme).models
         if {f"{scheme}:{model.name}", f"{scheme}:{model.name.removesuffix(':latest')}"} & set(names)
     ]

@@ -50,12 +50,14 @@ def command(
     source = Run(folder)
     registry, given = load_registry(source), source.settings
     writer = choose_writer(models.model, registry, given.model)
-    provider_of(writer.name, registry)
+    critic = models.critic or given.critic
+    for name in filter(None, (writer.name, critic)):  # before the runs are laid out with it
+        provider_of(name, registry)
     log(f"model: {writer.name} ({writer.reason})")
     settings = evolve(
         given,
         model=writer.name,
-        critic=models.critic or given.critic,
+        critic=critic,
         seed=given.seed if seed is None else seed,
         without=tuple(sorted({*given.without, *without})),
     )
