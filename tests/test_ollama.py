@@ -198,3 +198,10 @@ def test_a_model_without_its_scheme_is_explained(cli, server, example, tmp_path)
     assert "names no provider" in cli("doctor", "--model", "qwen3:8b", expect=1).out
     cli("replicate", example, "--out", tmp_path / "runs", "--critic", "qwen3:8b", expect=2)
     assert not (tmp_path / "runs").exists()
+
+
+def test_doctor_asks_the_server_that_endpoint_names(cli, server, monkeypatch, deaf_port):
+    monkeypatch.setenv("OLLAMA_HOST", f"127.0.0.1:{deaf_port}")
+    assert (
+        "answers (as named)" in cli("doctor", "--local", "novelist", "--endpoint", server.url).out
+    )

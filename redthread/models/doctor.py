@@ -40,8 +40,10 @@ def diagnose(options: ModelOptions, monitor: Monitor) -> list[Diagnosis]:
     choice = choose_writer(options.model, registry)
     names = list(dict.fromkeys(filter(None, (choice.name, options.critic))))
     for name in names:
-        reason = choice.reason if name == choice.name else "the critic"
-        found += _model(name, reason, registry, monitor)
+        reason, url = (
+            (choice.reason, options.endpoint) if name == choice.name else ("the critic", "")
+        )
+        found += _model(name, reason, url, registry, monitor)
     found += _providers(registry)
     if warning := crowding(registry, names, USUAL_CONTEXT):
         found.append(Diagnosis("warning", "card", warning.removeprefix("warning: ")))
@@ -75,14 +77,17 @@ def _providers(registry: Registry) -> Iterator[Diagnosis]:
                 )
 
 
-def _model(name: str, reason: str, registry: Registry, monitor: Monitor) -> Iterator[Diagnosis]:
+def _model(
+    name: str, reason: str, url: str, registry: Registry, monitor: Monitor
+) -> Iterator[Diagnosis]:
     if name == STARTER:
         yield Diagnosis(
             "note", "model", "none is named, so the first book will download the starter"
         )
         return
     try:
-        with closing(MeteredModel(connect(name, registry, monitor), CallLog(), monitor)) as model:
+        inner = connect(name, registry, monitor, url=url)
+        with closing(MeteredModel(inner, CallLog(), monitor)) as model:
             reply = model.complete(Request(GREETING, prompt("greeting"), REPLY_TOKENS))
     except RedthreadError as error:
         yield Diagnosis("problem", name, str(error))
