@@ -112,3 +112,7 @@ def test_every_kind_can_be_explained(cli, registry):
 def test_the_manuals_table_matches_the_registry(registry):
     page = checks_table.PAGE.read_text("utf-8")
     assert page.partition(checks_table.MARKER)[2] == checks_table.generated(registry)
+
+
+def test_explain_lists_the_kinds_as_json_too(cli, registry):
+    assert [kind["id"] for kind in cli("explain", "--json").json["kinds"]] == list(registry.kinds)

@@ -17,7 +17,10 @@ from redthread.store.plugin_sets import installed_registry
 def command(kind_id: str | None, as_json: bool) -> None:
     """Say what a KIND of finding is, why it matters and how it is repaired; or list them all."""
     registry = installed_registry()
-    if kind_id is None:
+    if kind_id is None and as_json:
+        kinds = registry.kinds.values()
+        say_json({"kinds": [{"id": k.id, "severity": k.severity, "name": k.name} for k in kinds]})
+    elif kind_id is None:
         say_table((k.id, k.severity, k.name) for k in registry.kinds.values())
     elif as_json:
         say_json(_as_json(explain(kind_id, registry)))
