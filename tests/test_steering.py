@@ -229,3 +229,12 @@ def test_writing_stops_where_the_authors_scene_needs_somebody_dead(cli, written)
     assert "Dunstan died that night." in said and Run(written).book.gap() == 4
     cli(*said.split("`")[1].split()[1:])
     cli("write", written, "--until", 4)
+
+
+def test_an_outline_for_more_scenes_is_read_in_the_encoding_that_is_named(
+    cli, server, example, tmp_path
+):
+    (outline := tmp_path / "more.txt").write_text("- Dunstan sails for Þórshöfn.\n", "cp861")
+    extend = ("scene", "extend", example, "--words", 900, "--outline", outline)
+    cli(*extend, "--encoding", "cp861", expect=None)
+    assert "Þórshöfn" in (example / "plan.toml").read_text("utf-8")

@@ -342,6 +342,7 @@ class Project:
         outline: TextOrFile | None = None,
         ending: str = "",
         notes: Sequence[str] = (),
+        encoding: str | None = None,
         model: Models = None,
         monitor: Monitor | None = None,
     ) -> PlanChange:
@@ -352,6 +353,7 @@ class Project:
             outline=outline,
             ending=ending,
             notes=notes,
+            encoding=encoding,
             options=options_of(model),
             monitor=monitor or Monitor(),
         )

@@ -35,10 +35,11 @@ def stacked(*decorators: Callable[[Command], Command]) -> Callable[[Command], Co
     return decorate
 
 
+encoding_option = click.option(
+    "--encoding", metavar="NAME", help="The text files' encoding, such as cp1252; else guessed."
+)
 reading_options = stacked(
-    click.option(
-        "--encoding", metavar="NAME", help="The text files' encoding, such as cp1252; else guessed."
-    ),
+    encoding_option,
     click.option(
         "--headings",
         metavar="EXAMPLE",

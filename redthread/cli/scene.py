@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from redthread.api.project import Project
-from redthread.cli.options import model_options, run_argument, text_or_file
+from redthread.cli.options import encoding_option, model_options, run_argument, text_or_file
 from redthread.cli.output import say, say_kept
 from redthread.cli.progress import logging_monitor
 from redthread.cli.showing.findings import show_conflicts
@@ -81,6 +81,7 @@ def replan(
 @click.option("--outline", metavar="FILE|TEXT", help="Your scenes for this stretch.")
 @click.option("--ending", default="", help="How it ends.")
 @click.option("--note", "notes", multiple=True, help="What the planner and the writer must heed.")
+@encoding_option
 @model_options
 def extend(
     folder: Path,
@@ -88,6 +89,7 @@ def extend(
     outline: str | None,
     ending: str,
     notes: tuple[str, ...],
+    encoding: str | None,
     models: ModelOptions,
 ) -> int:
     """Plan more scenes after the last, as for an imported manuscript."""
@@ -96,6 +98,7 @@ def extend(
         outline=outline and text_or_file(outline, "outline"),
         ending=ending,
         notes=notes,
+        encoding=encoding,
         model=models,
         monitor=logging_monitor(),
     )

@@ -17,7 +17,7 @@ from redthread.monitor import Monitor
 from redthread.phrasing import shortened
 from redthread.planning import arranging
 from redthread.planning.author_input import AuthorInput
-from redthread.planning.material import TextOrFile, outline_from, texts_of, within_limit
+from redthread.planning.material import TextOrFile, outline_from, text_of, texts_of, within_limit
 from redthread.planning.promises import says
 from redthread.planning.replanning import (
     ask_for_more,
@@ -115,10 +115,11 @@ def extend_plan(
     outline: TextOrFile | None,
     ending: str,
     notes: Sequence[str],
+    encoding: str | None,
     options: ModelOptions,
     monitor: Monitor,
 ) -> PlanChange:
-    read = outline_from(outline)
+    read = outline_from(outline and text_of(outline, encoding))
     author_input = AuthorInput(
         "", notes=(*texts_of(notes), *read.notes), ending=ending, outline=read.scenes
     )
