@@ -256,3 +256,9 @@ def test_an_export_keeps_what_it_replaces_unless_that_was_an_export(cli, written
     assert (written / kept).read_text() == "Ten years of work."
     assert "kept in" not in cli("manuscript", written, "--out", target).out
     cli("manuscript", written, "--out", scene_file(written, 1), expect=2)
+
+
+def test_a_draft_from_a_file_says_that_it_calls_no_model(cli, server, example, tmp_path):
+    (draft := tmp_path / "draft.md").write_text("The tide went out.")
+    said = cli("write", example, "--draft", draft, "--model", "openai:critic", expect=1).err
+    assert "no model is called" in said and not server.calls

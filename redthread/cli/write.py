@@ -6,7 +6,7 @@ import click
 
 from redthread.api.project import Project
 from redthread.cli.options import PATH, drafts_option, model_options, run_argument
-from redthread.cli.output import say
+from redthread.cli.output import say, warn
 from redthread.cli.progress import logging_monitor
 from redthread.cli.reviewing import ask_author
 from redthread.cli.shell_hooks import ShellHooks, shell_hook_options
@@ -23,7 +23,8 @@ from redthread.models.options import ModelOptions
     "--draft",
     type=PATH,
     metavar="FILE",
-    help="Treat FILE as the model's next draft, to be repaired. Your own prose goes by `import`.",
+    help="Treat FILE as the model's next draft, to be repaired by code alone. "
+    "Your own prose goes by `import`.",
 )
 @drafts_option
 @shell_hook_options
@@ -42,6 +43,8 @@ def command(
     if only_estimate:
         say(str(Project(folder).estimate(until=until, model=models)))
         return 0
+    if draft and (models.model or models.critic):
+        warn("Warning: --draft is checked and repaired by code alone, so no model is called.")
     with hooks.on_failure(folder):
         written = Project(folder).write(
             until=until,
