@@ -156,3 +156,16 @@ def test_a_briefs_questions_and_answers_come_from_its_spec(cli, server, example)
     ).json
     truths = [question["true"] for question in found["questions"]]
     assert truths[:6] == ["Dunstan", "900", "yes", "yes", "no", "no"] and "it must happen" in truths
+
+
+@pytest.mark.parametrize("model", ["openai:novelist", "openai:novelist-3b"])
+def test_a_scene_that_is_drafted_in_turns_is_asked_only_about_the_first(
+    cli, server, example, model
+):
+    (example / "settings.toml").write_text(f'format = 1\nmodel = "{model}"\ndrafting = "beats"\n')
+    brief = cli("brief", example, "--scene", 5, "--json").json["prompt"]
+    walk = ("walk", example, "--scene", 5, "--model", "openai:novelist", "--json")
+    truths = {q["question"]: q["true"] for q in cli(*walk, expect=1).json["questions"]}
+    assert brief.endswith(f"about {next(filter(str.isdigit, truths.values()))} words.")
+    events = [ask.partition("event: ")[2] for ask in truths if truths[ask] == "it must happen"]
+    assert events and all(event.rstrip(".") in brief for event in events)

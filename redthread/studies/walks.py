@@ -16,6 +16,7 @@ from redthread.memory.spoilers import Secrets
 from redthread.planning.typed import lines_of
 from redthread.resources import as_sentence, data, prompt
 from redthread.studies.questioning import choice
+from redthread.writing.brief import Brief
 from redthread_core import InputError, Model, Scene, words_in
 
 TEMPERATURE = 0.7
@@ -68,13 +69,18 @@ def _gist(answer: str) -> str:
     return " ".join(words[1:] if words[1:] and words[0] in ("a", "an", "the") else words)
 
 
-def about_brief(scene: Scene, words: int) -> list[Question]:
-    """The true answers come from the spec, not from the brief."""
+def about_brief(scene: Scene, brief: Brief) -> list[Question]:
+    """The true answers come from the spec, as far as the first request for a draft covers it."""
     say, spec, story = data("studies")["walk"], scene.spec, scene.story
     names = tuple(character.short_name for character in story.cast)
     present = [story.short_name(name) for name in spec.cast]
     absent = [name for name in names if name not in present][:ABSENT]
     owed = [event for _, event in scene.owed] or [beat.intent for beat in spec.beats[-1:]]
+    length = Question(say["length"], str(brief.length.asked))
+    if brief.turns[1:]:
+        length = Question(say["turn_length"], str(brief.length.of_a_turn(len(brief.turns))))
+    if brief.opening:  # the events of later turns are kept from this writer
+        owed = list(brief.turns[0][-1:])
     secrets = Secrets.kept_in(scene.plan, scene.number)
     barred = [r for t in spec.transitions for r in t.prohibitions if not secrets.told_by(r)]
     stances = {"required": owed, "forbidden": barred, "unmentioned": [say["decoy"]]}
@@ -84,7 +90,7 @@ def about_brief(scene: Scene, words: int) -> list[Question]:
             if spec.viewpoint and names[1:]
             else []
         ),
-        Question(say["length"], str(words)),
+        length,
         *(
             Question(say["present"].format(name=name), YES_OR_NO[name in absent], YES_OR_NO)
             for name in (*present, *absent)

@@ -30,11 +30,7 @@ def _paper(path: Path, number: int | None, questions: Path | None) -> tuple[str,
     if number is None:
         raise InputError("say which scene's brief to walk, with --scene N.")
     scene, brief = preview(Run(path), number)
-    asked = (
-        walks.read_questions(questions)
-        if questions
-        else walks.about_brief(scene, brief.length.asked)
-    )
+    asked = walks.read_questions(questions) if questions else walks.about_brief(scene, brief)
     return f"{brief.system}\n\n{brief.prompt}", asked
 
 
