@@ -210,10 +210,8 @@ def installed(connection: Connection) -> Sequence[Installed]:
     loaded = {model["name"]: model for model in server.optional("/api/ps").get("models") or ()}
     found = []
     for tag in server.ask("/api/tags").get("models") or ():
-        shown, running = (
-            server.optional("/api/show", {"model": tag["name"]}),
-            loaded.get(tag["name"], {}),
-        )
+        shown = server.optional("/api/show", {"model": tag["name"]})
+        running = loaded.get(tag["name"], {})
         shape = _shape(shown)
         abilities = shown.get("capabilities", ["completion"])
         found.append(

@@ -45,10 +45,8 @@ def recorded_results(names: Sequence[str], options: ModelOptions) -> ExamReport:
 def sit_exams(names: Sequence[str], options: ModelOptions, monitor: Monitor) -> ExamReport:
     """Every control is asked afresh, and the results replace those on record."""
     registry, calls = load_registry(), CallLog()
-    chosen, choice = (
-        _chosen(names, registry),
-        choose_writer(options.critic or options.model, registry),
-    )
+    chosen = _chosen(names, registry)
+    choice = choose_writer(options.critic or options.model, registry)
     budget = Budget(options, read_config().prices, calls)
     budget.require_price(choice.name)
     inner = connect(choice.name, registry, monitor, url=options.endpoint)

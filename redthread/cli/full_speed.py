@@ -10,11 +10,11 @@ from redthread.checking.second_core import MAY_FORK
 @contextmanager
 def at_full_speed() -> Iterator[None]:
     """A review keeps millions of small objects, so look for garbage only among the newest."""
-    thresholds, forbidden = gc.get_threshold(), MAY_FORK.set(True)
+    thresholds, token = gc.get_threshold(), MAY_FORK.set(True)
     gc.set_threshold(200_000, 2**30)
     try:
         yield
     finally:
         gc.freeze()
         gc.set_threshold(*thresholds)
-        MAY_FORK.reset(forbidden)
+        MAY_FORK.reset(token)

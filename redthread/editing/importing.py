@@ -21,7 +21,7 @@ from redthread.editing.waiving import record_where_they_apply
 from redthread.events import SceneChecked
 from redthread.manuscript.chapters import heading_form
 from redthread.manuscript.drafts import SavedDraft
-from redthread.manuscript.language import guess_language
+from redthread.manuscript.language import language_of_book
 from redthread.manuscript.omissions import Omission
 from redthread.manuscript.projects.finding import home_of
 from redthread.manuscript.reading import Hints, Manuscript, read_manuscript
@@ -153,8 +153,7 @@ def _plan_of(
     title: str, sections: Sequence[Section], premise: str, corrections: Corrections
 ) -> Plan:
     texts = [section.text for section in sections]
-    language = guess_language(" ".join(text.raw[:2000] for text in texts[:10]))
-    voice = evolve(infer_voice(texts) or Voice(), language=language)
+    voice = evolve(infer_voice(texts) or Voice(), language=language_of_book(texts))
     people = read_names(texts, corrections).of("person")
     # A name that is used only once may be a slip for another, and in the cast it would pass.
     fewest = 2 if any(entry.mentions > 2 for entry in people) else 1

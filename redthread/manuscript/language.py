@@ -1,9 +1,10 @@
 """Guess a text's language, so that English-only checks can stand aside."""
 
 from collections import Counter
+from collections.abc import Sequence
 
 from redthread.resources import data
-from redthread_core import words_in
+from redthread_core import Text, words_in
 
 UNDETERMINED = "und"
 SAMPLE_CHARACTERS = 20_000
@@ -22,3 +23,7 @@ def guess_language(text: str) -> str:
     latin = sum(count for word, count in words.items() if word[0] < "\u0250")
     unfamiliar = words.total() >= 60 and scores["en"] < 0.04 * words.total()
     return UNDETERMINED if unfamiliar or latin < words.total() / 2 else "en"
+
+
+def language_of_book(scenes: Sequence[Text]) -> str:
+    return guess_language(" ".join(scene.raw[:2000] for scene in scenes[:10]))

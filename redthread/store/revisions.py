@@ -71,13 +71,11 @@ def settle(run: Run) -> None:
     for entry in run.journal.entries[int(marker.read_text()) :]:
         for name in (STORY, PLAN):
             if name in entry.data.get("after", {}):
-                path, known = (
-                    run.path / name,
-                    (entry.data["before"][name], entry.data["after"][name]),
-                )
-                if path.exists() and content_hash(read_text(path)) not in known:
+                path = run.path / name
+                before, after = entry.data["before"][name], entry.data["after"][name]
+                if path.exists() and content_hash(read_text(path)) not in (before, after):
                     run.set_aside(path)  # the author has edited it since the crash
-                write_atomically(path, run.journal.fetch(entry.data["after"][name]))
+                write_atomically(path, run.journal.fetch(after))
     marker.unlink()
 
 

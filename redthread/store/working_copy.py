@@ -243,9 +243,9 @@ class WorkingCopy:
             return None  # seen without decoding it
         committed = self._committed_hash(scene_id) if commit else None
         ours = {self._written.get(scene_id), committed}
-        if _prose_hash(read_text(path)) in ours:
+        if _prose_hash(saved := read_text(path)) in ours:
             return None
-        text = unwrapped(read_text(path))
+        text = unwrapped(saved)
         return None if _prose_hash(text) in ours else text
 
     def _files(self) -> dict[str, Path]:

@@ -73,14 +73,9 @@ class Measure:
         return sum(count for count, _ in parts) / total if total else None
 
     def estimate(self, prose: Prose) -> Estimate | None:
-        value = self.value(prose)
-        return (
-            None
-            if value is None
-            else of_parts(self.by_part(prose))
-            if self.by_part
-            else Estimate(value)
-        )
+        if (value := self.value(prose)) is None:
+            return None
+        return of_parts(self.by_part(prose)) if self.by_part else Estimate(value)
 
     def quarters(self, prose: Prose) -> list[float]:
         """Its value as each quarter of the book ends."""

@@ -34,9 +34,7 @@ class Prediction:
     def sealed(self) -> Prediction:
         return evolve(self, seal=content_hash(repr(evolve(self, seal="")))[:16])
 
-    def outcome(
-        self, figures: Mapping[str, float | None], made: float | None = None
-    ) -> dict[str, Any]:
+    def outcome(self, figures: Mapping[str, float | None], made: float | None) -> dict[str, Any]:
         """`made` is when the oldest of the study's data came to be."""
         value = figures.get(self.figure)
         met = value is not None and (

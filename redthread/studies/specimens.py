@@ -10,7 +10,7 @@ from pathlib import Path
 from attrs import evolve, frozen
 
 from redthread.manuscript.folders import natural_order
-from redthread.manuscript.language import guess_language
+from redthread.manuscript.language import language_of_book
 from redthread.manuscript.reading import NO_HINTS, Hints, read_manuscript
 from redthread.monitor import Monitor
 from redthread.store.run import Run, is_run
@@ -35,9 +35,7 @@ class Specimen:
         return sum(scene.word_count for scene in self.scenes)
 
 
-def read_group(
-    paths: Sequence[Path], hints: Hints = NO_HINTS, monitor: Monitor | None = None
-) -> list[Specimen]:
+def read_group(paths: Sequence[Path], hints: Hints, monitor: Monitor) -> list[Specimen]:
     members = [member for path in paths for member in _members(path)]
     if len({member.resolve() for member in members}) < len(members):
         raise InputError("the same book is named twice, and would count as two.")
@@ -56,12 +54,7 @@ def read_specimen(path: Path, hints: Hints = NO_HINTS, monitor: Monitor | None =
         manuscript = read_manuscript([path], hints)
         manuscript.tell(monitor or Monitor())
         scenes = tuple(s.text for s in manuscript.sections if s.text.words)
-        return Specimen(
-            path,
-            scenes,
-            guess_language(" ".join(s.raw[:2000] for s in scenes[:10])),
-            path.stat().st_mtime,
-        )
+        return Specimen(path, scenes, language_of_book(scenes), path.stat().st_mtime)
     run = Run(path)
     book = run.book
     scenes = tuple(book.text(commit) for _, commit in book.committed())

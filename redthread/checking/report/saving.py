@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from attrs import frozen
 
-from redthread.checking.focus import WHOLE, Focus
+from redthread.checking.focus import Focus
 from redthread.checking.opening import review_paths, run_among
 from redthread.checking.review import Review
 from redthread.events import Working
@@ -36,7 +36,7 @@ def save_report(
     hints: Hints,
     options: ModelOptions,
     monitor: Monitor,
-    focus: Focus = WHOLE,
+    focus: Focus,
 ) -> Report:
     in_word = target.suffix.lower() == ".docx"
     if not in_word and target.suffix.lower() not in (".html", ".htm"):

@@ -44,29 +44,19 @@ def command(
 
     The forecasts are saved before any is scored. Run it again to resume, or to score them anew.
     """
-    scenes, registry = (
-        read_specimen(path, Hints(encoding, headings), logging_monitor()).scenes,
-        load_registry(),
-    )
-    embed = Embedder(embedder, registry, logging_monitor()) if embedder else None
+    monitor = logging_monitor()
+    scenes = read_specimen(path, Hints(encoding, headings), monitor).scenes
+    registry = load_registry()
+    embed = Embedder(embedder, registry, monitor) if embedder else None
     numbers, saved = forecasts.scored_scenes(scenes, most), forecasts.load(target, scenes)
-    if (
-        other := {forecast.model for forecast in saved.values()} - {models.model}
-        if models.model
-        else None
-    ):
+    if models.model and (other := {f.model for f in saved.values()} - {models.model}):
         raise InputError(f"{target} holds forecasts by {min(other)}. Choose another --out.")
     if due := [number for number in numbers if number not in saved]:
         earlier = next(
             (f.model for f in saved.values()), Run(path).settings.model if is_run(path) else ""
         )
-        with open_model(
-            choose_writer(models.model, registry, earlier).name,
-            registry,
-            models,
-            logging_monitor(),
-            target,
-        ) as model:
+        name = choose_writer(models.model, registry, earlier).name
+        with open_model(name, registry, models, monitor, target) as model:
             for number in due:
                 saved[number] = forecasts.predict(model, scenes, number)
                 forecasts.save(target, saved)

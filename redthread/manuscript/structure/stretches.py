@@ -131,10 +131,8 @@ def _with_subtitles(stretches: list[Stretch]) -> list[Stretch]:
             continue
         if following is None:
             first = stretch.texts[0]
-            title, stretch.blocks = (
-                unmarked(first.text),
-                stretch.blocks[stretch.blocks.index(first) + 1 :],
-            )
+            title = unmarked(first.text)
+            stretch.blocks = stretch.blocks[stretch.blocks.index(first) + 1 :]
         elif under[following.tier] >= 0.8 * tiers[following.tier]:
             title, stretch.blocks = following.label.line, following.blocks
             joined.add(following)
