@@ -262,3 +262,9 @@ def test_a_draft_from_a_file_says_that_it_calls_no_model(cli, server, example, t
     (draft := tmp_path / "draft.md").write_text("The tide went out.")
     said = cli("write", example, "--draft", draft, "--model", "openai:critic", expect=1).err
     assert "no model is called" in said and not server.calls
+
+
+def test_a_draft_from_a_file_is_read_in_the_encoding_that_is_named(cli, example, tmp_path):
+    (draft := tmp_path / "draft.md").write_text("He sailed for Þórshöfn.", "cp861")
+    cli("write", example, "--draft", draft, "--encoding", "cp861", expect=1)
+    assert "Þórshöfn" in next(example.glob("held/*.md")).read_text("utf-8")

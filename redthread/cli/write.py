@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from redthread.api.project import Project
-from redthread.cli.options import PATH, drafts_option, model_options, run_argument
+from redthread.cli.options import PATH, drafts_option, encoding_option, model_options, run_argument
 from redthread.cli.output import say, warn
 from redthread.cli.progress import logging_monitor
 from redthread.cli.reviewing import ask_author
@@ -26,6 +26,7 @@ from redthread.models.options import ModelOptions
     help="Treat FILE as the model's next draft, to be repaired by code alone. "
     "Your own prose goes by `import`.",
 )
+@encoding_option
 @drafts_option
 @shell_hook_options
 @model_options
@@ -35,6 +36,7 @@ def command(
     review: bool,
     only_estimate: bool,
     draft: Path | None,
+    encoding: str | None,
     drafts: int | None,
     hooks: ShellHooks,
     models: ModelOptions,
@@ -50,6 +52,7 @@ def command(
             until=until,
             drafts=drafts,
             draft=draft,
+            encoding=encoding,
             review=ask_author if review else None,
             model=models,
             monitor=logging_monitor(),

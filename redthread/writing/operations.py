@@ -46,6 +46,7 @@ def write_run(
     until: int | None,
     drafts: int | None,
     draft_file: Path | None,
+    encoding: str | None,
     reviewer: Reviewer | None,
     options: ModelOptions,
     monitor: Monitor,
@@ -60,7 +61,7 @@ def write_run(
             kept = tuple(run.copy.refresh())
             return Written(status_of(run), kept=kept)
         if draft_file:
-            return _write_from_file(run, gap, draft_file, options, monitor)
+            return _write_from_file(run, gap, draft_file, encoding, options, monitor)
         with connect_run(run, options, monitor) as connected:
             return _write(connected, until, reviewer)
 
@@ -110,10 +111,10 @@ def _write(connected: ConnectedRun, until: int | None, reviewer: Reviewer | None
 
 
 def _write_from_file(
-    run: Run, number: int, file: Path, options: ModelOptions, monitor: Monitor
+    run: Run, number: int, file: Path, encoding: str | None, options: ModelOptions, monitor: Monitor
 ) -> Written:
     """Put one draft from elsewhere through the gate, with the rungs that need no model."""
-    draft = Draft(unwrapped(read_text(file)), {"file": file.name})
+    draft = Draft(unwrapped(read_text(file, encoding)), {"file": file.name})
     progress, scene_id = Progress(run.book, monitor), run.book.plan.scenes[number - 1].id
     with open_pipeline(run, options, monitor, use_model=False) as pipeline:
         require_sound_plan(run.book.plan, pipeline.runner)
