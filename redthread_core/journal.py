@@ -81,7 +81,7 @@ class Journal:
         path = self.folder / f"{entry.number:06}.json"
         if path.exists():
             raise StorageError(f"{path} was written by another process; run the command again.")
-        write_atomically(path, json.dumps(asdict(entry, recurse=False), indent=1) + "\n")
+        write_atomically(path, json.dumps(asdict(entry, recurse=False)) + "\n")
         self.entries.append(entry)
         return entry
 

@@ -16,7 +16,7 @@ from redthread.checking.voice import infer_voice
 from redthread.events import SceneChecked, Working
 from redthread.manuscript.blocks import Block
 from redthread.manuscript.chapters import chapters_of
-from redthread.manuscript.language import guess_language
+from redthread.manuscript.language import language_of_book
 from redthread.manuscript.reading import Manuscript
 from redthread.manuscript.structure.sections import Section
 from redthread.memory.bible.corrections import NO_CORRECTIONS, Corrections, corrections_of_run
@@ -62,7 +62,7 @@ def review_manuscript(
     corrections: Corrections = NO_CORRECTIONS,
 ) -> Review:
     texts = tuple(section.text for section in manuscript.sections)
-    language = guess_language(" ".join(text.raw[:2000] for text in texts[:10]))
+    language = language_of_book(texts)
     monitor.emit(Working("finding the names"))
     names, voice = read_names(texts, corrections), infer_voice(texts)
     blank = Scene(

@@ -71,6 +71,8 @@ def with_whole_scenes(parts: list[Part], scene: Scene, tuning: Tuning, spare: in
     events, owed = work_of(scene)
     shown = {}
     for number in passages.scenes_bearing_on(scene, " ".join((*events, *owed, scene.spec.summary))):
+        if "tail" in tuning.without and number == scene.number - 1:
+            continue
         day, raw = scene.plan.scenes[number - 1].day, scene.past.texts[number - 1].raw.strip()
         text = _say("whole", number=number, when=_say("on_day", day=day) * bool(day), text=raw)
         if (tokens := estimate_tokens(text)) <= spare:
