@@ -246,3 +246,8 @@ def test_bad_wishes_are_refused_before_a_run_is_made(cli, tmp_path, options, sai
         in cli("plan", "A coat.", "--out", tmp_path / "r", "--words", 1500, *options, expect=2).err
     )
     assert not (tmp_path / "r").exists()
+
+
+def test_a_quoted_outline_may_have_an_empty_line_after_a_long_one():
+    long = "Ana comes back to the island after twenty years away and finds the house shut"
+    assert [spec.summary for spec in read_outline(f"> {long}\n>\n> {TWO}").scenes] == [long, TWO]

@@ -48,7 +48,7 @@ def lines_of(source: str) -> list[Line]:
             after_blank = True
             continue
         line = _classified(raw)
-        if not after_blank and _continues(lines[-1], line):
+        if line.text and not after_blank and _continues(lines[-1], line):
             lines[-1] = evolve(lines[-1], text=f"{lines[-1].text} {line.text}")
         elif line.text:
             lines.append(evolve(line, apart=after_blank))
