@@ -251,3 +251,8 @@ def test_bad_wishes_are_refused_before_a_run_is_made(cli, tmp_path, options, sai
 def test_a_quoted_outline_may_have_an_empty_line_after_a_long_one():
     long = "Ana comes back to the island after twenty years away and finds the house shut"
     assert [spec.summary for spec in read_outline(f"> {long}\n>\n> {TWO}").scenes] == [long, TWO]
+
+
+def test_a_chapter_may_be_only_a_heading_that_is_a_field():
+    scenes = read_outline(f"## Chapter 1\n{ONE}\n## Chapter 2: Summary: {TWO}").scenes
+    assert [spec.summary for spec in scenes] == [ONE, TWO]

@@ -126,7 +126,8 @@ def _scenes(lines: Sequence[Line]) -> Iterator[SceneSpec]:
 
 def _first_scene(body: Sequence[Line]) -> int:
     """Fields such as `POV: Ana` straight under a chapter's heading hold for all its scenes."""
-    return next(n for n, line in enumerate(body) if not pattern("field").fullmatch(line.text))
+    told = (n for n, line in enumerate(body) if not pattern("field").fullmatch(line.text))
+    return next(told, 0)
 
 
 def _grouped(body: Sequence[Line]) -> list[list[Line]]:
