@@ -256,3 +256,8 @@ def test_a_quoted_outline_may_have_an_empty_line_after_a_long_one():
 def test_a_chapter_may_be_only_a_heading_that_is_a_field():
     scenes = read_outline(f"## Chapter 1\n{ONE}\n## Chapter 2: Summary: {TWO}").scenes
     assert [spec.summary for spec in scenes] == [ONE, TWO]
+
+
+@pytest.mark.parametrize(("typed", "code"), [("FIL", "fil"), ("PT_BR", "pt-BR")])
+def test_a_language_code_is_put_in_lower_case(typed, code):
+    assert read_material("A coat.", {"language": typed}, Monitor()).language == code

@@ -121,7 +121,8 @@ def _language(typed: str | None) -> str:
     codes = {name.lower(): code for code, name in data("languages")["names"].items()}
     said = (typed or "").strip().replace("_", "-")
     if re.fullmatch(r"[A-Za-z]{2,3}(?:-[A-Za-z0-9]{2,8})*", said):
-        return said[:2].lower() + said[2:]
+        code, dash, region = said.partition("-")
+        return code.lower() + dash + region
     return _one_of(typed, "--language", codes)
 
 
