@@ -132,3 +132,14 @@ def test_in_our_own_books_a_judged_slip_asks_for_a_repair_and_holds_no_scene(cli
     assert "on continuity_judged" in cli("write", example, "--until", 2).err
     kinds = [finding.kind for finding in Run(example).book.commit_at(2).verdict.findings]
     assert "continuity_judged" in kinds
+
+
+def test_a_reason_of_several_lines_keeps_its_words_apart(cli, server, book):
+    answer = judging({"mended the tap": "sailed for Boston"})
+
+    def script(request):
+        return answer(request).replace('"reason": "', '"reason": "He is\\naway. ')
+
+    server.script = script
+    (found,) = checked(cli, book(LEFT, BACK)).json["findings"]
+    assert found["message"].startswith("He is away.")

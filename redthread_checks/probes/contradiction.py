@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from redthread_checks import lexicon
 from redthread_checks.continuity.comparing import text_of
 from redthread_checks.probes.bearing import Passage, bearing_on
-from redthread_checks.probes.judging import TEXT, YES_OR_NO, require_room, rows, wording
+from redthread_checks.probes.judging import TEXT, YES_OR_NO, one_line, require_room, rows, wording
 from redthread_checks.readers.vouching import quotable
 from redthread_core import (
     Case,
@@ -92,9 +92,7 @@ def contradictions(scene: Scene) -> Iterator[Finding]:
             (number, quotable(text_of(scene, number), span)) for number, span in suspect.against
         )
         related = tuple(dict.fromkeys(Related(n, place.text, place.start) for n, place in places))
-        message = " ".join(
-            "".join(filter(str.isprintable, verdict["reason"] or suspect.why)).split()
-        )
+        message = one_line(verdict["reason"] or suspect.why)
         place = quotable(scene.text, suspect.span)
         if verdict["of_time"] == "yes":
             yield Finding("timeline_judged", place, message, related, certain=False)

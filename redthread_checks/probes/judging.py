@@ -37,3 +37,7 @@ def require_room(model: Model, request: Request) -> Request:
     if 2 * room < request.max_tokens:
         raise Skip("the scene does not fit the model's context")
     return evolve(request, max_tokens=min(request.max_tokens, room))
+
+
+def one_line(answer: str) -> str:
+    return " ".join("".join(c if c.isprintable() else " " for c in answer).split())

@@ -4,7 +4,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from redthread_checks import lexicon, work
-from redthread_checks.probes.judging import TEXT, YES_OR_NO, numbered, require_room, rows, wording
+from redthread_checks.probes.judging import (
+    TEXT,
+    YES_OR_NO,
+    numbered,
+    one_line,
+    require_room,
+    rows,
+    wording,
+)
 from redthread_checks.readers.claimed_facts import SOURCES, fact_from, full_name
 from redthread_checks.readers.placing import gap, located
 from redthread_core import (
@@ -51,14 +59,14 @@ def extraction(scene: Scene) -> Iterator[Fact | Record]:
     yield from dict.fromkeys(filter(None, (fact_from(row, scene) for row in answer["facts"])))
     for row in answer["learnt"]:
         if (found := located(scene.text, row["quote"])) and words_in(row["what"]):
-            who, what = full_name(scene, row["who"]), _line(row["what"])
+            who, what = full_name(scene, row["who"]), one_line(row["what"])
             yield Fact(who, "knows", what, FactKind.KNOWLEDGE, found.text, found.start)
     people = {character.name for character in scene.cast}
     present = dict.fromkeys(full_name(scene, name) for name in answer["present"])
     yield Record(
         (*_setting(scene, answer), *_work(scene, answer, jobs), *_noted(scene, answer, rules)),
-        _line(answer["summary"]),
-        _line(answer["line"]),
+        one_line(answer["summary"]),
+        one_line(answer["line"]),
         tuple(name for name in present if name in people),
     )
 
@@ -108,15 +116,11 @@ def _schema(facts: int, jobs: int, rules: int) -> dict[str, Any]:
     )
 
 
-def _line(answer: str) -> str:
-    return " ".join("".join(c if c.isprintable() else " " for c in answer).split())
-
-
 def _setting(scene: Scene, answer: Mapping[str, Any]) -> Iterator[Claim]:
     if found := scene.text.locate(answer["place"]):
-        yield Claim("place", _line(found.text), found.text, found.start)
+        yield Claim("place", one_line(found.text), found.text, found.start)
     if found := scene.text.locate(answer["time"]):
-        yield Claim("time", _line(found.text), found.text, found.start)
+        yield Claim("time", one_line(found.text), found.text, found.start)
 
 
 def _work(scene: Scene, answer: Mapping[str, Any], jobs: Sequence[str]) -> Iterator[Claim]:
@@ -133,7 +137,7 @@ def _work(scene: Scene, answer: Mapping[str, Any], jobs: Sequence[str]) -> Itera
 def _noted(scene: Scene, answer: Mapping[str, Any], rules: Rules) -> Iterator[Claim]:
     for row in answer["loose_ends"]:
         if (found := located(scene.text, row["quote"])) and words_in(row["what"]):
-            yield Claim("loose end", _line(row["what"]), found.text, found.start)
+            yield Claim("loose end", one_line(row["what"]), found.text, found.start)
     for row in answer["breaches"] if rules else ():
         if (found := located(scene.text, row["quote"])) and 0 < row["number"] <= len(rules):
             sort, rule = rules[row["number"] - 1]
