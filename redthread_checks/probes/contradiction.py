@@ -11,7 +11,15 @@ from typing import Any, NamedTuple
 from redthread_checks import lexicon
 from redthread_checks.continuity.comparing import text_of
 from redthread_checks.probes.bearing import Passage, bearing_on
-from redthread_checks.probes.judging import TEXT, YES_OR_NO, one_line, require_room, rows, wording
+from redthread_checks.probes.judging import (
+    NUMBER,
+    TEXT,
+    YES_OR_NO,
+    answer_to,
+    one_line,
+    rows,
+    wording,
+)
 from redthread_checks.readers.vouching import quotable
 from redthread_core import (
     Case,
@@ -26,7 +34,6 @@ from redthread_core import (
     Skip,
     Span,
     Text,
-    ask_json,
     check,
     object_schema,
 )
@@ -120,7 +127,7 @@ def _suspects(scene: Scene) -> list[Suspect]:
         system=wording("comparing"),
         schema=object_schema(slips=row),
     )
-    answer = ask_json(scene.model, require_room(scene.model, request), 2).data
+    answer = answer_to(scene.model, request)
     found = filter(None, (_located(scene, row, shown) for row in answer["slips"]))
     return list({suspect.span: suspect for suspect in found}.values())
 
@@ -183,9 +190,7 @@ def _verdicts(
         )
         for number, suspect in enumerate(suspects, 1)
     )
-    row = rows(
-        len(suspects), number={"type": "integer"}, reason=TEXT, slip=YES_OR_NO, of_time=YES_OR_NO
-    )
+    row = rows(len(suspects), number=NUMBER, reason=TEXT, slip=YES_OR_NO, of_time=YES_OR_NO)
     request = Request(
         "probe",
         "\n\n".join(queries),
@@ -193,7 +198,7 @@ def _verdicts(
         system=wording("judging"),
         schema=object_schema(verdicts=row),
     )
-    answer = ask_json(scene.model, require_room(scene.model, request), 2).data
+    answer = answer_to(scene.model, request)
     verdicts = {verdict["number"]: verdict for verdict in answer["verdicts"]}
     for number, suspect in enumerate(suspects, 1):
         if number in verdicts and verdicts[number]["slip"] == "yes":

@@ -6,14 +6,10 @@ from typing import Any
 from attrs import evolve
 
 from redthread_checks import lexicon
-from redthread_core import (
-    Model,
-    Request,
-    Skip,
-    object_schema,
-)
+from redthread_core import Model, Request, Skip, ask_json, object_schema
 
 TEXT = {"type": "string"}
+NUMBER = {"type": "integer"}
 YES_OR_NO = {"type": "string", "enum": ["yes", "no"]}
 ANSWER = object_schema(answer=YES_OR_NO, quote=TEXT)
 
@@ -27,6 +23,10 @@ def numbered(lines: Sequence[str]) -> str:
     return "\n".join(f"{number}. {line}" for number, line in enumerate(lines, 1))
 
 
+def keyed(lines: Mapping[str, str]) -> str:
+    return "\n".join(f'"{key}": {line}' for key, line in lines.items())
+
+
 def rows(most: int, **columns: Mapping[str, Any]) -> dict[str, Any]:
     return {"type": "array", "items": object_schema(**columns), "maxItems": most}
 
@@ -37,6 +37,10 @@ def require_room(model: Model, request: Request) -> Request:
     if 2 * room < request.max_tokens:
         raise Skip("the scene does not fit the model's context")
     return evolve(request, max_tokens=min(request.max_tokens, room))
+
+
+def answer_to(model: Model, request: Request) -> Any:
+    return ask_json(model, require_room(model, request), 2).data
 
 
 def one_line(answer: str) -> str:

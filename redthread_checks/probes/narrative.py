@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from redthread_checks import lexicon
-from redthread_checks.probes.judging import ANSWER, require_room, wording
+from redthread_checks.probes.judging import ANSWER, answer_to, keyed, wording
 from redthread_checks.readers.placing import located
 from redthread_core import (
     Finding,
@@ -14,7 +14,6 @@ from redthread_core import (
     Scope,
     Severity,
     Skip,
-    ask_json,
     check,
     object_schema,
 )
@@ -53,15 +52,14 @@ LOW_TENSION = _opinion(
 def _says_yes(scene: Scene, question: str) -> bool:
     """Every check here sends the same request, so the model answers it once."""
     questions = lexicon.table("probes")["opinions"]
-    items = "\n".join(f'"{key}": {line}' for key, line in questions.items())
     request = Request(
         "probe",
-        wording("opine", passage=scene.text.raw, items=items),
+        wording("opine", passage=scene.text.raw, items=keyed(questions)),
         90 * len(questions),
         system=wording("system"),
         schema=object_schema(**dict.fromkeys(questions, ANSWER)),
     )
-    given = ask_json(scene.model, require_room(scene.model, request), 2).data[question]
+    given = answer_to(scene.model, request)[question]
     if given["answer"] == "yes" and not located(scene.text, given["quote"]):
         raise Skip("the model's quote is not in the scene")
     return bool(given["answer"] == "yes")

@@ -5,11 +5,12 @@ from typing import Any
 
 from redthread_checks import lexicon, work
 from redthread_checks.probes.judging import (
+    NUMBER,
     TEXT,
     YES_OR_NO,
+    answer_to,
     numbered,
     one_line,
-    require_room,
     rows,
     wording,
 )
@@ -24,13 +25,11 @@ from redthread_core import (
     Request,
     Scene,
     Skip,
-    ask_json,
     object_schema,
     reader,
     words_in,
 )
 
-_NUMBER = {"type": "integer"}
 #: Each rule that a scene is held to, by the sort of claim that its breach is.
 Rules = Sequence[tuple[Any, str]]
 
@@ -55,7 +54,7 @@ def extraction(scene: Scene) -> Iterator[Fact | Record]:
         system=wording("recording"),
         schema=_schema(facts, len(jobs), len(rules)),
     )
-    answer = ask_json(scene.model, require_room(scene.model, request), 2).data
+    answer = answer_to(scene.model, request)
     yield from dict.fromkeys(filter(None, (fact_from(row, scene) for row in answer["facts"])))
     for row in answer["learnt"]:
         if (found := located(scene.text, row["quote"])) and words_in(row["what"]):
@@ -111,8 +110,8 @@ def _schema(facts: int, jobs: int, rules: int) -> dict[str, Any]:
         facts=fact,
         learnt=rows(4, quote=TEXT, who=TEXT, what=TEXT),
         loose_ends=rows(2, quote=TEXT, what=TEXT),
-        **({"work": rows(jobs, number=_NUMBER, happens=YES_OR_NO, quote=TEXT)} if jobs else {}),
-        **({"breaches": rows(min(rules, 4), number=_NUMBER, quote=TEXT)} if rules else {}),
+        **({"work": rows(jobs, number=NUMBER, happens=YES_OR_NO, quote=TEXT)} if jobs else {}),
+        **({"breaches": rows(min(rules, 4), number=NUMBER, quote=TEXT)} if rules else {}),
     )
 
 

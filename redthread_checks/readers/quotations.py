@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from redthread_checks import lexicon, work
 from redthread_checks.plan.stems import stems
-from redthread_checks.probes.judging import TEXT, require_room, wording
+from redthread_checks.probes.judging import TEXT, keyed, require_room, wording
 from redthread_checks.readers.placing import gap, located
 from redthread_core import (
     Claim,
@@ -51,7 +51,7 @@ def quotations(scene: Scene) -> Iterator[Record]:
 
 
 def _request(scene: Scene, asked: dict[str, str]) -> Request:
-    question = wording("quote", items="\n".join(f'"{key}": {line}' for key, line in asked.items()))
+    question = wording("quote", items=keyed(asked))
     schema, most = object_schema(**dict.fromkeys(asked, TEXT)), 40 + 70 * len(asked)
     if scene.conversation:
         # The turns as they were written are in the server's cache, and the repaired text is not.
