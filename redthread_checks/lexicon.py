@@ -40,6 +40,12 @@ def common_words() -> frozenset[str]:
 
 
 @cache
+def never_names() -> frozenset[str]:
+    """The common words that are not given names too."""
+    return common_words() - words("given_names")
+
+
+@cache
 def cues(name: str) -> frozenset[str]:
     """The words without which `pattern(name)` cannot match."""
     file, key = name.split(".")

@@ -15,7 +15,7 @@ from redthread_checks.continuity.comparing import (
     standing,
     stated,
 )
-from redthread_checks.continuity.nearby import recent_texts
+from redthread_checks.continuity.nearby import first_recent
 from redthread_checks.readers.vouching import has_cue
 from redthread_core import (
     Fact,
@@ -133,7 +133,7 @@ def _told_age(scene: Scene, new: Fact, age: int) -> tuple[Fact, bool] | None:
 
 def _spoken_age(scene: Scene, new: Fact, age: int) -> tuple[Fact, bool] | None:
     """People lie about being of age, and round their years, but are seldom just a few out."""
-    first = recent_texts(scene)[0][0]
+    first = first_recent(scene)
     known = [(n, f) for n, f in _ages_before(scene, new) if f.scene >= first and not is_past_age(f)]
     if (
         not known

@@ -11,7 +11,7 @@ from attrs import evolve
 
 from redthread_checks import lexicon
 from redthread_checks.caching import for_the_same_object
-from redthread_checks.continuity.nearby import clipped, recent_texts
+from redthread_checks.continuity.nearby import clipped, first_recent
 from redthread_checks.grams import content_words
 from redthread_checks.readers.vouching import passage_at, quotable
 from redthread_core import Fact, Kind, Related, Scene, Scope, Severity, Source, Span, Text, words_in
@@ -168,7 +168,7 @@ def is_guess(fact: Fact) -> bool:
 
 def is_far_fetched(scene: Scene, new: Fact, old: Fact) -> bool:
     """Whether one of them is a guess, and they are far apart besides."""
-    return (is_guess(new) or is_guess(old)) and 0 < old.scene < recent_texts(scene)[0][0]
+    return (is_guess(new) or is_guess(old)) and 0 < old.scene < first_recent(scene)
 
 
 def text_of(scene: Scene, number: int) -> Text:

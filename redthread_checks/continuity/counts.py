@@ -8,7 +8,14 @@ from typing import NamedTuple
 
 from redthread_checks import lexicon
 from redthread_checks.continuity.comparing import NOW, between, contradiction, earlier, stated
-from redthread_checks.continuity.nearby import is_rare, recent_texts, stem, ties, words_around
+from redthread_checks.continuity.nearby import (
+    first_recent,
+    is_rare,
+    recent_texts,
+    stem,
+    ties,
+    words_around,
+)
 from redthread_checks.cues import figures, matches
 from redthread_checks.readers.numbers import value
 from redthread_checks.readers.vouching import explains, passage_at, quotable, source_at
@@ -121,14 +128,13 @@ def _counts_leading_to(scene: Scene, new: Count) -> list[Counted]:
 
 
 def _counted_before(scene: Scene, new: Count) -> Counted | None:
-    recent = recent_texts(scene)
-    before = _counts_leading_to(scene, new)
+    first, before = first_recent(scene), _counts_leading_to(scene, new)
     noun = new.noun or _noun_meant(scene.text, new, [one.said.noun for one in before])
     known = [one for one in before if noun and one.said.noun == noun]
     numbers = {one.said.number for one in known}
     if any(one.said.number == new.number for one in (known if new.noun else before)):
         return None
-    far = [n for n in scene.past.memory(_nouns_counted).scenes(new.noun) if n < recent[0][0]]
+    far = [n for n in scene.past.memory(_nouns_counted).scenes(new.noun) if n < first]
     texts = ((n, scene.past.texts[n - 1]) for n in far[-FAR_SCENES:] if new.noun)
     known += (
         Counted(n, t, count)
@@ -143,7 +149,7 @@ def _counted_before(scene: Scene, new: Count) -> Counted | None:
     sole = len(numbers) == 1 and is_rare(scene, stem(noun), 3 if new.definite else 1)
     for old in (one for one in known if _may_be_a_slip(scene, new, one, measure)):
         shared = _ties(scene, new, old)
-        if old.scene < recent[0][0]:
+        if old.scene < first:
             same = shared > 2
         elif sole:
             same = shared > 1 or (_is_close(new, old.said) and (new.definite or shared > 0))

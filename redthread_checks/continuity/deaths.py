@@ -179,7 +179,7 @@ def _relative_acting(scene: Scene, name: str, loss: Fact) -> Iterator[Span]:
     remarried = any(
         f.explained for f in scene.past.ledger.history(name, f"number of {loss.object}")
     )
-    if not one_of_a_kind or remarried or loss.source not in (Source.NARRATOR, Source.MEMORY):
+    if not one_of_a_kind or remarried or loss.source not in EVER:
         return
     relatives = "mother|father|parents" if loss.object == "parent" else loss.object
     for place in text.find(rf"\b(?:{relatives})\b", text.folded_narration):

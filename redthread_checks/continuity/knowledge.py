@@ -69,7 +69,7 @@ def _stating(
 )
 def unlearnt(scene: Scene) -> Iterator[Finding]:
     talk, text = discourse(scene), scene.text
-    for name in discourse(scene).people:
+    for name in talk.people:
         for ignorance in islice(scene.past.ledger.history(name, "does not know"), IGNORANCES):
             proposition = stems(ignorance.object, scene)
             # "The mortgage" is one word, and tells as much as several common ones.

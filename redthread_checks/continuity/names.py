@@ -18,7 +18,7 @@ from redthread_checks.continuity.comparing import (
     standing,
     stated,
 )
-from redthread_checks.continuity.nearby import recent_texts
+from redthread_checks.continuity.nearby import first_recent, recent_texts
 from redthread_checks.readers.mentions import directory
 from redthread_checks.readers.vouching import explains, folded, passage_at, quotable
 from redthread_core import Fact, Finding, Need, Related, Scene, Text, check, words_in
@@ -216,7 +216,7 @@ def _is_established(scene: Scene, new: Name, usual: Name, number: int, index: _I
     if (number, usual.start) > (scene.number, new.start):
         return count > 2 * STRAY
     paired = new.before == usual.before != "" and not _is_ordinary(new.before, index)
-    near = paired or number >= recent_texts(scene)[0][0]
+    near = paired or number >= first_recent(scene)
     return count > STRAY or (near and count >= index.counts[new.word])
 
 

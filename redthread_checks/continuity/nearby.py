@@ -4,6 +4,7 @@ from collections import Counter
 from functools import lru_cache
 
 from redthread_checks import lexicon
+from redthread_checks.grams import content_words
 from redthread_checks.readers.vouching import passage_at
 from redthread_core import Scene, Span, Text, words_in
 
@@ -35,11 +36,20 @@ def recent_texts(scene: Scene) -> list[tuple[int, Text]]:
     return found[::-1]
 
 
+def first_recent(scene: Scene) -> int:
+    """The number of the earliest of `recent_texts`."""
+    return recent_texts(scene)[0][0]
+
+
 @lru_cache(maxsize=50_000)
 def stem(word: str) -> str:
     word = lexicon.same(word.removesuffix("'s"))
     kindred: dict[str, str] = lexicon.table("continuity")["kindred"]
     return clipped(kindred.get(word, word))
+
+
+def stems_in(words: str) -> set[str]:
+    return set(map(stem, content_words(words_in(words))))
 
 
 def clipped(word: str) -> str:
@@ -52,10 +62,8 @@ def _stem_counts(text: Text) -> Counter[str]:
 
 
 def uses(scene: Scene, word_stem: str) -> int:
-    texts, at = (
-        scene.book or (*scene.past.texts[-SCENES_ROUND:], scene.text),
-        scene.number * bool(scene.book),
-    )
+    texts = scene.book or (*scene.past.texts[-SCENES_ROUND:], scene.text)
+    at = scene.number if scene.book else 0
     around = texts[max(0, at - SCENES_ROUND) : at + SCENES_ROUND + 1]
     return sum(text.derive(_stem_counts).get(word_stem, 0) for text in around)
 

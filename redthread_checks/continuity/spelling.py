@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
 
 from redthread_checks import lexicon
 from redthread_checks.continuity.names import letters_changed
@@ -21,11 +20,6 @@ MISSPELT_NAME = Kind(
     tags=("correctable",),
     best_effort=True,
 )
-
-
-@cache
-def _ordinary() -> frozenset[str]:
-    return lexicon.common_words() - lexicon.words("given_names")
 
 
 def _one_letter_off(one: str, other: str) -> bool:
@@ -48,7 +42,7 @@ def _by_its_next_word(found: re.Match[str], premise: str) -> list[str]:
     cases=lexicon.cases("continuity.misspelt_names"),
 )
 def misspelt_names(scene: Scene) -> Iterator[Finding]:
-    story, text, ordinary = scene.story, scene.text, _ordinary()
+    story, text, ordinary = scene.story, scene.text, lexicon.never_names()
     word = re.compile(rf"\b[A-Z][^\W\dA-Z]{{{NAME_LETTERS - 1},}}\b")
     names = {name for person in story.cast for name in word.findall(person.name)}
     planned = " ".join((story.premise, story.setting, *story.places, *story.notes)).lower()

@@ -13,8 +13,15 @@ from redthread_checks.continuity.comparing import (
     every_earlier,
     is_far_fetched,
 )
-from redthread_checks.continuity.nearby import is_rare, recent_texts, stem, ties, uses
-from redthread_checks.grams import content_words
+from redthread_checks.continuity.nearby import (
+    first_recent,
+    is_rare,
+    recent_texts,
+    stem,
+    stems_in,
+    ties,
+    uses,
+)
 from redthread_checks.readers.descriptions import makes
 from redthread_checks.readers.discourse import discourse
 from redthread_checks.readers.vouching import passage_at
@@ -74,11 +81,8 @@ def _is_owned(fact: Fact) -> bool:
 
 def _described_before(scene: Scene, new: Fact) -> list[Fact]:
     """The oldest first. A thing with no known owner may be anybody's, but only if it is recent."""
-    talk, paragraph, first = (
-        discourse(scene),
-        passage_at(scene.text, new.start),
-        recent_texts(scene)[0][0],
-    )
+    talk, first = discourse(scene), first_recent(scene)
+    paragraph = passage_at(scene.text, new.start)
     anybody = (f"{name}'s {_noun(new)}" for name in dict.fromkeys((*talk.people, talk.narrator)))
     subjects = (f"the {_noun(new)}", *([new.subject] if _is_owned(new) else anybody))
     said = [
@@ -155,7 +159,7 @@ def _is_one_hurt(scene: Scene, new: Fact, old: Fact) -> bool:
     )
     if any(earlier(scene, mark.subject, mark.predicate, mark.start) for mark in marks):
         return False  # the check of marks judges it
-    here, there = ({*map(stem, content_words(words_in(f.quote)))} for f in (new, old))
+    here, there = stems_in(new.quote), stems_in(old.quote)
     shared = here & there - {stem(word) for word in (_noun(new), "left", "right", "said")}
     hurt, marked = ({*map(stem, lexicon.words(name))} for name in ("injuries", "marks"))
     return (

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from redthread_checks import lexicon
 from redthread_checks.continuity.comparing import span_of
-from redthread_checks.continuity.nearby import stem
+from redthread_checks.continuity.nearby import stem, stems_in
 from redthread_checks.grams import content_words
 from redthread_checks.readers.discourse import discourse
-from redthread_core import TIMELINE, Fact, FactKind, Scene, Span, Text, count_words, words_in
+from redthread_core import TIMELINE, Fact, FactKind, Scene, Span, Text, count_words
 
 #: A longer paragraph is shown only round the sentence that matters.
 LONGEST = 600
@@ -59,10 +59,6 @@ def _stems(text: Text) -> tuple[str, ...]:
     return tuple({stem(word) for word in content_words(text.vocabulary)})
 
 
-def _stems_of(words: str) -> set[str]:
-    return set(map(stem, content_words(words_in(words))))
-
-
 def _of_fact(scene: Scene, fact: Fact) -> Passage:
     text = scene.past.texts[fact.scene - 1]
     return Passage(fact.scene, _passage_round(text, span_of(text, fact)))
@@ -75,7 +71,7 @@ def _facts(scene: Scene, here: set[str]) -> Iterator[Passage]:
     named = (
         s
         for s in ledger.subjects()
-        if s in people or (s != TIMELINE and _stems_of(s.rpartition("'s ")[2]) & here)
+        if s in people or (s != TIMELINE and stems_in(s.rpartition("'s ")[2]) & here)
     )
     facts = [
         fact
@@ -86,7 +82,7 @@ def _facts(scene: Scene, here: set[str]) -> Iterator[Passage]:
     ]
 
     def weight(fact: Fact) -> tuple[float, int]:
-        touched = len(here & _stems_of(f"{fact.predicate} {fact.object}"))
+        touched = len(here & stems_in(f"{fact.predicate} {fact.object}"))
         lasting = fact.kind is FactKind.DETAIL or fact.predicate in ("status", "age")
         recent = scene.number - fact.scene <= 2
         return touched + 1.5 * lasting + recent + (fact.subject in people), fact.scene
@@ -118,7 +114,7 @@ def _like_words(scene: Scene, here: set[str]) -> Iterator[Passage]:
     weights: Counter[tuple[int, Span]] = Counter()
     for number in sorted({number for found in rare.values() for number in found}):
         for sentence in scene.past.texts[number - 1].sentences:
-            for word in _stems_of(sentence.text) & rare.keys():
+            for word in stems_in(sentence.text) & rare.keys():
                 weights[number, sentence] += (1 if word in common else 3) * (
                     COMMON + 1 - len(rare[word])
                 )

@@ -68,7 +68,7 @@ def _is_a_things(sentence: Narrated, at: int) -> bool:
     if words[at].endswith("ing") and not things.isdisjoint(words[at + 1 : at + REACH]):
         return not at or words[at + 1] not in lexicon.words("function")
     named = {name.lower() for name in re.findall(r"\b[A-Z]\w+", sentence.span.text)}
-    named -= lexicon.common_words() - lexicon.words("given_names")
+    named -= lexicon.never_names()
     people = named | lexicon.words("subjects") | lexicon.words("people") | {"eyes", "you"}
     subjects = [word for word in words[:at] if word in people or word in things]
     if not subjects or subjects[-1] not in things:

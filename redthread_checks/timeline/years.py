@@ -7,7 +7,7 @@ from typing import NamedTuple
 from redthread_checks import lexicon
 from redthread_checks.continuity.ages import age_by_birth, is_past_age
 from redthread_checks.continuity.comparing import earlier, span_of, text_of
-from redthread_checks.continuity.nearby import recent_texts, ties, words_around
+from redthread_checks.continuity.nearby import first_recent, recent_texts, ties, words_around
 from redthread_checks.readers.discourse import discourse
 from redthread_checks.readers.vouching import passage_at
 from redthread_checks.timeline.moments import Date, Moment, Place, lead_of
@@ -64,7 +64,7 @@ def _figures(scene: Scene, name: str, predicate: str, before: int) -> list[tuple
 
 
 def _recent_ages(scene: Scene, name: str, before: int) -> list[tuple[int, Fact]]:
-    first = recent_texts(scene)[0][0]
+    first = first_recent(scene)
     return [one for one in _figures(scene, name, "age", before) if one[1].scene >= first]
 
 
