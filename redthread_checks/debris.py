@@ -186,12 +186,8 @@ def _speaks_as_itself(scene: Scene, paragraph: Span) -> bool:
 
 def _aside(paragraph: Span, text: Text) -> Span | None:
     """A remark to the user in the middle of a paragraph."""
-    if not any(
-        map(
-            text.folded_narration[paragraph.start : paragraph.end].__contains__,
-            lexicon.table("debris")["aside_signs"],
-        )
-    ):
+    line = text.folded_narration[paragraph.start : paragraph.end]
+    if not any(map(line.__contains__, lexicon.table("debris")["aside_signs"])):
         return None
     found = lexicon.pattern("debris.aside").search(
         text.folded_narration, paragraph.start, paragraph.end

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from itertools import accumulate, compress, pairwise
-from operator import eq, sub
+from itertools import accumulate, compress, groupby, pairwise
+from operator import eq, itemgetter, sub
 
 from redthread_checks import lexicon
 from redthread_checks.cues import places
@@ -122,23 +122,17 @@ def tense_of(sentence: Narrated, names: frozenset[str]) -> str:
 @check(TENSE_DRIFT, languages=lexicon.ENGLISH, cases=lexicon.cases("voice.tense"), streams=True)
 def tense(scene: Scene) -> Iterator[Finding]:
     wanted = _voice(scene).tense
-    run: list[Narrated] = []
-    for sentence in (*scene.text.derive(narrated), None):
-        found: str = wanted
-        if sentence is not None:
-            found = tense_of(sentence, scene.names) if sentence.words and _plain(sentence) else ""
-        if sentence is not None and found not in ("", wanted):
-            run.append(sentence)
-        elif found:
-            if len(run) >= DRIFT_SENTENCES:
-                span = scene.text.span(run[0].span.start, run[-1].span.end)
-                message = f"{len(run)} sentences leave the {wanted} tense."
-                # A present-tense book may look back, and a bare manuscript has no stated voice.
-                sure = scene.planned is not None and (
-                    wanted == "past" or len(run) >= 2 * DRIFT_SENTENCES
-                )
-                yield Finding("tense_drift", span, message, certain=sure)
-            run = []
+    plain = (s for s in scene.text.derive(narrated) if s.words and _plain(s))
+    tensed = ((found, s.span) for s in plain if (found := tense_of(s, scene.names)))
+    for found, group in groupby(tensed, itemgetter(0)):
+        if found != wanted and len(run := [span for _, span in group]) >= DRIFT_SENTENCES:
+            span = scene.text.span(run[0].start, run[-1].end)
+            message = f"{len(run)} sentences leave the {wanted} tense."
+            # A present-tense book may look back, and a bare manuscript has no stated voice.
+            sure = scene.planned is not None and (
+                wanted == "past" or len(run) >= 2 * DRIFT_SENTENCES
+            )
+            yield Finding("tense_drift", span, message, certain=sure)
 
 
 @check(WORD_SALAD, languages=lexicon.ENGLISH, cases=lexicon.cases("voice.salad"), streams=True)

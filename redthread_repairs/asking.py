@@ -44,12 +44,12 @@ def ask(
     """
     scene, finding, prompts = repair.scene, repair.finding, data()
     fault = f"{finding.message} {repair.kind.what}"
-    for related in finding.related:
-        # A model hands back what it is shown, so a copy's source is not shown a second time.
-        if "contradiction" in repair.kind.tags:
+    # A model hands back what it is shown, so a copy's source is not shown a second time.
+    if "contradiction" in repair.kind.tags:
+        for related in finding.related:
             fault += prompts["compared_with"].format(quote=related.quote)
-    if "contradiction" in repair.kind.tags and not finding.certain:
-        fault += prompts["in_doubt"]
+        if not finding.certain:
+            fault += prompts["in_doubt"]
     voice = prompts["voice"].format(voice=scene.story.voice) if scene.planned else ""
     again = prompts["again"].format(number=repair.attempt + 1) if repair.attempt else ""
     text = prompts[prompt].format(fault=fault, **fields).strip() + again

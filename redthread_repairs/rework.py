@@ -12,6 +12,5 @@ def rework(repair: Repair) -> Edit | None:
     if span is None:
         return None
     widen = text.paragraphs_around if repair.kind.scope is Scope.SENTENCE else text.sentences_around
-    return (
-        reword(repair, widen(span), "passage") if count_words(widen(span).text) <= LONGEST else None
-    )
+    passage = widen(span)
+    return reword(repair, passage, "passage") if count_words(passage.text) <= LONGEST else None

@@ -51,10 +51,8 @@ def _companions(book: Concordance, use: Use) -> tuple[str, str]:
     """The capitalised words before and after it, such as a given name and a surname."""
     text = book.texts[use.scene - 1]
     before, after = word_before(text, use.span.start), word_after(text, use.span.end)
-    lower, inside = (
-        before.lower().rstrip("."),
-        is_mid_sentence(text, use.span.start - len(before) - 1),
-    )
+    lower = before.lower().rstrip(".")
+    inside = is_mid_sentence(text, use.span.start - len(before) - 1)
     leads = before.istitle() and (
         inside
         or lower in lexicon.words("titles")

@@ -24,6 +24,7 @@ UNCLOSED_SPEECH = Kind(
     name="Quotation mark missing",
 )
 _DOUBLE = re.compile('["“”]')
+_SINGLE = re.compile(r"‘|(?<!\w)'|['’](?!\w)")
 _TAIL = re.compile(r"[^\s*_]+(?: [^\s*_]+){0,5}(?=[*_]*$)")
 _HEAD = re.compile(r"[^\s*_]+(?: [^\s*_]+){0,5}")
 
@@ -143,9 +144,7 @@ def _closes_later(text: Text, index: int) -> bool:
     """A verse or a letter may have one pair of marks round all its lines."""
     single = text.paragraphs[index].text.count('"') + text.paragraphs[index].text.count("“") == 0
     for paragraph in text.paragraphs[index + 1 :]:
-        if mark := (re.compile(r"‘|(?<!\w)'|['’](?!\w)") if single else _DOUBLE).search(
-            paragraph.text
-        ):
+        if mark := (_SINGLE if single else _DOUBLE).search(paragraph.text):
             before = paragraph.text[: mark.start()]
             # After a letter, a single mark is more likely a possessive.
             closes = not before.endswith(" ") and not (single and before[-1:].isalnum())

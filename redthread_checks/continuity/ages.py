@@ -87,10 +87,8 @@ def age_by_birth(scene: Scene, age: Fact) -> tuple[Fact, int] | None:
 
 def is_past_age(fact: Fact) -> bool:
     said = fact.quote.lower().replace("’", "'")
-    then = lexicon.pattern("times.age_then").search(said) and not lexicon.pattern(
-        "times.age_now"
-    ).search(said)
-    return fact.source is Source.MEMORY or bool(then)
+    then, now = lexicon.pattern("times.age_then"), lexicon.pattern("times.age_now")
+    return fact.source is Source.MEMORY or bool(then.search(said) and not now.search(said))
 
 
 def _ages_before(scene: Scene, new: Fact) -> list[tuple[int, Fact]]:
@@ -101,12 +99,9 @@ def _ages_before(scene: Scene, new: Fact) -> list[tuple[int, Fact]]:
 def _told_age(scene: Scene, new: Fact, age: int) -> tuple[Fact, bool] | None:
     """The fact that the narrator's figure goes against, and whether it surely does."""
     year, known = _year_of(scene, new), _ages_before(scene, new)
-    if right := next(
-        (one for one in known if one[1].source is Source.AUTHOR and not scene.planned), None
-    ):
-        return (
-            (right[1], False) if abs(age - right[0]) >= AGE_SLACK and not is_past_age(new) else None
-        )
+    for right, fact in () if scene.planned else known:
+        if fact.source is Source.AUTHOR:
+            return (fact, False) if abs(age - right) >= AGE_SLACK and not is_past_age(new) else None
     # An age that is looked back on says nothing of the present, unless it is the greater.
     bearing = (
         one

@@ -144,13 +144,8 @@ def _is_mourned(scene: Scene, death: Fact) -> bool:
 def _stays_dead(scene: Scene, name: str, death: Fact) -> bool:
     """Somebody who goes on acting was never dead, or has come back, or has been reported once."""
     said = scene.past.ledger.history(name, "status")
-    if (
-        any(
-            fact.source is Source.AUTHOR and fact.object == "alive" and not fact.scene
-            for fact in said
-        )
-        and not scene.planned
-    ):
+    from_the_start = (f.object for f in said if f.source is Source.AUTHOR and not f.scene)
+    if not scene.planned and "alive" in from_the_start:
         return False
     if not death.quote:
         return True

@@ -117,8 +117,7 @@ def _sided(sentence: Sentence, at: int) -> Iterator[tuple[Fact, str]]:
         return
     marks = lexicon.words("marks").intersection(map(lexicon.same, sentence.words))
     owner = phrase.owner
-    sound = not lexicon.words("sound").isdisjoint(sentence.words[max(0, at - 2) : at])
-    if sound:
+    if not lexicon.words("sound").isdisjoint(sentence.words[max(0, at - 2) : at]):
         return
     if owner:
         for mark in sorted(marks):

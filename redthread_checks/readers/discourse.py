@@ -89,14 +89,9 @@ class Discourse(Mentions):
                 return Referent(mention.character.name)
         first_person = re.match(r"(?:i|my)\b", text.folded[offset : offset + 3])
         if text.is_spoken(offset):
-            second_person = text.folded.startswith("you", offset)
-            return (
-                self.speaker(offset)
-                if first_person
-                else self._addressed(offset)
-                if second_person
-                else None
-            )
+            if first_person:
+                return self.speaker(offset)
+            return self._addressed(offset) if text.folded.startswith("you", offset) else None
         if pronoun := _GENDERED.match(text.folded, offset):
             return self._antecedent(pronoun, paragraph)
         # Without a plan, the book may have narrators that we do not know of.
@@ -127,11 +122,8 @@ class Discourse(Mentions):
 
     def _addressed(self, offset: int) -> Referent | None:
         """Whoever is called by name in the sentence, or else spoke last."""
-        raw, sentence, paragraph = (
-            self.text.raw,
-            self.text.sentence_at(offset),
-            passage_at(self.text, offset),
-        )
+        raw, sentence = self.text.raw, self.text.sentence_at(offset)
+        paragraph = passage_at(self.text, offset)
         for start, end, character in self.mentions(paragraph):
             set_off = raw.endswith(", ", 0, start) and raw[end : end + 1] in ",.?!"
             if set_off and sentence.start <= start < sentence.end and self.text.is_spoken(start):

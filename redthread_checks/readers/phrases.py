@@ -75,9 +75,8 @@ class Sentence:
             inherited = article[:-2] in lexicon.words("kin")  # she has her mother's eyes
             return Phrase(noun, article, self._holder(first - 2) if inherited else None)
         if article not in lexicon.words("articles"):
-            lead = (
-                first - 3 if self.words[max(0, first - 3) : first : 2] == ["a", "of"] else first
-            )  # a pair of
+            a_pair_of = self.words[max(0, first - 3) : first : 2] == ["a", "of"]
+            lead = first - 3 if a_pair_of else first
             owner = self._holder(lead)
             if (
                 owner is None
@@ -111,12 +110,7 @@ class Sentence:
 
     def _qualifies(self, at: int) -> bool:
         word = self.word(at)
-        return (
-            word in lexicon.words("degrees")
-            or word in lexicon.words("adjectives")
-            or word == "-"
-            or word in lexicon.words("qualities")
-        )
+        return word == "-" or word in lexicon.words("degrees") or word in _adjectives()
 
     def _noun_after(self, at: int) -> str:
         """The last noun of the words that follow: "van" in "white Renault van"."""

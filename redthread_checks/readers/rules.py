@@ -41,13 +41,8 @@ def _fact(
     rule: Rule, cue: str, found: re.Match[str], sentence: Span, talk: Discourse
 ) -> Fact | None:
     def words_of(group: str) -> str:
-        if group == "name":
-            return talk.text.raw[
-                sentence.start + found.start(group) : sentence.start + found.end(group)
-            ]
-        said = talk.text.folded[
-            sentence.start + found.start(group) : sentence.start + found.end(group)
-        ]
+        view = talk.text.raw if group == "name" else talk.text.folded
+        said = view[sentence.start + found.start(group) : sentence.start + found.end(group)]
         return str(value(said)) if group == "count" else said
 
     parts = {group: words_of(group) if said else "" for group, said in found.groupdict().items()}

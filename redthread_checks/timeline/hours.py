@@ -103,15 +103,10 @@ def daylight(scene: Scene) -> Iterator[Finding]:
             )
     if dark := next(matches(text, "times.no_moon", lit, text.folded_narration), None):
         span = text.span(*dark.span())
-        if moon := next(
-            _seen(text, "moon", span.end, _lasts_until(text, Hour(0, True), span, starts)), None
-        ):
-            yield Finding(
-                "timeline_daylight",
-                *slip(
-                    scene, text.span(*moon.span()), "There was no moon.", (scene.number, text, span)
-                ),
-            )
+        end = _lasts_until(text, Hour(0, True), span, starts)
+        if moon := next(_seen(text, "moon", span.end, end), None):
+            seen, denied = text.span(*moon.span()), (scene.number, text, span)
+            yield Finding("timeline_daylight", *slip(scene, seen, "There was no moon.", denied))
 
 
 @check(WRONG_HOUR, languages=lexicon.ENGLISH, cases=lexicon.cases("timeline.clocks"))

@@ -59,9 +59,9 @@ def _nature(text: Text) -> Iterator[Sign]:
 def seasons(scene: Scene) -> Iterator[Finding]:
     text = scene.text
     for sign in sorted(chain(_named_weather(text), _nature(text)), key=lambda s: s.span.start):
-        month, dated = (
-            _month_at(scene, sign.span) if is_here_and_now(text, sign.span) else (0, None)
-        )
+        if not is_here_and_now(text, sign.span):
+            continue
+        month, dated = _month_at(scene, sign.span)
         if dated and not _suits(scene, sign, month) and _is_still(scene, month, dated, sign.span):
             message = f"This belongs to another season, and it is {Date(month=month)}."
             yield Finding("timeline_season", *slip(scene, sign.span, message, dated.place))
