@@ -136,9 +136,7 @@ def scene_lines(view: SceneView, story: Story) -> list[str]:
     )
     summary = ["", spec.summary] if spec.summary not in " ".join(intents) else []
     told = " ".join((spec.summary, *intents))
-    owed = [
-        e for _, events in view.work for e in events if e in promised or share_in(e, told) < TOLD
-    ]
+    owed = [e for e in view.events if e in promised or share_in(e, told) < TOLD]
     after = (
         *(f"Must happen: {event}" for event in owed),
         *(f"Clue seen: {clue.seen}" for clue in view.plants),

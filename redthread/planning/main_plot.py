@@ -31,6 +31,7 @@ from redthread.planning.turns import (
     about,
     clue_schema,
     completed,
+    names_schema,
     read_turns,
     thin_or_repeated,
     turn_fields,
@@ -56,7 +57,7 @@ def ask_for_main(planner: Planner, told: Told, scale: Scale, reveal_at: float) -
     claims = [promise.id for promise in (*before, *after)] if scale.long else []
     keeps = {"keeps": list_of(offer(claims), 0, 3)} if claims else {}
     turn = object_schema(**turn_fields(scale), **keeps)
-    names = list_of(offer(person.name for person in story.cast), 0, len(story.cast))
+    names = names_schema(story)
     fields: dict[str, Schema] = {"question": TEXT, **({} if truth else {"secret": TEXT})}
     fields |= {"known_to": names, "lie_told": TEXT, "rising": about(turn, rising), "reveal": turn}
     fields |= {"aftermath": about(turn, falling)} if falling else {}

@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
-from functools import cache
 
 from attrs import evolve, frozen
 
+from redthread.memory.bible.words import listed
 from redthread.memory.wording import sentences
 from redthread.resources import data
 from redthread_core import Character, Story, count_words
@@ -22,13 +22,8 @@ HEADING_WORDS = 7
 _NAMES, NEARLY = (re.compile(r"\b[A-Z]\w{3,} [A-Z]\w{3,}"), re.compile(r"\b[A-Z]\w{3,}")), 0.83
 
 
-@cache
-def _listed(name: str) -> frozenset[str]:
-    return frozenset(data("names")[name].split())
-
-
 def _ordinary() -> frozenset[str]:
-    return _listed("not_names") - _listed("names_too")
+    return listed("not_names") - listed("names_too")
 
 
 def _bare(word: str) -> str:
@@ -36,7 +31,7 @@ def _bare(word: str) -> str:
 
 
 def _is_title(word: str) -> bool:
-    return any(_bare(word) in _listed(name) for name in ("titles", "her_titles", "his_titles"))
+    return _bare(word) in listed("titles", "her_titles", "his_titles")
 
 
 def _untitled(name: str) -> list[str]:
@@ -55,10 +50,10 @@ def named_people(
 ) -> tuple[Character, ...]:
     """A model says which names are `people`. Code decides those that it missed, and the titled."""
     bare = (_TIE.sub("", name) for name in people)
-    listed = [name for name in bare if _is_spelt_in(text, name, language)]
-    sighted = list(_sightings(text, unaided=not listed))
+    spelt = [name for name in bare if _is_spelt_in(text, name, language)]
+    sighted = list(_sightings(text, unaided=not spelt))
     vouched, denied = (
-        {part for name in names for part in _untitled(name)} for names in (listed, not_people)
+        {part for name in names for part in _untitled(name)} for names in (spelt, not_people)
     )
     forms = []
     for sighting in sighted:
@@ -72,11 +67,11 @@ def named_people(
             forms.append(sighting.name)
     missed = [
         name
-        for name in listed
+        for name in spelt
         if name not in not_people and not any(_is_short_for(name, form) for form in forms)
     ]
-    inside = [form for form in forms if not any(_is_padded(form, name) for name in listed)]
-    padded = [name for name in listed if any(_is_padded(form, name) for form in forms)]
+    inside = [form for form in forms if not any(_is_padded(form, name) for name in spelt)]
+    padded = [name for name in spelt if any(_is_padded(form, name) for form in forms)]
     return _merged(sorted([*inside, *padded, *missed], key=text.find))
 
 
@@ -97,7 +92,7 @@ def _is_short_for(short: str, full: str) -> bool:
     titles = {_bare(word) for word in short.split() if _is_title(word)}
     theirs = {_bare(word) for word in full.split() if _is_title(word)}
     parts, whole = _untitled(short), _untitled(full)
-    wife = titles & _listed("her_titles") and not titles <= theirs and parts[:1] != whole[:1]
+    wife = titles & listed("her_titles") and not titles <= theirs and parts[:1] != whole[:1]
     return set(parts) <= set(whole) and not wife and not (titles and theirs and titles != theirs)
 
 
@@ -111,7 +106,7 @@ def _merged(forms: Sequence[str]) -> tuple[Character, ...]:
         groups.setdefault(fullest(form), []).append(form)
     cast = []
     for full, used in groups.items():
-        proper = [part for part in _untitled(full) if part.lower() not in _listed("particles")]
+        proper = [part for part in _untitled(full) if part.lower() not in listed("particles")]
         name = " ".join(_untitled(full)) if proper[1:] else full
         # The first alias is what the prose will call them, so the author's own habit comes first.
         habit = [form for form in used if form != full] or used[1:2]
@@ -142,12 +137,12 @@ def _sightings(text: str, unaided: bool) -> Iterator[_Sighting]:
                 doubtful |= not (unaided and re.match(data("names")["after_people"], after))
             beside = re.search(r"([^\W\d]+)[,'’]? ?$", sentence[: end - len(" ".join(words))])
             previous, following = beside[1].lower() if beside else "", after[1:].partition(" ")[0]
-            doubtful |= previous in _listed("before_things")
+            doubtful |= previous in listed("before_things")
             doubtful |= bool(re.search(data("names")["before_others"], sentence[:start]))
             set_off = not sentence[:start].rstrip()[-1:].isalpha()
             doubtful |= set_off and bool(re.match(data("names")["after_places"], after))
             near = (previous, *words[1:], following if after[:1] == " " else "")
-            doubtful |= any(_bare(word) in _listed("things") for word in near)
+            doubtful |= any(_bare(word) in listed("things") for word in near)
             if _untitled(name := " ".join(words)):
                 yield _Sighting(name, doubtful)
 
@@ -159,9 +154,9 @@ def _is_ordinary(
     first = _bare(words[0])
     if _is_title(first):
         return False
-    if first in _ordinary() or (opens and first in _listed("before_things")):
-        return opens or not words[1:] or first in _listed("before_things")
-    if opens and first in _listed("names_too"):
+    if first in _ordinary() or (opens and first in listed("before_things")):
+        return opens or not words[1:] or first in listed("before_things")
+    if opens and first in listed("names_too"):
         return asks
     trade = words[2:] and re.search(data("names")["trade"], first)
     return opens and words[0] not in inner and bool(first in lower or trade)
@@ -172,7 +167,7 @@ def _capitalised_runs(sentence: str) -> Iterator[tuple[int, int]]:
     for word in (*_WORD.finditer(sentence), None):
         joined = run and word and sentence[run[-1].end() : word.start()] == " "
         capital = word and any(map(str.isupper, word[0][:4]))
-        if word and joined and (capital or word[0] in _listed("particles")):
+        if word and joined and (capital or word[0] in listed("particles")):
             run.append(word)
             continue
         while run and run[-1][0].islower():
@@ -192,7 +187,7 @@ def with_short_names(cast: Sequence[Character]) -> tuple[Character, ...]:
             del untitled[0]  # a title that no list has
         own = [p for p in untitled if parts.count(p) == 1 and p != character.name]
         usable = [p for p in own if p[0].isupper() and p.strip(".")[1:]]
-        usable = [p for p in usable if p.lower() not in ("the", *_listed("particles"))]
+        usable = [p for p in usable if p.lower() not in ("the", *listed("particles"))]
         titled = usable and not untitled[1:]
         return tuple(dict.fromkeys((*character.aliases, *[character.name] * bool(titled), *usable)))
 

@@ -28,6 +28,7 @@ from redthread.planning.scene_form import Wishes
 from redthread.planning.scenes import ask_for_scenes
 from redthread.planning.schedule import new_state
 from redthread.planning.story import DESCRIPTION, described, person_schema, with_newcomers
+from redthread.planning.turns import names_schema
 from redthread.planning.views import views
 from redthread.resources import prompt
 from redthread_core import (
@@ -111,7 +112,7 @@ def ask_for_turns(planner: Planner, plan: Plan, note: str, free: Collection[int]
 def _fields(plan: Plan) -> dict[str, Schema]:
     story = plan.story
     thread = offer(thread.id for thread in story.threads)
-    people = list_of(offer(person.name for person in story.cast), 0, len(story.cast))
+    people = names_schema(story)
     rows = {
         "promises": object_schema(id=offer(p.id for p in story.promises), text=TEXT),
         "cast": person_schema(TEXT),

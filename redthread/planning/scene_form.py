@@ -136,7 +136,7 @@ def filled(plan: Plan, view: SceneView, given: dict[str, Any], wishes: Wishes) -
     if spec.locked:
         return spec
     # Where the model has given only scraps, the scene stands on the work that it already has.
-    intents = _events(given) or lines(event for _, events in view.work for event in events)
+    intents = _events(given) or lines(view.events)
     intents = intents or lines([spec.summary])
     if not intents:
         raise ValueError(fault("blank", what=f"`beats` of scene {number}"))

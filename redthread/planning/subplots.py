@@ -31,6 +31,7 @@ from redthread.planning.turns import (
     about,
     clue_schema,
     completed,
+    names_schema,
     read_turns,
     thin_or_repeated,
     turn_fields,
@@ -61,8 +62,9 @@ def ask_for_subplot(
     blind = not (planner.discreet and scale.long) and target < shares[main.reveal]
     rising, falling = max(1, scale.subplot_turns * 3 // 5), scale.subplot_turns // 4
     turn = object_schema(after_main_turn=NUMBER, **turn_fields(scale))
-    names = list_of(offer(person.name for person in story.cast), 0, len(story.cast))
-    used = events_of([turn for strand in earlier for turn in strand.turns])
+    names = names_schema(story)
+    others = [turn for strand in earlier for turn in strand.turns]
+    used = events_of(others)
     idle = [c.name for c in story.cast[1:] if not c.status]
     idle.sort(key=lambda name: used.count(story.short_name(name)))
     # Without a trouble of its own, a short story's subplot becomes a rival solution to the mystery.
@@ -84,7 +86,6 @@ def ask_for_subplot(
             raise ValueError(fault("blank", what="a turn's `what_happens`"))
         later = read_turns(answer["aftermath"])
         told = [*first, *reveal, *later]
-        others = [turn for strand in earlier for turn in strand.turns]
         faults = list(thin_or_repeated(told, rising + falling + 1, others))
         if target < shares[main.reveal]:
             lines = [turn.events[0] for turn in (*first, *reveal)]

@@ -18,6 +18,7 @@ from redthread.planning.asking import (
     choice,
     fault,
     list_of,
+    offer,
     one_line,
 )
 from redthread.planning.names import people_called
@@ -34,6 +35,10 @@ TURN_TOKENS = 100
 
 def turn_fields(scale: Scale) -> dict[str, Schema]:
     return {"what_happens": TEXT, "title": TEXT, **({"size": choice(SIZES)} if scale.long else {})}
+
+
+def names_schema(story: Story) -> Schema:
+    return list_of(offer(person.name for person in story.cast), 0, len(story.cast))
 
 
 def clue_schema(scale: Scale) -> Schema:

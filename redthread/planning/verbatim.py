@@ -16,14 +16,13 @@ from redthread_core import Story
 
 def verbatim_beats(view: SceneView, story: Story) -> tuple[str, ...]:
     """A scene's work, if it has no beats. The twist and the ending get one for each clause."""
-    vital = {p.text for p in story.promises if p.kind in ("secret", "ending")}
-    due = [event for _, events in view.work for event in events]
     if view.spec.beats:
         return ()
-    if vital.isdisjoint(due):
-        return tuple(dict.fromkeys(with_subject_named(event, story) for event in due))
+    vital = {p.text for p in story.promises if p.kind in ("secret", "ending")}
+    told = [with_subject_named(event, story) for event in view.events]
+    if vital.isdisjoint(view.events):
+        return tuple(dict.fromkeys(told))
     names = "|".join(re.escape(name) for c in story.cast for name in (c.name, *c.aliases))
-    told = (with_subject_named(event, story) for event in due)
     clauses = (clause for event in told for clause in _clauses(event, story))
     beats = (_staged(clause, names) for clause in clauses if stems(unframed(clause, "secret")))
     return tuple(dict.fromkeys(beats))

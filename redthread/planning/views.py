@@ -22,12 +22,16 @@ class SceneView:
     pays: tuple[Clue, ...]
 
     @property
+    def events(self) -> list[str]:
+        return [event for _, events in self.work for event in events]
+
+    @property
     def due(self) -> str:
-        return " ".join(as_sentence(event) for _, events in self.work for event in events)
+        return " ".join(map(as_sentence, self.events))
 
     @property
     def first_due(self) -> str:
-        return next((event for _, events in self.work for event in events), "")
+        return next(iter(self.events), "")
 
     @property
     def line(self) -> str:
