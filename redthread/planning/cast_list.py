@@ -199,9 +199,8 @@ def _character(line: str, details: Sequence[str]) -> Character:
     described, fields = [entry["rest"] or ""], {}
     for detail in details:
         if field := pattern("cast", "field").fullmatch(detail):
-            fields[data("traits")["same"].get(field[1].lower(), field[1].lower())] = field[
-                2
-            ].rstrip(".")
+            key = field[1].lower()
+            fields[data("traits")["same"].get(key, key)] = field[2].rstrip(".")
         else:
             described.append(detail)
     described += [

@@ -10,6 +10,7 @@ from attrs import evolve
 from redthread.manuscript.structure.labels import chapter_title
 from redthread.memory.wording import is_much_the_same
 from redthread.planning.asking import (
+    ATTEMPTS,
     NUMBER,
     TEXT,
     Planner,
@@ -41,12 +42,12 @@ def ask_for_chapters(planner: Planner, plan: Plan, scale: Scale) -> Plan:
             plan = _ask_for_batch(planner, plan, batch, scale, attempts=2)
         except PlanningError:
             for chapter in batch:
-                plan = _ask_for_batch(planner, plan, [chapter], scale)
+                plan = _ask_for_batch(planner, plan, [chapter], scale, ATTEMPTS)
     return plan
 
 
 def _ask_for_batch(
-    planner: Planner, plan: Plan, batch: Sequence[Sequence[int]], scale: Scale, **limit: int
+    planner: Planner, plan: Plan, batch: Sequence[Sequence[int]], scale: Scale, attempts: int
 ) -> Plan:
     chapters = [views(plan, numbers) for numbers in batch]
     first, last = batch[0][0], batch[-1][-1]
@@ -90,7 +91,7 @@ def _ask_for_batch(
 
     subject = f"the chapters from scene {first} to {last}"
     expected = 150 + 80 * (last - first + 1)
-    return planner.ask(Question(subject, sight.story, wording, fields, read, expected), **limit)
+    return planner.ask(Question(subject, sight.story, wording, fields, read, expected), attempts)
 
 
 def as_title(answer: str) -> str:

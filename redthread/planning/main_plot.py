@@ -75,10 +75,8 @@ def ask_for_main(planner: Planner, told: Told, scale: Scale, reveal_at: float) -
 
     def read(answer: dict[str, Any]) -> Reading[tuple[Strand, bool]]:
         answer = blind.completed(answer) if blind else answer
-        first, later = (
-            read_turns(answer["rising"]),
-            read_turns(answer["aftermath"] if falling else []),
-        )
+        first = read_turns(answer["rising"])
+        later = read_turns(answer["aftermath"]) if falling else []
         reveal, close = read_turns([answer["reveal"]]), read_turns([answer["close"]])
         if not (first and reveal and close):
             raise ValueError(fault("blank", what="a turn's `what_happens`"))
@@ -122,13 +120,8 @@ def ask_for_main(planner: Planner, told: Told, scale: Scale, reveal_at: float) -
             payoff=" ".join(promise.text for promise in endings) or close[0].events[0],
         )
         strand = Strand(thread, (*first[:-1], *tail), len(first))
-        strand = completed(
-            strand,
-            told,
-            answer,
-            story,
-            telling if discreet else [*telling, *clues[1::2]],
-        )
+        spoilt = telling if discreet else [*telling, *clues[1::2]]
+        strand = completed(strand, told, answer, story, spoilt)
         return Reading((strand, discreet), faults if discreet else [])
 
     def wording(full: bool) -> str:

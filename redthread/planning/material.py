@@ -101,9 +101,8 @@ def _sample(sample: str, monitor: Monitor) -> str:
     monitor.notice(
         f"The voice sample is cut to its first {SAMPLE_WORDS} words, since every brief carries it."
     )
-    return text.raw[
-        : text.sentence_at(text.word_starts[: SAMPLE_WORDS + 1][-1]).start or 1500
-    ].strip()
+    overflowing = text.sentence_at(text.word_starts[: SAMPLE_WORDS + 1][-1])
+    return text.raw[: overflowing.start or 1500].strip()
 
 
 def _one_of(typed: str | None, option: str, choices: dict[str, str]) -> str:

@@ -71,9 +71,8 @@ def _is_somebody(person: Character, outline: str) -> bool:
             r"(?:[A-Z]\w+\.? )+$", "", outline[max(0, found.start() - 40) : found.start()]
         )
         after = outline[found.end() : found.end() + 30]
-        placed = pattern("before_things").search(before) and not pattern("before_people").search(
-            before
-        )
+        personal = pattern("before_people").search(before)
+        placed = pattern("before_things").search(before) and not personal
         acts = pattern("after_people").match(after)
         if season:  # Summer may be a woman
             acts = None if placed or pattern("weather").match(after) else acts

@@ -142,8 +142,8 @@ def _settled(said: Sequence[str], labels: Sequence[str], story: Story) -> list[s
     close = marks.index("ending") if "ending" in marks else 1
     kinds = []
     for at, (sentence, label) in enumerate(zip(said, labels, strict=True)):
-        own = says("hiding", sentence) and mentioned(sentence, story) == lead
         people = mentioned(sentence, story)
+        own = says("hiding", sentence) and people == lead
         if own and (label == "secret" or (label == "event" and at > twist and "secret" in marks)):
             label = "fact"
         elif (

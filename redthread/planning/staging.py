@@ -25,11 +25,12 @@ def with_people(spec: SceneSpec, story: Story, dead: Collection[str] = ()) -> Sc
 
 def acting_in(intents: Sequence[str], story: Story) -> list[str]:
     """Those who begin one of these beats, or are addressed in one. A model may leave them out."""
-    acting = []
-    for person in (person for person in story.cast if not person.status):
-        names = (person.name, *person.aliases)
-        acting += [person.name] * any(says("on_stage", intent, names) for intent in intents)
-    return acting
+    return [
+        person.name
+        for person in story.cast
+        if not person.status
+        and any(says("on_stage", intent, (person.name, *person.aliases)) for intent in intents)
+    ]
 
 
 def beat_from(intent: str, cast: Sequence[str], story: Story) -> Beat:

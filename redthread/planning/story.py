@@ -116,8 +116,7 @@ def ask_for_story(planner: Planner, story: Story, scale: Scale, ground: Groundwo
             raise ValueError(fault("blank", what="the cast" if told.synopsis else "the synopsis"))
         # The author's words fill the gap, but a long plot must be built round them.
         faults = [fault("left_out", text=promise.text) for promise in lost if scale.long]
-        if len(told.cast) - len(story.cast) < wanted // 2:
-            found = len(told.cast) - len(story.cast)
+        if (found := len(told.cast) - len(story.cast)) < wanted // 2:
             faults.append(fault("too_few", found=found, what="new people", wanted=wanted))
         asked = answer["viewpoints"]
         asked = asked if planner.discreet else _led_as_in_the_premise(told, asked)
@@ -232,7 +231,8 @@ def _left_out(story: Story, synopsis: str) -> list[Promise]:
     for promise in (p for p in story.promises if p.kind in ("secret", "ending")):
         rest = " ".join(p.text for p in story.promises if p.kind != promise.kind)
         own = stems(promise.text) - stems(rest)
-        lost += [promise] * (len(own & stems(synopsis)) < TOLD * len(own))
+        if len(own & stems(synopsis)) < TOLD * len(own):
+            lost.append(promise)
     return lost
 
 
