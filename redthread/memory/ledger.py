@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from attrs import frozen
 
+from redthread.memory.recall import is_vouched
 from redthread.phrasing import did_you_mean
-from redthread_core import Fact, FactKind, InputError, Ledger, Source
+from redthread_core import Fact, FactKind, InputError, Ledger
 from redthread_core.book import Book
 from redthread_core.records import to_data
 
@@ -36,7 +37,7 @@ def look_up(
 def _is_superseded(fact: Fact, ledger: Ledger) -> bool:
     return (
         fact.kind is FactKind.STATE
-        and fact.source in (Source.NARRATOR, Source.AUTHOR)
+        and is_vouched(fact)
         and ledger.current(fact.subject, fact.predicate) is not fact
     )
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
 from redthread.memory.so_far import NEAR_SCENES, record_of
-from redthread.memory.wording import closest, stems
+from redthread.memory.wording import closest, nameless_stems, stems
 from redthread_core import Clue, Scene, Text, count_words
 from redthread_core.book import Book
 
@@ -26,7 +26,7 @@ def _stems_of(text: Text) -> tuple[str, ...]:
 
 def share_said(scene: Scene, line: str) -> float:
     """The share of a line's words, names aside, that the book has used so far."""
-    wanted = stems(line) - stems(" ".join(scene.names))
+    wanted = nameless_stems(line, scene)
     return len(scene.past.memory(_stems_of).known(wanted)) / len(wanted) if wanted else 1.0
 
 
@@ -39,7 +39,7 @@ def recalled(scene: Scene, work: Sequence[str]) -> list[str]:
 def _bearing_on(scene: Scene, line: str) -> Iterator[tuple[float, str]]:
     memory, wanted = scene.past.memory(_stems_of), stems(line)
     most = max(RARE_SCENES, RARE_SHARE * scene.number)
-    places = {stem: memory.scenes(stem) for stem in sorted(wanted - stems(" ".join(scene.names)))}
+    places = {stem: memory.scenes(stem) for stem in sorted(nameless_stems(line, scene))}
     rare = {stem: 1 / len(found) for stem, found in places.items() if 0 < len(found) <= most}
     scores: Counter[int] = Counter()
     for stem in rare:
@@ -57,10 +57,8 @@ def scenes_bearing_on(scene: Scene, work: str) -> list[int]:
     for places in map(memory.scenes, sorted(stems(work))):
         for number in places:
             scores[number] += 1 / len(places)
-    last = len(scene.past.texts)
-    return sorted(range(1, last + 1), key=lambda n: (n == last, scores[n], n), reverse=True)[
-        :SCENES
-    ]
+    last = scene.number - 1
+    return sorted(scores, key=lambda n: (n == last, scores[n], n), reverse=True)[:SCENES]
 
 
 def planting(book: Book, clue: Clue, before: int) -> str:

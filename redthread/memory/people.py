@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from redthread.memory.recall import is_vouched
 from redthread.resources import data
 from redthread_core import Fact, Ledger, Source, Story
 from redthread_core.book import Book
@@ -54,6 +55,6 @@ def confirmed_deaths(book: Book, ledger: Ledger) -> dict[str, Fact]:
         for person in book.plan.story.cast
         if death_of(person.name, ledger)
         for death in ledger.history(person.name, "status")
-        if death.object == "dead" and death.source in (Source.NARRATOR, Source.AUTHOR)
+        if death.object == "dead" and is_vouched(death)
         if is_confirmed(death, book)
     }

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import islice, zip_longest
 
-from redthread.memory.wording import stems
+from redthread.memory.wording import nameless_stems, stems
 from redthread_core import Fact, FactKind, Scene, Source
 
 FACTS = 24
@@ -20,7 +20,7 @@ _LASTING = ("age", "destroyed", "dead relative")
 
 def relevant_facts(scene: Scene, people: Sequence[str], work: str) -> list[Fact]:
     """What the scene's work touches first, and then the rest, taking the people in turn."""
-    in_play = stems(work) - stems(" ".join(scene.names))
+    in_play = nameless_stems(work, scene)
     things = [
         subject
         for subject in scene.past.ledger.subjects()
@@ -35,7 +35,7 @@ def relevant_facts(scene: Scene, people: Sequence[str], work: str) -> list[Fact]
         return -touched(fact), not permanent, fact.scene if permanent else -fact.scene
 
     each = [
-        sorted((f for f in _about(scene, subject) if touched(f) or _is_vouched(f)), key=rank)
+        sorted((f for f in _about(scene, subject) if touched(f) or is_vouched(f)), key=rank)
         for subject in (*people, *things)
     ]
     in_turn = (fact for row in zip_longest(*each) for fact in row if fact)
@@ -44,22 +44,22 @@ def relevant_facts(scene: Scene, people: Sequence[str], work: str) -> list[Fact]
 
 def knowledge(scene: Scene, name: str, work: str) -> list[Fact]:
     """What somebody has learnt that bears most on the scene's work, or else most lately."""
-    in_play = stems(work) - stems(" ".join(scene.names))
-    learnt = filter(_is_vouched, scene.past.ledger.history(name, "knows"))
+    in_play = nameless_stems(work, scene)
+    learnt = filter(is_vouched, scene.past.ledger.history(name, "knows"))
     return sorted(learnt, key=lambda fact: -len(in_play & stems(fact.object)))[:KNOWLEDGE]
 
 
 def standing(history: Iterator[Fact]) -> Fact | None:
     """A new state supersedes the old; a fixed detail stands until a change is explained."""
     stands = None
-    for fact in filter(_is_vouched, islice(history, LOOK_BACK)):
+    for fact in filter(is_vouched, islice(history, LOOK_BACK)):
         stands = fact
         if fact.kind is not FactKind.DETAIL or fact.explained or fact.source is Source.AUTHOR:
             break
     return stands
 
 
-def _is_vouched(fact: Fact) -> bool:
+def is_vouched(fact: Fact) -> bool:
     return fact.source in (Source.NARRATOR, Source.AUTHOR)
 
 

@@ -8,7 +8,7 @@ from functools import cache, lru_cache
 from itertools import pairwise
 
 from redthread.resources import data
-from redthread_core import Text, count_words, words_in
+from redthread_core import Scene, Text, count_words, words_in
 
 STEM_LETTERS = 5
 MUCH_THE_SAME = 0.75
@@ -22,6 +22,10 @@ def _empty_words() -> frozenset[str]:
 def stems(text: str) -> set[str]:
     """Of a script without spaces, each pair of characters."""
     return set[str]().union(*map(_stems_of, words_in(text)))
+
+
+def nameless_stems(text: str, scene: Scene) -> set[str]:
+    return stems(text) - stems(" ".join(scene.names))
 
 
 @lru_cache(maxsize=50_000)

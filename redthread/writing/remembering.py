@@ -265,6 +265,5 @@ class _Memory:
 
 
 def _fact(fact: Fact) -> str:
-    vouched = fact.source in (Source.NARRATOR, Source.AUTHOR)
-    line = _say("fact" if vouched else "hearsay", fact=fact)
+    line = _say("fact" if recall.is_vouched(fact) else "hearsay", fact=fact)
     return line + _say("source", fact=fact) * (0 < count_words(fact.quote) <= QUOTE_WORDS)
