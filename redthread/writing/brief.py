@@ -88,7 +88,8 @@ def work_of(scene: Scene) -> tuple[list[str], list[str]]:
     ]
     fresh: list[str] = []
     for line in owed:
-        fresh += [line] * (line not in " ".join((*events, *fresh)))
+        if line not in " ".join((*events, *fresh)):
+            fresh.append(line)
     return events, fresh
 
 

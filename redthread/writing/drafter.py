@@ -54,16 +54,15 @@ def pieces(brief: Brief, last: bool) -> list[Piece]:
     asked, made = length.of_a_turn(count), []
     for index, own in enumerate(brief.turns):
         ends = _ending(last) if index == count - 1 else ""
-        wording = prompt(
-            "continue" if index else "first_beat",
-            brief=brief.prompt,
-            words=asked,
-            event=" ".join(map(as_sentence, own)),
-            ends=ends,
-            led=bool(brief.opening),
-        )
-        if brief.opening and not index:
+        event = " ".join(map(as_sentence, own))
+        if index:
+            wording = prompt(
+                "continue", words=asked, event=event, ends=ends, led=bool(brief.opening)
+            )
+        elif brief.opening:
             wording = evolve(brief, task=brief.opening).prompt
+        else:
+            wording = prompt("first_beat", brief=brief.prompt, words=asked, event=event)
         made.append(Piece(wording, asked, length.aim // count, ends))
     return made
 

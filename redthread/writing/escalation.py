@@ -71,9 +71,8 @@ class Escalation:
         run, scene_id = self.connected.run, self.pipeline.book.plan.scenes[self.number - 1].id
         self.connected.writer.scene = self.connected.critic.scene = scene_id
         lap = run.holds.next_round(scene_id)
-        version = f"version {self.pipeline.book.versions[scene_id]}" + f" take {self.take}" * bool(
-            self.take
-        )
+        take = f" take {self.take}" if self.take else ""
+        version = f"version {self.pipeline.book.versions[scene_id]}{take}"
         failures: list[Candidate] = []
         replanned: list[Entry] = []
         for attempt, (manner, tuning) in enumerate(self._manners(lap, replanned)):
@@ -126,16 +125,12 @@ class Escalation:
         old = plan.scenes[self.number - 1]
         if old.locked or self.pipeline.book.commit_at(self.number) or not plan.story.cast:
             return None
-        writer, runner, monitor = (
-            self.connected.writer,
-            self.connected.runner,
-            self.connected.monitor,
-        )
-        planner = Planner(writer, runner, monitor, run.settings.seed, REPLANNING)
+        connected, seed = self.connected, run.settings.seed
+        planner = Planner(connected.writer, connected.runner, connected.monitor, seed, REPLANNING)
         try:
             plan = ask_for_scenes(planner, plan, [self.number], Wishes(key=f"round {lap}"))
         except PlanningError as error:
-            self.connected.monitor.notice(f"  {error}")
+            connected.monitor.notice(f"  {error}")
             return None
         reason = f"scene {self.number} was re-planned after three drafts were refused"
         return revisions.revise(run, plan, reason, amendment=True)

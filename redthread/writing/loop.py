@@ -66,6 +66,7 @@ def _second_chance(connected: ConnectedRun, number: int) -> Candidate | None:
     if not (held := run.hold()):
         return None
     candidate = Pipeline(run.book, connected.runner).judge(number, held_draft(run, held[1]))
-    if candidate.passes:
-        connected.monitor.notice("  the held draft now passes")
-    return candidate if candidate.passes else None
+    if not candidate.passes:
+        return None
+    connected.monitor.notice("  the held draft now passes")
+    return candidate

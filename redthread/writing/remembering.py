@@ -173,20 +173,23 @@ class _Memory:
 
     def others(self) -> Iterator[Part]:
         """Those off stage, lest the writer make up another holder of their office."""
+        if self.tuning.weak:
+            return
         spec, story = self.scene.spec, self.scene.story
         described = {*spec.cast, *mentioned(" ".join(self._work), story)}
         for person in [c for c in story.cast if c.name not in described][:OTHERS]:
-            role = self.secrets.without_hints(person.role).rstrip(".")
-            if role and not self.tuning.weak:
+            if role := self.secrets.without_hints(person.role).rstrip("."):
                 yield Part("others", _say("other", name=person.name, role=role), Need.SOME)
 
     def ahead(self) -> Iterator[Part]:
         """What is planned next, lest the writer use it up or invent what rules it out."""
         plan, told = self.scene.plan, self.tuning.tell_secrets
-        if told and plan.story.synopsis and not self.tuning.weak:
+        if self.tuning.weak:
+            return
+        if told and plan.story.synopsis:
             yield Part("synopsis", plan.story.synopsis, Need.SLIGHT)
         later = range(self.scene.number + 1, len(plan.scenes) + 1)
-        for number in later[: 0 if self.tuning.weak else SCENES_AHEAD]:
+        for number in later[:SCENES_AHEAD]:
             if not told and self.secrets.spoilt_by_scene(plan, number):
                 return
             summary = plan.scenes[number - 1].summary
@@ -209,9 +212,8 @@ class _Memory:
             turns, reveal = plan.turns(thread), plan.reveal_scene(thread) or scene.number
             if turns and turns[0][0] <= scene.number < turns[-1][0] and thread.name:
                 answered = thread.secret and reveal <= scene.number
-                waiting += [thread.name] * (
-                    not answered and not self.secrets.hinted_by(thread.name)
-                )
+                if not (answered or self.secrets.hinted_by(thread.name)):
+                    waiting.append(thread.name)
             if thread.secret and reveal < scene.number and (thread.main or thread.id in here):
                 knowing = {*thread.known_to, *plan.scenes[reveal - 1].cast}
                 names = [story.short_name(name) for name in scene.spec.cast if name in knowing]

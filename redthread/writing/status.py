@@ -108,6 +108,7 @@ def status_of(run: Run) -> RunStatus:
     book, plan, calls = run.book, run.book.plan, CallLog.of_run(run.path).calls
     commits = [commit for _, commit in book.committed()]
     owed = Counter(item.status for commit in commits for item in commit.owed)
+    writing = [call for call in calls if call.role != PLANNING]
     prices = read_config().prices
     priced = any(call.model in prices for call in calls)
     return RunStatus(
@@ -116,7 +117,7 @@ def status_of(run: Run) -> RunStatus:
         committed=len(commits),
         words=sum(commit.words for commit in commits),
         hold=HeldScene.of(run, *held) if (held := run.hold()) else None,
-        writing=_usage([call for call in calls if call.role != PLANNING]),
+        writing=_usage(writing),
         planning=_usage([call for call in calls if call.role == PLANNING]),
         cost=sum(cost_of(call, prices) for call in calls) if priced else None,
         threads=book.thread_states(),
@@ -149,7 +150,7 @@ def status_of(run: Run) -> RunStatus:
         },
         rungs=_rung_records(run, commits),
         unkept=tuple(unkept_promises(book)),
-        time=_time([call for call in calls if call.role != PLANNING]),
+        time=_time(writing),
     )
 
 

@@ -23,6 +23,8 @@ TRUSTED_BRIEF_TOKENS = 16_000
 TOKENS_PER_WORD = 1.75
 #: Room is kept for a scene that runs to this multiple of its length.
 OVERRUN = 1.3
+#: Each table of sampler.toml, the best first, with the setting that a server must have for it.
+_FAMILIES = {"with_dry": "dry_multiplier", "with_repeat_penalty": "repeat_penalty"}
 
 
 @frozen
@@ -83,13 +85,7 @@ def tune(settings: Settings, capabilities: Capabilities | None = None) -> Tuning
     followed = profile.degrades_at and (profile.sound_up_to or profile.degrades_at // 2)
     told = profile.keeps_secrets if settings.tell_secrets is None else settings.tell_secrets
     known = capabilities.samplers if capabilities else frozenset()
-    family = (
-        "with_dry"
-        if "dry_multiplier" in known
-        else "with_repeat_penalty"
-        if "repeat_penalty" in known
-        else ""
-    )
+    family = next((name for name, setting in _FAMILIES.items() if setting in known), "")
     sampler = {
         "temperature": defaults["temperature"],
         **defaults.get(family, {}),
