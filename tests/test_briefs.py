@@ -206,6 +206,9 @@ def test_whole_scenes_fill_a_trusted_writers_budget(cli, example, server, examin
         return [text in brief.prompt for text in texts], brief.prompt
 
     assert all(shown()[0])
+    edit(example / "settings.toml", "format = 1", 'format = 1\nwithout = ["tail"]')
+    assert shown()[0] == [True, True, True, False] and texts[3][-60:] not in shown()[1]
+    edit(example / "settings.toml", '["tail"]', "[]")
     edit(example / "settings.toml", "format = 1", "format = 1\nbrief_tokens = 4000")
     assert shown()[0][-1] and not all(shown()[0])
     edit(example / "settings.toml", "4000", "2200")

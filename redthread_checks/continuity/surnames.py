@@ -75,7 +75,7 @@ def surnames(scene: Scene) -> Iterator[Finding]:
         no_name = lexicon.pattern("continuity.before_no_name").search(
             text.folded[max(0, span.start - 12) : span.start]
         )
-        theirs = found.after in re.split("[ -]", " ".join((character.name, *character.aliases)))
+        theirs = last in words_in(" ".join((character.name, *character.aliases)))
         borrowed = bool(own[1:]) or (last in known and not _has_family(character, scene.story))
         if borrowed and not (theirs or no_name or explains(scene.text, span.start, "name_changed")):
             message = f"{span.text} here, but {character.name} in the story file."
