@@ -15,6 +15,7 @@ FAR_APART = 3
 #: The sentence shares this many words with the author's, beside the noun, before code corrects it.
 SURE_FROM = 2
 SIDES = {"left", "right"}
+_CLAUSE_BREAK = re.compile(r"[;:]|,? (?:and|but|as|though|while|since|because) ")
 
 PREMISE_DETAIL = Kind(
     "premise_detail",
@@ -60,6 +61,12 @@ def _authors_details(line: str) -> tuple[tuple[Detail, frozenset[str]], ...]:
     )
 
 
+def _clause_of(detail: Detail, sentence: str) -> list[str]:
+    """Its stems. Everybody has both ears, so "deaf" in another clause says nothing of this one."""
+    before = _CLAUSE_BREAK.split(sentence[: detail.start])[-1]
+    return [*stems(before), *stems(_CLAUSE_BREAK.split(sentence[detail.start :])[0])]
+
+
 def _rivals(one: int | str, other: int | str) -> bool:
     if isinstance(one, int) and isinstance(other, int):
         return 1 < min(one, other) < max(one, other) < FAR_APART * min(one, other)
@@ -88,9 +95,11 @@ def premise_details(scene: Scene) -> Iterator[Finding]:
             meant = re.search(rf"(?i)\b{lexicon.any_of(beside)}\b", sentence.text)
             for wrong in _details(sentence.text) if shared - names and not meant else ():
                 rival = wrong.noun == right.noun and _rivals(wrong.value, right.value)
+                if right.value in SIDES:
+                    rival &= not (context - names).isdisjoint(_clause_of(wrong, sentence.text))
                 if rival and (wrong.value, wrong.noun) not in planned:
                     start = sentence.start + wrong.start
-                    # A side has but one rival, so any word in common settles it.
+                    # A side has but one rival, so any word of its clause settles it.
                     sure = len(shared) >= SURE_FROM or right.value in SIDES
                     said = right.said.capitalize() if wrong.said.istitle() else right.said.lower()
                     yield Finding(

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Generator, Mapping, Sequence
 from contextlib import closing
 from typing import Any
 
@@ -27,6 +27,7 @@ from redthread_providers.schemas import with_schema_in_prompt
 from redthread_providers.transcript import Transcript
 from redthread_providers.wire import Server
 
+Frames = Generator[dict[str, Any], None, None]
 DEFAULT_URL = "https://api.openai.com/v1"
 _COMMON = {name: name for name in ("top_p", "presence_penalty", "frequency_penalty")}
 _LOCAL = _COMMON | {name: name for name in ("top_k", "min_p", "repeat_penalty")}
@@ -108,7 +109,7 @@ class ChatModel:
         transcript = Transcript(request, watch, self._habits)
         body = self._body(request, transcript.cap)
         try:
-            reply = transcript.follow(self.server.stream("/chat/completions", body), _take)
+            reply = transcript.follow(self._stream(request, body), _take)
         except UnknownModelError as error:
             names = [model["id"] for model in _listing(self.server)]
             raise unknown_model(body["model"], self.server.name, names, str(error)) from None
@@ -128,6 +129,9 @@ class ChatModel:
             return self.complete(request, watch)
         self.capabilities = self._habits.learn(request, transcript.cap, reply, self.capabilities)
         return reply
+
+    def _stream(self, request: Request, body: dict[str, Any]) -> Frames:
+        return self.server.stream("/chat/completions", body)
 
     def _body(self, request: Request, cap: int) -> dict[str, Any]:
         request = request if self.capabilities.schema else with_schema_in_prompt(request)
@@ -196,7 +200,7 @@ def _take(transcript: Transcript, frame: dict[str, Any]) -> None:
     if frame.get("done") and transcript.finish is None:
         transcript.finish = "stop"
     for choice in (frame.get("choices") or [])[:1]:
-        delta = choice.get("delta") or choice.get("message") or {}
+        delta = choice.get("delta") or choice.get("message") or {"content": choice.get("text")}
         transcript.add_reasoning(delta.get("reasoning_content") or delta.get("reasoning"))
         # OpenRouter passes on summaries, or encrypted blocks, of what is billed in full.
         transcript.hides_reasoning |= bool(delta.get("reasoning_details"))

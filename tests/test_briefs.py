@@ -3,6 +3,7 @@ import json
 import pytest
 from attrs import evolve
 
+from redthread.memory.passages import scenes_bearing_on
 from redthread.store.run import Run
 from redthread.store.settings import FORMAT, Settings
 from redthread.writing.briefing import show_brief
@@ -14,6 +15,7 @@ from redthread_core import (
     Record,
     SceneSpec,
     Story,
+    Text,
     Thread,
     Transition,
 )
@@ -213,3 +215,13 @@ def test_whole_scenes_fill_a_trusted_writers_budget(cli, example, server, examin
     assert shown()[0][-1] and not all(shown()[0])
     edit(example / "settings.toml", "4000", "2200")
     assert not any(shown()[0]) and f"copy none of it: {texts[0][:60]}" in shown()[1]
+
+
+def test_a_writer_is_shown_where_it_last_met_those_on_stage(cli, example, server):
+    cli("write", example, "--until", 9)
+    scene = Run(example).book.scene(10, Text(""))
+    specs = [evolve(spec, cast=("Ottilie Garrow",)) for spec in scene.plan.scenes]
+    for number in (1, 3, 4, 10):
+        specs[number - 1] = evolve(specs[0], cast=("Ottilie Garrow", "Hesper Noakes"))
+    scene = evolve(scene, planned=evolve(scene.plan, scenes=tuple(specs)))
+    assert scenes_bearing_on(scene, "")[:5] == [9, 4, 3, 1, 8]

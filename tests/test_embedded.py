@@ -11,12 +11,15 @@ from types import SimpleNamespace
 import httpx
 import psutil
 import pytest
+from attrs import evolve
 
 # It reads HF_ENDPOINT once, so it must not first be imported while a test has changed that.
 from huggingface_hub import constants as hub_constants
 
+from redthread.models.choosing import connect
+from redthread.monitor import Monitor
 from redthread.store.run import Run
-from redthread_core import Connection, InputError, ProviderError
+from redthread_core import Connection, InputError, ProviderError, Request
 from redthread_providers import embedded
 from redthread_providers.embedded import convert, hardware, store
 from tests.support import scene_file
@@ -243,3 +246,13 @@ def test_a_wrong_conversion_is_noticed(smallest, monkeypatch, tmp_path, step, wr
         assert "OMP_WAIT_POLICY" in psutil.Process(model.process.pid).environ()
     warnings = "".join(line for line in said if "wrongly converted" in line)
     assert problem in warnings if problem else not warnings
+
+
+@pytest.mark.real_model
+def test_a_reply_that_is_continued_is_served_from_the_cache(registry, smallest):
+    with closing(connect(smallest, registry, Monitor())) as model:
+        asked = Request("draft", "Tell a tale of a ferry.", 40)
+        first = model.complete(asked)
+        more = model.complete(evolve(asked, prefill=first.text, max_tokens=10))
+    assert more.text.strip() and not more.text.startswith(first.text[:20])
+    assert more.cached_tokens > first.prompt_tokens + 20 and more.output_tokens == 10

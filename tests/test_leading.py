@@ -5,7 +5,7 @@ import pytest
 from redthread.store.run import Run
 from redthread.writing.leading import without_the_moral
 from tests.plans import ENDING, PREMISE, TWIST, answering, owed
-from tests.support import drafts_of, scene_file
+from tests.support import drafts_of, edit, scene_file
 from trials import scripted
 from trials.loopback import as_request
 
@@ -179,3 +179,63 @@ def test_a_turn_stopped_near_its_end_is_left_there(cli, planned, server, tmp_pat
     )
     cli("write", tmp_path / "run", "--until", 1)
     assert len(drafts_of(server)) == calls
+
+
+FINE = (
+    "Marit defends a diver, Kwabena, against the prosecutor, Brandt. In truth Kwabena opened the "
+    "sluice to save a tenement. The judge fines him one coin. It ends with Brandt paying it."
+)
+
+
+def test_an_ending_that_leans_on_the_sentence_before_is_given_that_too(
+    cli, planned, server, tmp_path
+):
+    def labelled(answer, request):
+        if "labels" in answer:
+            answer["labels"]["sentence_3"] = "event"
+
+    server.script = answering(labelled)
+    last = len(planned(*LED, premise=FINE, words=6000).scenes)
+    task = cli("brief", tmp_path / "run", "--scene", last).out.partition("Write the ")[2]
+    assert "paying it. That refers to what has already happened: The judge fines him" in task
+
+
+@pytest.mark.parametrize("heeds_a_later_turn", [True, False])
+def test_an_ending_that_is_lost_among_the_turns_is_written_alone(
+    cli, planned, server, tmp_path, heeds_a_later_turn
+):
+    def in_company(answer, request):
+        for key in (key for key in answer if key.startswith("scene_")):
+            offered = request.schema["properties"][key]["properties"]["cast"]["items"]
+            answer[key]["cast"] = offered["enum"][:2]
+
+    def writer(request):
+        heeds = "sinks the rope" in request.prompt and (heeds_a_later_turn or not request.history)
+        ending = "\n\n“There, the rope sinks in the harbour,” said Una." * heeds
+        return scripted.prose(340, request.seed, cast) + ending
+
+    server.script = answering(in_company)
+    plan = planned(*LED, words=3000)
+    cast, last = tuple(person.name for person in plan.story.cast), len(plan.scenes)
+    server.script = lambda request: (scripted.answer if request.schema else writer)(request)
+    cli("write", tmp_path / "run")
+    assert "the rope sinks" in scene_file(tmp_path / "run", last).read_text("utf-8")
+    turns = Run(tmp_path / "run").book.commit_at(last).provenance["turns"]
+    assert (turns > 1) == heeds_a_later_turn
+
+
+@pytest.mark.parametrize("in_the_plan", [False, True])
+def test_the_sample_of_style_stays_out_of_the_book(cli, example, server, in_the_plan):
+    borrowed = "\n\n“I sold the mule for nine shillings,” said Ottilie.\n\n"
+    if in_the_plan:
+        edit(example / "story.toml", "only ferry.", "only ferry, a mule and some shillings.")
+    drafts = iter([scripted.prose(300, 1) + borrowed + scripted.prose(400, 2)])
+    server.script = lambda r: scripted.answer(r) if r.schema else next(drafts, scripted.answer(r))
+    cli("write", example, "--until", 1, *LED)
+    assert ("mule" in scene_file(example, 1).read_text("utf-8")) == in_the_plan
+
+
+def test_a_led_writers_system_prompt_is_the_same_for_every_scene(cli, planned, tmp_path):
+    scenes = range(1, len(planned(*LED, premise=FINE, words=6000).scenes) + 1)
+    briefs = [cli("brief", tmp_path / "run", "--scene", n, "--json").json for n in scenes]
+    assert len({brief["system"] for brief in briefs}) == 1

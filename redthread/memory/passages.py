@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import takewhile
+from itertools import islice, takewhile, zip_longest
 
 from redthread.memory.so_far import NEAR_SCENES, record_of
 from redthread.memory.wording import closest, nameless_stems, stems
@@ -16,6 +16,8 @@ PASSAGES, PASSAGE_WORDS, SCENES = 4, 70, 20
 RARE_SCENES, RARE_SHARE = 2, 0.1
 #: For each line of a scene's work, this many scenes are searched.
 SEARCHED = 3
+#: At most this many scenes are chosen for who was in them.
+MEETINGS = 3
 #: A sentence with this share of a clue's words plants it.
 PLANTS = 0.3
 
@@ -52,13 +54,29 @@ def _bearing_on(scene: Scene, line: str) -> Iterator[tuple[float, str]]:
 
 
 def scenes_bearing_on(scene: Scene, work: str) -> list[int]:
-    """Earlier scenes: the last, and then those that share most uncommon words with `work`."""
+    """Earlier scenes: the last, its people's last, then those that share most words with `work`."""
     memory, scores = scene.past.memory(_stems_of), dict.fromkeys(range(1, scene.number), 0.0)
     for places in map(memory.scenes, sorted(stems(work))):
         for number in places:
             scores[number] += 1 / len(places)
-    last = scene.number - 1
-    return sorted(scores, key=lambda n: (n == last, scores[n], n), reverse=True)[:SCENES]
+    alike = sorted(scores, key=lambda number: (scores[number], number), reverse=True)
+    last = range(1, scene.number)[-1:]
+    return list(dict.fromkeys((*last, *_last_meetings(scene), *alike)))[:SCENES]
+
+
+def _last_meetings(scene: Scene) -> list[int]:
+    """Where each of those whom the viewpoint meets was last on stage, and the time before that.
+
+    Without them a writer has somebody do for the first time what they did two chapters ago.
+    """
+    spec, specs = scene.spec, scene.plan.scenes
+    each = (
+        islice((n for n in range(scene.number - 1, 0, -1) if name in specs[n - 1].cast), MEETINGS)
+        for name in spec.cast
+        if name != spec.viewpoint
+    )
+    in_turn = (number for row in zip_longest(*each) for number in row if number)
+    return [number for number in dict.fromkeys(in_turn) if number < scene.number - 1][:MEETINGS]
 
 
 def planting(book: Book, clue: Clue, before: int) -> str:

@@ -61,6 +61,8 @@ class Brief:
     left_out: tuple[Part, ...] = ()
     #: The task of a first turn that must not see what the later ones have to do.
     opening: str = ""
+    #: The task with only its last step, for a writer that has lost it among the others.
+    closing: str = ""
 
     @property
     def events(self) -> tuple[str, ...]:
@@ -110,6 +112,7 @@ def make_brief(
     # A led writer tells all that it is shown at once, and then tells it again.
     first = {"events": turns[0], "obligations": (), "summary": "", "last": False}
     first["words"] = length.of_a_turn(count)
+    last = {"events": turns[-1], "summary": ""}
 
     def render(kept: Sequence[Part]) -> Brief:
         lines = defaultdict[str, list[str]](list)
@@ -120,7 +123,10 @@ def make_brief(
         )
         brief = Brief(system, memory, task, turns, length, _names(scene), included=tuple(kept))
         if tuning.led and turns[1:]:
-            return evolve(brief, opening=prompt("brief_scene", lines=lines, **fields | first))
+            opening, closing = (
+                prompt("brief_scene", lines=lines, **fields | part) for part in (first, last)
+            )
+            return evolve(brief, opening=opening, closing=closing)
         return brief
 
     # Among equals, the later goes first; but of the story so far, the earlier.

@@ -10,7 +10,7 @@ from attrs import evolve, frozen
 from redthread.memory.wording import share_in
 from redthread.resources import as_sentence, prompt
 from redthread.writing.brief import TOLD, Brief
-from redthread.writing.leading import without_the_moral
+from redthread.writing.leading import lacks_its_ending, without_the_moral, without_the_sample
 from redthread.writing.screening import Screen, Watch, finished
 from redthread.writing.tuning import TOKENS_PER_WORD, Tuning
 from redthread_core import Finding, Model, Request, Scene, Text, count_words
@@ -34,6 +34,8 @@ WORDS_FOR_EACH_MINOR_STOP = 100
 CLOSING_WORDS = 100
 #: A sentence of this many words is a recap if it tells what the last so many did.
 RECAP_WORDS, RECAP_REACH = 12, 100
+#: Stopped for one of these, a led writer only does it again. The ladder cuts them afterwards.
+HABITS = ("gesture_tic", "somatic_emotion")
 
 
 @frozen
@@ -78,8 +80,9 @@ class Drafting:
         self._model = model
         self._tuning = tuning
         self._key = key
+        screened = without_the_sample(scene) if tuning.led else scene
         self._screen = Screen(
-            evolve(scene, instructions=brief.instructions), runner, self._stops_for
+            evolve(screened, instructions=brief.instructions), runner, self._stops_for
         )
         self._turns: list[tuple[str, str]] = []
         self._asked = 0
@@ -93,6 +96,8 @@ class Drafting:
         brief, ended = self._brief, False
         for piece in pieces(brief, self._scene.last):
             ended = self._write_turn(piece)
+        if self._scene.last and brief.closing and lacks_its_ending(self._scene, self._so_far()):
+            ended = self._write_the_ending_alone() or ended
         while "continuation" not in self._tuning.without and not self._given_up():
             if self._words() >= self._scene.spec.words * TOO_LITTLE and ended:
                 break
@@ -117,6 +122,16 @@ class Drafting:
         text = "\n\n".join(paragraph.text for paragraph in paragraphs)
         conversation = (brief.system, brief.prompt, *chain.from_iterable(self._turns))
         return Draft(text, provenance, brief.instructions, conversation=conversation)
+
+    def _write_the_ending_alone(self) -> bool:
+        """Once under way, a led writer goes on with its own talk whatever it is asked for next."""
+        length, first_try = self._brief.length, self._turns
+        self._turns, self._generated, self._fruitless = [], 0, 0
+        wording = evolve(self._brief, task=self._brief.closing).prompt
+        ended = self._write_turn(Piece(wording, length.asked, length.aim, "book"))
+        if lacks_its_ending(self._scene, self._so_far()):
+            self._turns = first_try
+        return ended
 
     def _untold(self, written: str = "") -> str:
         """The last event is the scene's point. Asked for twice, it is made to happen twice."""
@@ -203,7 +218,7 @@ class Drafting:
         if "streaming_checks" in tuning.without:
             return False
         if finding.blocks:
-            return True
+            return not (tuning.led and finding.kind in HABITS)
         # Made to pick up from a stop, a led writer says the same again, or garbles it.
         wished = self._has_tag(finding, "repetition") and not (tuning.trusted or tuning.led)
         spent = sum(not earlier.blocks for earlier in self._stopped_for)

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
+
+from attrs import evolve
 
 from redthread.memory.people import holder_of
 from redthread.memory.wording import MUCH_THE_SAME, share_in, stems, unframed
 from redthread.resources import as_sentence, data, listed
-from redthread_core import Scene, Text, Thread, count_words
+from redthread_core import Scene, Text, Thread, count_words, words_in
 
 #: No more than this share of a turn is taken for its summing up.
 MOST_LEFT_OFF = 0.4
@@ -39,7 +42,18 @@ def staged(
     # Its own beats are often only pieces of what is owed, and the whole reads better.
     if all(share_in(step, " ".join(unsaid)) >= TOLD for step in steps):
         steps, unsaid = unsaid or steps, []
-    return _filled_out(scene, turns, steps), unsaid
+    return _filled_out(scene, turns, [_made_plain(step, scene) for step in steps]), unsaid
+
+
+def _made_plain(step: str, scene: Scene) -> str:
+    """The author's "Ana pays it" means nothing without the sentence before it."""
+    events = [p.text for p in scene.story.promises if p.kind in ("event", "secret", "ending")]
+    leans = re.search(data("brief")["leaning"], step)
+    earlier = (one for one, own in pairwise(events) if leans and share_in(step, own) >= TOLD)
+    owed = [event for _, event in scene.owed]
+    before = next((one for one in earlier if one not in owed), "")
+    wording: str = data("brief")["following"]
+    return wording.format(step=as_sentence(step), before=before) if before else step
 
 
 def _filled_out(scene: Scene, turns: int, steps: list[str]) -> list[str]:
@@ -58,7 +72,8 @@ def _filled_out(scene: Scene, turns: int, steps: list[str]) -> list[str]:
             [wordings["before_the_end"].format(**people), *steps] if turns > len(steps) else steps
         )
     if spec.keeps:
-        return steps  # a quarrel might undo what the author has asked for
+        # A quarrel might undo what the author has asked for.
+        return [*steps, *[wordings["aftermath"].format(**people)] * (turns > len(steps))]
     return [*steps, *(line.format(**people) for line in wordings["after"])]
 
 
@@ -101,3 +116,20 @@ def without_the_moral(turn: str, work: Sequence[str], last: bool = False) -> str
             break
         kept = before
     return kept
+
+
+def without_the_sample(scene: Scene) -> Scene:
+    """With a ban on the words of the sample of style that the plan does not have too."""
+    story, planned = scene.story, words_in(repr((scene.story, scene.spec)))
+    foreign = [word for word in data("brief")["sample_words"] if word.lower() not in planned]
+    voice = evolve(story.voice, banned=(*story.voice.banned, *foreign))
+    return evolve(scene, planned=evolve(scene.plan, story=evolve(story, voice=voice)))
+
+
+def lacks_its_ending(scene: Scene, written: str) -> bool:
+    """By the words of the author's ending. Its names are there whether it happens or not."""
+    kept = (p for p in scene.story.promises if p.kind == "ending" and p.id in scene.spec.keeps)
+    ending = " ".join(unframed(promise.text, "ending") for promise in kept)
+    wanted, said = (stems(re.sub(r"(?<=\w{3})ing\b", "", text)) for text in (ending, written))
+    wanted -= stems(" ".join(scene.names))
+    return 2 * len(wanted & said) < len(wanted)

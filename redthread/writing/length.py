@@ -53,7 +53,7 @@ def length_for(book: Book, scene: Scene, tuning: Tuning) -> Length:
     if led:
         several = aim >= (LED_LAST_TURN if scene.last else LED_TURN) * in_a_turn
         several = several or _would_fall_short(book, scene, left, in_a_turn)
-        turns = max(2, int(aim / in_a_turn)) if several else 1
+        turns = max(2, round(aim / in_a_turn)) if several else 1
     return Length(aim, _rounded(aim / _within(habit, HABIT)), turns)
 
 

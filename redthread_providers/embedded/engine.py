@@ -11,11 +11,12 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from typing import Any
 
 from redthread_core import Connection, ProviderError, Reply, Request, TransientError, Watcher
 from redthread_providers.context import cache_per_token, fitted_context
 from redthread_providers.embedded import conversion_check, hardware, store
-from redthread_providers.openai import LLAMA_CPP, ChatModel
+from redthread_providers.openai import LLAMA_CPP, ChatModel, Frames
 from redthread_providers.wire import Server
 
 LOAD_SECONDS = 600
@@ -51,6 +52,15 @@ class EmbeddedModel(ChatModel):
             self.close()
             self.server = self._start()
         return super().complete(request, watch)
+
+    def _stream(self, request: Request, body: dict[str, Any]) -> Frames:
+        """Asked to prefill, the server puts empty reasoning tags first, and so misses its cache."""
+        if not request.prefill or request.schema:
+            return super()._stream(request, body)
+        asking = body | {"messages": body["messages"][:-1]}
+        opening = self.server.ask(f"{self.server.name}/apply-template", asking)["prompt"]
+        settings = {name: value for name, value in body.items() if name != "messages"}
+        return self.server.stream("/completions", settings | {"prompt": opening + request.prefill})
 
     def close(self) -> None:
         super().close()
