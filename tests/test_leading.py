@@ -187,17 +187,19 @@ FINE = (
 )
 
 
-def test_an_ending_that_leans_on_the_sentence_before_is_given_that_too(
-    cli, planned, server, tmp_path
+@pytest.mark.parametrize(("thing", "paid"), [("the fine", "the fine"), ("a lame gull", "it")])
+def test_what_a_last_it_means_is_asked_and_must_be_in_the_sentence_before(
+    planned, server, thing, paid
 ):
     def labelled(answer, request):
         if "labels" in answer:
             answer["labels"]["sentence_3"] = "event"
+        if "thing" in answer:
+            answer["thing"] = thing
 
     server.script = answering(labelled)
-    last = len(planned(*LED, premise=FINE, words=6000).scenes)
-    task = cli("brief", tmp_path / "run", "--scene", last).out.partition("Write the ")[2]
-    assert "paying it. That refers to what has already happened: The judge fines him" in task
+    (beat,) = planned(*LED, premise=FINE, words=6000).scenes[-1].beats
+    assert beat.intent == f"It ends with Brandt paying {paid}."
 
 
 @pytest.mark.parametrize("heeds_a_later_turn", [True, False])

@@ -12,6 +12,7 @@ from redthread.planning.asking import Planner
 from redthread.planning.author_input import AuthorInput
 from redthread.planning.chapters import ask_for_chapters
 from redthread.planning.keeping import turns_after_the_reveal
+from redthread.planning.leaning import with_things_named
 from redthread.planning.main_plot import ask_for_main
 from redthread.planning.outlined import outlined_plan, with_named_people
 from redthread.planning.placing import main_shares, subplot_reveals
@@ -69,7 +70,7 @@ def ask_for_plot(
     plan = ask_for_chapters(planner, plan, scale)
     wishes = Wishes(told.viewpoints, verbatim=not (scale.long or planner.discreet))
     plan = ask_for_scenes(planner, plan, [*plan.numbers.values()], wishes)
-    return with_everyone_promised(plan)
+    return with_everyone_promised(with_things_named(planner, plan) if wishes.verbatim else plan)
 
 
 def _scheduled(planner: Planner, told: Told, scale: Scale, reveal_at: float) -> Plan:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
 
 from attrs import evolve
 
@@ -42,18 +41,7 @@ def staged(
     # Its own beats are often only pieces of what is owed, and the whole reads better.
     if all(share_in(step, " ".join(unsaid)) >= TOLD for step in steps):
         steps, unsaid = unsaid or steps, []
-    return _filled_out(scene, turns, [_made_plain(step, scene) for step in steps]), unsaid
-
-
-def _made_plain(step: str, scene: Scene) -> str:
-    """The author's "Ana pays it" means nothing without the sentence before it."""
-    events = [p.text for p in scene.story.promises if p.kind in ("event", "secret", "ending")]
-    leans = re.search(data("brief")["leaning"], step)
-    earlier = (one for one, own in pairwise(events) if leans and share_in(step, own) >= TOLD)
-    owed = [event for _, event in scene.owed]
-    before = next((one for one in earlier if one not in owed), "")
-    wording: str = data("brief")["following"]
-    return wording.format(step=as_sentence(step), before=before) if before else step
+    return _filled_out(scene, turns, steps), unsaid
 
 
 def _filled_out(scene: Scene, turns: int, steps: list[str]) -> list[str]:
@@ -130,6 +118,11 @@ def lacks_its_ending(scene: Scene, written: str) -> bool:
     """By the words of the author's ending. Its names are there whether it happens or not."""
     kept = (p for p in scene.story.promises if p.kind == "ending" and p.id in scene.spec.keeps)
     ending = " ".join(unframed(promise.text, "ending") for promise in kept)
-    wanted, said = (stems(re.sub(r"(?<=\w{3})ing\b", "", text)) for text in (ending, written))
+    wanted, said = (stems(_uninflected(text)) for text in (ending, written))
     wanted -= stems(" ".join(scene.names))
     return 2 * len(wanted & said) < len(wanted)
+
+
+def _uninflected(text: str) -> str:
+    """So that "paying" and "paid" are both "pay"."""
+    return re.sub(r"(?<=\w{3})ing\b", "", re.sub(r"aid\b", "ay", text))
