@@ -26,6 +26,7 @@ def with_things_named(planner: Planner, plan: Plan) -> Plan:
         number = plan.keeping(own)
         if number is None or before.id in (spec := plan.scenes[number - 1]).keeps or spec.locked:
             continue
+        # Only the first beat: a later clause leans on its own sentence, which the writer has seen.
         beats = [
             evolve(beat, intent=_named(planner, plan.story, before.text, beat.intent))
             if share_in(beat.intent, own.text) >= PART_OF
