@@ -27,13 +27,9 @@ def with_things_named(planner: Planner, plan: Plan) -> Plan:
         if number is None or before.id in (spec := plan.scenes[number - 1]).keeps or spec.locked:
             continue
         # Only the first beat: a later clause leans on its own sentence, which the writer has seen.
-        beats = [
-            evolve(beat, intent=_named(planner, plan.story, before.text, beat.intent))
-            if share_in(beat.intent, own.text) >= PART_OF
-            else beat
-            for beat in spec.beats[:1]
-        ]
-        plan = plan.replacing(number, evolve(spec, beats=(*beats, *spec.beats[1:])))
+        if spec.beats and share_in((first := spec.beats[0]).intent, own.text) >= PART_OF:
+            named = evolve(first, intent=_named(planner, plan.story, before.text, first.intent))
+            plan = plan.replacing(number, evolve(spec, beats=(named, *spec.beats[1:])))
     return plan
 
 

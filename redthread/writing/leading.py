@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from attrs import evolve
 
 from redthread.memory.people import holder_of
-from redthread.memory.wording import MUCH_THE_SAME, share_in, stems, unframed
+from redthread.memory.wording import MUCH_THE_SAME, nameless_stems, share_in, stems, unframed
 from redthread.resources import as_sentence, data, listed
 from redthread_core import Scene, Text, Thread, count_words, words_in
 
@@ -118,8 +118,7 @@ def lacks_its_ending(scene: Scene, written: str) -> bool:
     """By the words of the author's ending. Its names are there whether it happens or not."""
     kept = (p for p in scene.story.promises if p.kind == "ending" and p.id in scene.spec.keeps)
     ending = " ".join(unframed(promise.text, "ending") for promise in kept)
-    wanted, said = (stems(_uninflected(text)) for text in (ending, written))
-    wanted -= stems(" ".join(scene.names))
+    wanted, said = nameless_stems(_uninflected(ending), scene), stems(_uninflected(written))
     return 2 * len(wanted & said) < len(wanted)
 
 
