@@ -202,15 +202,16 @@ def test_what_a_last_it_means_is_asked_and_must_be_in_the_sentence_before(
     assert beat.intent == f"It ends with Brandt paying {paid}."
 
 
+def in_company(answer, request):
+    for key in (key for key in answer if key.startswith("scene_")):
+        offered = request.schema["properties"][key]["properties"]["cast"]["items"]
+        answer[key]["cast"] = offered["enum"][:2]
+
+
 @pytest.mark.parametrize("heeds_a_later_turn", [True, False])
 def test_an_ending_that_is_lost_among_the_turns_is_written_alone(
     cli, planned, server, tmp_path, heeds_a_later_turn
 ):
-    def in_company(answer, request):
-        for key in (key for key in answer if key.startswith("scene_")):
-            offered = request.schema["properties"][key]["properties"]["cast"]["items"]
-            answer[key]["cast"] = offered["enum"][:2]
-
     def writer(request):
         heeds = "sinks the rope" in request.prompt and (heeds_a_later_turn or not request.history)
         ending = "\n\n“There, the rope sinks in the harbour,” said Una." * heeds
@@ -224,6 +225,29 @@ def test_an_ending_that_is_lost_among_the_turns_is_written_alone(
     assert "the rope sinks" in scene_file(tmp_path / "run", last).read_text("utf-8")
     turns = Run(tmp_path / "run").book.commit_at(last).provenance["turns"]
     assert (turns > 1) == heeds_a_later_turn
+
+
+def test_a_short_last_scene_is_continued_after_a_fruitless_try_at_the_ending(
+    cli, planned, server, tmp_path
+):
+    after_the_try, words = [], 340
+
+    def writer(request):
+        if "sinks the rope" in request.prompt and not request.history:
+            after_the_try.append(None)
+            return ""
+        if after_the_try:
+            after_the_try.append(request)
+        return scripted.prose(340 if after_the_try else words, request.seed, cast)
+
+    server.script = answering(in_company)
+    plan = planned(*LED, words=3000)
+    cast = tuple(person.name for person in plan.story.cast)
+    server.script = lambda request: (scripted.answer if request.schema else writer)(request)
+    cli("write", tmp_path / "run", "--until", len(plan.scenes) - 1)
+    words = 40
+    cli("write", tmp_path / "run")
+    assert next(filter(None, after_the_try)).history
 
 
 @pytest.mark.parametrize("in_the_plan", [False, True])

@@ -46,6 +46,9 @@ def answer(request: Request, using: Words = _LISTS) -> str:
     asked = re.findall(r"(?:about|last) (\d+) (?:more )?words", request.prompt)
     if not asked:
         return prose(1, seed).partition(". ")[0].rstrip(".") + "."
+    if using is COINED:
+        # Two full names and "said when" are six words of a run of eight, which then comes again.
+        names = tuple(name.split()[-1] for name in names)
     left = max(1, int(asked[-1]) - 15 - len(request.prefill.split()))
     return " " * bool(request.prefill) + prose(left, seed, names or ("Berit",), using)
 

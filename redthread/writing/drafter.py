@@ -124,14 +124,18 @@ class Drafting:
         return Draft(text, provenance, brief.instructions, conversation=conversation)
 
     def _write_the_ending_alone(self) -> bool:
-        """Once under way, a led writer goes on with its own talk whatever it is asked for next."""
-        length, first_try = self._brief.length, self._turns
-        self._turns, self._generated, self._fruitless = [], 0, 0
+        """Once under way, a led writer goes on with its own talk whatever it is asked for next.
+
+        If this try lacks the ending too, the first stands as it was, and the result is false.
+        """
+        length = self._brief.length
+        first_try = self._turns, self._asked, self._generated, self._fruitless
+        self._turns, self._asked, self._generated, self._fruitless = [], 0, 0, 0
         wording = evolve(self._brief, task=self._brief.closing).prompt
-        ended = self._write_turn(Piece(wording, length.asked, length.aim, "book"))
-        if lacks_its_ending(self._scene, self._so_far()):
-            self._turns = first_try
-        return ended
+        self._write_turn(Piece(wording, length.asked, length.aim, "book"))
+        if lacking := lacks_its_ending(self._scene, self._so_far()):
+            self._turns, self._asked, self._generated, self._fruitless = first_try
+        return not lacking
 
     def _untold(self, written: str = "") -> str:
         """The last event is the scene's point. Asked for twice, it is made to happen twice."""

@@ -124,4 +124,4 @@ def lacks_its_ending(scene: Scene, written: str) -> bool:
 
 def _uninflected(text: str) -> str:
     """So that "paying" and "paid" are both "pay"."""
-    return re.sub(r"(?<=\w{3})ing\b", "", re.sub(r"aid\b", "ay", text))
+    return re.sub(r"(?<=\w{3})ing\b", "", re.sub(r"(?<=[lps])aid\b", "ay", text))
