@@ -11,7 +11,7 @@ from redthread_core.declarations import Check, Reader, Rung
 from redthread_core.errors import PluginError
 from redthread_core.fact_views import reader_sets
 from redthread_core.findings import Kind, Scope, Severity
-from redthread_core.plugins import Plugin
+from redthread_core.plugins import BUILT_IN, Plugin
 from redthread_core.text import content_hash
 
 _ID = re.compile(r"[a-z][a-z0-9_]*")
@@ -65,7 +65,10 @@ class Registry:
             if not _ID.fullmatch(name):
                 raise _refusal(plugin, f"the {sort} id {name!r} must be lower_snake_case")
             if other := self._owners.get((sort, name)):
-                raise _refusal(plugin, f"{other.distribution} also declares the {sort} {name!r}")
+                first, late = (
+                    (plugin, other) if plugin.distribution == BUILT_IN else (other, plugin)
+                )
+                raise _refusal(late, f"{first.distribution} also declares the {sort} {name!r}")
             self._owners[sort, name] = plugin
 
     def _vet(self, check: Check) -> None:

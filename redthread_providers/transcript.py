@@ -125,5 +125,7 @@ class Transcript:
             return self.finish != "refusal"
         # Some servers give no sign of it, but that the cap is reached with little to show.
         silent = not (self._has_content or shown or self.logprobs)
-        unexplained = self.output_tokens > 2 * (answered + shown) + 16
+        # A figure or a mark may take a token to itself, as when a model loops on a list of numbers.
+        marks = sum(not (sign.isalpha() or sign.isspace()) for sign in self.text)
+        unexplained = self.output_tokens > 2 * (answered + shown + marks) + 16
         return self.finish == "length" and (silent or unexplained)

@@ -270,6 +270,14 @@ def test_a_model_that_cannot_keep_the_secret_is_not_shown_it(planned, server, wo
     assert words > 1500 or len(server.calls) == 5
 
 
+def test_a_reply_that_loops_on_figures_is_stopped_early(planned, server, tmp_path):
+    loop = '{"twist": "' + "1, " * 900
+    server.script = lambda request: loop if len(server.calls) == 1 else answering()(request)
+    planned(words=1500)
+    first = json.loads((tmp_path / "run" / "calls.jsonl").read_text("utf-8").splitlines()[0])
+    assert first["reply"]["finish"] == "aborted" and len(first["reply"]["text"]) < 500
+
+
 @pytest.mark.parametrize("stumble", [1, 2, 3])
 def test_a_shortest_story_takes_five_calls_even_with_one_useless_reply(planned, server, stumble):
     answer = answering(indiscreet)

@@ -117,8 +117,7 @@ def test_the_built_ins_get_the_same_proof(cli):
 
 
 def test_the_manuals_example_verifies(cli, install):
-    page = (ROOT / "docs" / "plugins.md").read_text("utf-8")
-    install(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], preamble="")
+    install(manuals_sample(0), preamble="")
     assert "repaired by drop_filler" in cli("plugins", "verify", "stranger").out
 
 
@@ -215,3 +214,21 @@ def test_a_draft_from_a_file_goes_through_the_gate_with_no_model(cli, example, i
     assert "too_short" in cli("write", example, "--draft", draft, expect=1).out
     draft.write_text("A zebra came in. " + scripted.prose(750, 1, ("Ottilie", "Quill")), "utf-8")
     assert "excise on zebra: kept, at 'zebra'" in cli("write", example, "--draft", draft).err
+
+
+def manuals_sample(number):
+    page = (ROOT / "docs" / "plugins.md").read_text("utf-8")
+    return re.findall(r"```python\n(.*?)```", page, re.DOTALL)[number]
+
+
+@pytest.mark.parametrize(
+    ("edit_made", "said"), [("1 / 0", "ZeroDivisionError"), ('Edit(0, 5, "")', "within its reach")]
+)
+def test_a_rung_that_breaks_is_not_verified(cli, install, edit_made, said):
+    install(re.sub(r"return Edit\(.*", f"return {edit_made}", manuals_sample(0)), preamble="")
+    assert said in cli("plugins", "verify", "stranger", expect=1).out
+
+
+def test_the_manuals_provider_conforms(cli, install):
+    install(manuals_sample(1), preamble="")
+    cli("plugins", "verify", "stranger", "--model", "parrot:grey")

@@ -96,11 +96,17 @@ def test_a_wrapped_premise_has_the_same_sentences():
 def test_a_cast_list_marks_the_dead_and_the_absent():
     typed = "Ed (dead): a pilot\nBo: her late husband\nCy: a clerk, absent\nDi: mourns her dead son"
     assert [c.status for c in read_cast(lines_of(typed))] == ["dead", "dead", "absent", ""]
+    assert [c.role for c in read_cast(lines_of("Eve (she, absent): her aunt"))] == ["her aunt"]
 
 
 @pytest.mark.parametrize(
     ("sentence", "kind"),
     [
+        ("The truth comes out halfway.", "timing"),
+        ("The secret must not be revealed until the last chapter.", "timing"),
+        ("Reveal this halfway through the book.", "timing"),
+        ("Do not reveal it until near the end.", "timing"),
+        ("The truth comes out when Ana finds the key.", ""),
         ("Space Western.", "style"),
         ("A slow, cold ghost story.", "style"),
         ("A western, New Mexico, 1870.", "style"),

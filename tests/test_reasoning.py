@@ -89,6 +89,16 @@ def test_a_book_is_planned_and_written_with_no_reasoning_in_it(cli, server, exam
         assert len(scene.split()) > 400 and not re.search("The user|My draft|think>", scene)
 
 
+def test_a_loop_of_figures_with_a_token_each_is_not_taken_for_reasoning(server, metered):
+    figures = ", ".join(map(str, range(100, 300)))
+    usage = {"choices": [], "usage": {"prompt_tokens": 9, "completion_tokens": len(figures)}}
+    looping = Response(events(delta(figures), delta(finish="length"), usage))
+    server.handler = lambda received: looping if received.method == "POST" else None
+    model = metered("openai:novelist")
+    reply = model.complete(Request("plan", "Count.", len(figures)))
+    assert (reply.reasoning_tokens, model.capabilities.thinking_tokens) == (0, 0)
+
+
 @pytest.mark.parametrize("model", ["openai:novelist", "anthropic:novelist"])
 def test_json_that_reasoning_cut_short_is_asked_for_again(server, metered, model):
     names = [f"Name {n}" for n in range(20)]

@@ -2,6 +2,7 @@
 
 import pytest
 
+from redthread import Focus, check
 from tests.documents import LONG
 from tests.support import edit
 
@@ -147,3 +148,28 @@ def test_a_damaged_record_of_checks_is_forgotten(cli, novel, tmp_path, damage):
     (record,) = (tmp_path / "cache" / "checks").iterdir()
     record.write_text(damage)
     assert kinds(cli, novel, "--new") == ALL
+
+
+def test_the_same_typo_in_another_sentence_is_new(cli, novel):
+    cli("check", novel, expect=1)
+    saved(novel, f"{ONE} He dropped the the oar.", TWO.replace("the the", "the"), THREE)
+    assert [(f["scene"], f["quote"]) for f in found(cli, novel, "--new")] == [(1, "the the")]
+
+
+def test_a_program_may_give_a_chapter_as_a_number_and_a_book_as_text(novel):
+    assert check(novel, focus=Focus(chapters=2)).focus == {3}
+    assert Focus(chapters=[2], against=str(novel)) == Focus("2", against=novel)
+
+
+def test_check_says_that_a_model_which_failed_its_exam_has_not_read(cli, novel, server):
+    for _ in range(2):
+        said = cli("check", novel, "--model", "openai:novelist", expect=1).out
+        assert "contradictions was skipped, since openai:novelist failed its exam" in said
+
+
+def test_a_place_in_the_whole_book_keeps_its_chapter_beside_a_chapters_file(cli, novel, tmp_path):
+    book = tmp_path / "novel.docx"
+    cli("report", saved(novel, LONG[1], ONE, LONG[2]), "--out", book, expect=None)
+    (chapter := tmp_path / "later.md").write_text(f"Nora Quist had brown eyes. {LONG[4]}", "utf-8")
+    said = cli("check", chapter, "--against", book, expect=1).out
+    assert "against novel.docx, Chapter One: The Door, paragraph 1:" in said

@@ -238,3 +238,19 @@ def test_an_outline_for_more_scenes_is_read_in_the_encoding_that_is_named(
     extend = ("scene", "extend", example, "--words", 900, "--outline", outline)
     cli(*extend, "--encoding", "cp861", expect=None)
     assert "Þórshöfn" in (example / "plan.toml").read_text("utf-8")
+
+
+def test_a_pinned_death_holds_from_the_last_scene_written(cli, written):
+    assert "Now in conflict" not in cli("fact", "pin", written, "Dunstan", "status", "dead").out
+    (death,) = Run(written).book.ledger().history("Dunstan", "status")
+    assert death.scene == 3
+
+
+def test_the_dead_do_not_act_in_an_authors_scene_that_only_names_them(cli, written, server):
+    cli("scene", "insert", written, 4, "Ottilie brings the coat to Dunstan.")
+    cli("fact", "pin", written, "Dunstan", "status", "dead")
+    deed = "Dunstan opened the door. "
+    server.script = lambda r: deed * (not r.schema and not r.history) + scripted.answer(r)
+    cli("write", written, "--until", 4, expect=None)
+    commit = Run(written).book.commit_at(4)
+    assert commit is None or deed not in scene_file(written, 4).read_text("utf-8")

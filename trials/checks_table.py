@@ -33,7 +33,7 @@ def _lines(registry: Registry) -> Iterator[str]:
     def row(kind: Kind) -> str:
         repaired = kind.severity.blocks or kind.best_effort or kind.scope is Scope.PLAN
         rungs = ", ".join(rung.id for rung in registry.covering(kind)) if repaired else ""
-        return f"| `{kind.id}` | {kind.severity} | {kind.what} | {rungs} |"
+        return f"| `{kind.id}` | {kind.severity} | **{kind.name}.** {kind.what} | {rungs} |"
 
     yield "\n## Kinds in prose\n"
     yield "| Kind | Severity | What | Rungs | Human | Machine |\n|---|---|---|---|---|---|"

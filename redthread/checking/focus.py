@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 
 from attrs import evolve, field, frozen
@@ -17,14 +17,22 @@ from redthread.monitor import Monitor
 from redthread_core import Finding
 
 
+def _chapter_names(chapters: str | int | Sequence[str | int]) -> tuple[str, ...]:
+    return tuple(map(str, [chapters] if isinstance(chapters, str | int) else chapters))
+
+
+def _file(path: str | Path | None) -> Path | None:
+    return Path(path) if path else None
+
+
 @frozen
 class Focus:
     #: Each by its number, or by words of its heading.
-    chapters: tuple[str, ...] = field(default=(), converter=one_or_more)
+    chapters: tuple[str, ...] = field(default=(), converter=_chapter_names)
     #: Each by its id or its name, or a family such as "consistency".
     kinds: tuple[str, ...] = field(default=(), converter=one_or_more)
     #: The whole book, where what is checked is only a chapter of it.
-    against: Path | None = None
+    against: Path | None = field(default=None, converter=_file)
     #: Whether to compare with the draft that was checked last, and to remember this one.
     compare: bool = False
     #: Whether to keep only what that draft did not have.

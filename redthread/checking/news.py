@@ -78,7 +78,10 @@ def _seen(review: Review, finding: Finding) -> Seen:
     sentence = text.sentence_at(span.start).text if span and span.text and not usage else ""
     summary = f"{review.scene_name(finding.scene)}: {review.worded(finding)}"
     places = len(finding.related) * usage
-    return Seen(finding_id(finding), content_hash(sentence)[:6], places, shortened(summary))
+    where = content_hash(sentence)[:6]
+    # The same typo in another sentence is another typo.
+    typo = finding.kind == "consistency_doubled_word"
+    return Seen(finding_id(finding) + where * typo, where, places, shortened(summary))
 
 
 def _added(before: list[Seen], now: list[Seen], by_places: bool = True) -> Iterator[bool]:

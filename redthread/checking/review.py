@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 from attrs import evolve, field, frozen
@@ -74,6 +76,10 @@ class Review:
         return {n: self.line(one.scenes[0], 0) for one in self.chapters for n in one.scenes}
 
     @cached_property
+    def _chapters_by_file(self) -> Counter[Path]:
+        return Counter(file for file, _ in {(one.file, one.chapter) for one in self.sections})
+
+    @cached_property
     def _doubted(self) -> set[str]:
         return {finding.about for finding in self.findings if finding.kind in OF_NAMES}
 
@@ -120,10 +126,12 @@ class Review:
         section, line = self.sections[scene - 1], self.line(scene, offset)
         if section.in_lines:
             return f"{section.file}:{line}" + f" ({section.document})" * bool(section.document)
-        one_file = self.sections[0].file == self.sections[-1].file
-        name = section.document or (one_file and section.chapter) or section.file.name
+        one_file = len(self._chapters_by_file) == 1
+        divided = one_file or self._chapters_by_file[section.file] > 1
+        name = section.document or (divided and section.chapter) or section.file.name
         if name == section.chapter and section.blocks:
             line -= self._first_lines[scene] - 1
+            name = name if one_file or section.document else f"{section.file.name}, {name}"
         return f"{name}, paragraph {line}"
 
     def scene_name(self, scene: int) -> str:

@@ -90,8 +90,11 @@ def _show(ranking: Ranking, review: Review, everything: bool) -> None:
     if news := review.news:
         counts = f"{len(news.new):,} new and {len(news.gone):,} gone"
         say(f"The book has {counts} since {news.name}, checked {news.time}.")
-    for status in (status for status in review.checks if status.status == "failed"):
-        say(f"{status.id} FAILED: {status.reason}", colour="red")
+    for status in review.checks:
+        if status.status == "failed":
+            say(f"{status.id} FAILED: {status.reason}", colour="red")
+        elif "failed its exam" in (status.reason or ""):
+            say(f"{status.id} was skipped, since {status.reason}", colour="yellow")
     if review.findings and not everything:
         say(
             "--all lists every one. `explain KIND` explains; `waive PATH ID... --reason TEXT` "

@@ -79,6 +79,7 @@ def _pin(book: Book, subject: str, predicate: str, value: str, scene: int | None
     ledger, predicate = book.ledger(), data("traits")["same"].get(predicate, predicate)
     alike = (fact.kind for fact in ledger if fact.predicate == predicate)
     kind = next(alike, FactKind.DETAIL if scene is None else FactKind.STATE)
+    kind = FactKind.STATE if predicate == "status" else kind
     if scene is None:
         written = [number for number, _ in book.committed()]
         scene = 0 if kind is FactKind.DETAIL else max(written, default=0)

@@ -25,6 +25,8 @@ NUMBER: Schema = {"type": "integer"}
 ATTEMPTS = 5
 #: No answer in a plan is this many characters long, so the model has lost its way.
 RUNAWAY = 3000
+#: Nor has any so many characters without a letter.
+WORDLESS = 400
 #: A reply may take this many times the tokens that it is expected to.
 HEADROOM = 2.5
 #: High, since a plan must spell its names alike throughout.
@@ -194,7 +196,9 @@ class Planner:
 
 
 def _is_on_course(so_far: str) -> bool:
-    return len(so_far) - so_far.rfind('"') < RUNAWAY and not so_far[-80:].rjust(80, "x").isspace()
+    blank = so_far[-80:].rjust(80, "x").isspace()
+    wordless = len(so_far) > WORDLESS and not any(map(str.isalpha, so_far[-WORDLESS:]))
+    return len(so_far) - so_far.rfind('"') < RUNAWAY and not (blank or wordless)
 
 
 def _read(question: Question[T], reply: Reply) -> Reading[T]:

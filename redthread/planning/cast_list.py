@@ -243,5 +243,6 @@ def without_traits(description: str) -> str:
         role = pattern("cast", "traits", trait).sub("", role)
     role = pattern("cast", "stated_pronoun").sub("", role)
     role = re.sub(r"\s*\(\W*\)|(?<=\()[\s,;]+|[\s,;]+(?=\))", "", role)
+    role = re.sub(r"(?i)\((?:dead|absent)\)", "", role)
     role = re.sub(r"\s*[,;.](?:\s*[,;.])+", ",", role)
     return re.sub(r"^(?:is|was) ", "", " ".join(role.split()).strip(" :,;.–—-=>→"))

@@ -37,7 +37,10 @@ class Run:
     def __init__(self, path: Path) -> None:
         if not (path / SETTINGS).is_file():
             what = f"has no {SETTINGS}" if path.exists() else "does not exist"
-            raise InputError(f"{path} is not a run: it {what}. `plan` or `example` makes one.")
+            raise InputError(
+                f"{path} is not a run: it {what}. `plan` or `example` makes one, and so does "
+                "`import` from a manuscript."
+            )
         self.path = path
         self.settings = read_settings(path / SETTINGS)
         self.holds = Holds(path / "held")

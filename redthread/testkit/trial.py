@@ -133,7 +133,10 @@ def _outcome(check: Check, case: Case, registry: Registry, model: Model | None) 
         mended, steps = mend(staged_plan(case), runner)
         left = runner.run_on_plan(check, mended)[1]
     else:
-        left, steps = _repair(check, case, runner)
+        verdict, steps = _repair(check, case, runner)
+        if broken := [f"{status.id}: {status.reason}" for status in verdict.failed]:
+            return _Outcome("failed", f"caught, and not repaired ({'; '.join(broken)})")
+        left = list(verdict.findings)
     kept = [step for step in steps if step.outcome == "kept"]
     rungs = tuple(dict.fromkeys(step.rung for step in kept))
     if not any(f.kind == kind.id and (f.blocks or not must_clear) for f in left):
@@ -168,7 +171,7 @@ def _mismatch(case: Case, status: Status, found: Sequence[Finding]) -> str:
     return f"expected {case.kind} at {case.quote!r}, found {seen or 'nothing'}"
 
 
-def _repair(check: Check, case: Case, runner: Runner) -> tuple[list[Finding], list[Step]]:
+def _repair(check: Check, case: Case, runner: Runner) -> tuple[Verdict, list[Step]]:
     registry, staged = runner.registry, case
     if case.reply and registry.kinds[case.kind].scope is Scope.SCENE:
         # A scene is rewritten to its spec, so it needs one, with room for the mended text.
@@ -195,8 +198,4 @@ def _repair(check: Check, case: Case, runner: Runner) -> tuple[list[Finding], li
         ]
         registry = registry.only(lambda rung: rung not in others)
     ladder = Ladder(registry, recheck, writer)
-    end = ladder.climb(Judged(scene, recheck(scene)))
-    failures = [
-        Step(status.id, case.kind, "failed", status.reason or "") for status in end.verdict.failed
-    ]
-    return list(end.verdict.findings), [*ladder.steps, *failures]
+    return ladder.climb(Judged(scene, recheck(scene))).verdict, ladder.steps

@@ -32,9 +32,12 @@ def amended(book: Book, scene: Scene) -> Amended:
     spec = evolve(scene.spec, plants=(*scene.spec.plants, *_unplanted(book, scene)))
     deaths = {} if spec.flashback else confirmed_deaths(book, scene.past.ledger)
     dead = {name: death for name, death in deaths.items() if name in spec.cast}
-    if spec.locked or not dead:
-        return Amended(scene.spec if spec.locked else spec, dead)
     cast = tuple(name for name in spec.cast if name not in dead)
+    if spec.locked:
+        # Its beats are the author's. With the dead off stage, the gate sees it if they act.
+        return Amended(evolve(scene.spec, cast=cast), dead)
+    if not dead:
+        return Amended(spec, dead)
     spec = evolve(
         spec,
         cast=cast,

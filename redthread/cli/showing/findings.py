@@ -21,7 +21,7 @@ def show_finding(finding: Finding, label: str = "") -> None:
 
 
 def show_refusal(verdict: Verdict) -> None:
-    for finding in verdict.blocking:
+    for finding in {finding_id(finding): finding for finding in verdict.blocking}.values():
         show_finding(finding)
     for status in verdict.failed:
         say(f"  {status.id} failed: {status.reason}")

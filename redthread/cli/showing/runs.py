@@ -43,8 +43,8 @@ def show_status(folder: Path, status: RunStatus) -> None:
         say(f"Promise not kept{where}{basis}: {lost.promise}")
     for amendment in status.amendments:
         say(f"Plan changed: {amendment}")
-    for waiver in status.waivers:
-        say(f"Waived in scene {waiver.scene}: {waiver.kind}, because: {waiver.reason}")
+    for scene, kind, reason in dict.fromkeys((w.scene, w.kind, w.reason) for w in status.waivers):
+        say(f"Waived in scene {scene}: {kind}, because: {reason}")
     if status.waived_by_authorship:
         say(f"Waived by authorship: {counted(status.waived_by_authorship, 'finding')}")
     if status.skipped:
