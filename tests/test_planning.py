@@ -271,8 +271,8 @@ def test_a_model_that_cannot_keep_the_secret_is_not_shown_it(planned, server, wo
 
 
 def test_a_reply_that_loops_on_figures_is_stopped_early(planned, server, tmp_path):
-    loop = '{"twist": "' + "1, " * 900
-    server.script = lambda request: loop if len(server.calls) == 1 else answering()(request)
+    loop, answer = '{"twist": "' + "1, " * 900, answering(indiscreet)
+    server.script = lambda request: loop if len(server.calls) == 1 else answer(request)
     planned(words=1500)
     first = json.loads((tmp_path / "run" / "calls.jsonl").read_text("utf-8").splitlines()[0])
     assert first["reply"]["finish"] == "aborted" and len(first["reply"]["text"]) < 500
