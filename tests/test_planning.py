@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from redthread.models.call_log import CallLog
 from redthread.store.run import Run
 from tests.plans import ENDING, PREMISE, TWIST, answering, owed
 from tests.support import edit
@@ -271,11 +272,13 @@ def test_a_model_that_cannot_keep_the_secret_is_not_shown_it(planned, server, wo
 
 
 def test_a_reply_that_loops_on_figures_is_stopped_early(planned, server, tmp_path):
-    loop, answer = '{"twist": "' + "1, " * 900, answering(indiscreet)
-    server.script = lambda request: loop if len(server.calls) == 1 else answer(request)
+    loops = iter(['{"twist": "' + "1, " * 900])
+    answer = answering(indiscreet)
+    server.script = lambda request: (request.schema and next(loops, "")) or answer(request)
     planned(words=1500)
-    first = json.loads((tmp_path / "run" / "calls.jsonl").read_text("utf-8").splitlines()[0])
-    assert first["reply"]["finish"] == "aborted" and len(first["reply"]["text"]) < 500
+    calls = CallLog.of_run(tmp_path / "run").calls
+    (looped,) = (call.reply for call in calls if "1, 1, 1" in call.reply.text)
+    assert looped.finish == "aborted" and len(looped.text) < 500
 
 
 @pytest.mark.parametrize("stumble", [1, 2, 3])
