@@ -1,6 +1,7 @@
 import re
 
 import pytest
+from attrs import evolve
 
 from redthread.models.size import is_small
 from redthread.store.run import Run
@@ -42,6 +43,18 @@ def test_a_book_lands_within_a_tenth_of_its_length(cli, example, server, length)
     server.script = writing(length)
     cli("write", example)
     planned = sum(spec.words for spec in Run(example).book.plan.scenes)
+    assert cli("status", example, "--json").json["words"] == pytest.approx(planned, rel=0.1)
+
+
+def test_a_tiny_model_that_always_stops_short_still_brings_the_book_to_length(cli, example, server):
+    plan = Run(example).book.plan
+    for number, spec in enumerate(plan.scenes, 1):
+        plan = plan.replacing(number, evolve(spec, beats=spec.beats[:1]))
+    with (run := Run(example)).locked():
+        run.lay_down(plan)
+    server.script = writing(lambda asked: 130)
+    cli("write", example, "--model", "openai:novelist-135m")
+    planned = sum(spec.words for spec in plan.scenes)
     assert cli("status", example, "--json").json["words"] == pytest.approx(planned, rel=0.1)
 
 

@@ -281,6 +281,18 @@ def test_a_reply_that_loops_on_figures_is_stopped_early(planned, server, tmp_pat
     assert looped.finish == "aborted" and len(looped.text) < 500
 
 
+def test_an_endless_day_and_a_summary_for_a_title_are_left_out(planned, server):
+    def absurd(answer, request):
+        for part in (answer, *(part for part in answer.values() if isinstance(part, dict))):
+            part |= {"day": 2200015341001900} if "day" in part else {}
+            part |= {key: PREMISE for key in ("title", "chapter_title") if key in part}
+
+    server.script = answering(absurd)
+    scenes = planned(words=30_000).scenes
+    assert max(spec.day for spec in scenes) <= len(scenes)
+    assert not any(spec.chapter_title for spec in scenes)
+
+
 @pytest.mark.parametrize("stumble", [1, 2, 3])
 def test_a_shortest_story_takes_five_calls_even_with_one_useless_reply(planned, server, stumble):
     answer = answering(indiscreet)

@@ -27,6 +27,8 @@ ATTEMPTS = 5
 RUNAWAY = 3000
 #: Nor has any so many characters without a letter.
 WORDLESS = 400
+#: No story has this many days, which are over a thousand years.
+MOST_DAYS = 400_000
 #: A reply may take this many times the tokens that it is expected to.
 HEADROOM = 2.5
 #: High, since a plan must spell its names alike throughout.
@@ -193,6 +195,11 @@ class Planner:
             key=key,
         )
         return self.model.complete(varied, _is_on_course)
+
+
+def as_day(answer: int) -> int:
+    """0 for a figure that is no day of a story. Every later scene would have to come after it."""
+    return answer if 0 < answer < MOST_DAYS else 0
 
 
 def _is_on_course(so_far: str) -> bool:

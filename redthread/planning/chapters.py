@@ -17,17 +17,19 @@ from redthread.planning.asking import (
     PlanningError,
     Question,
     Reading,
+    as_day,
     fault,
     one_line,
 )
 from redthread.planning.scale import Scale
 from redthread.planning.views import Sight, by_chapter, views
 from redthread.resources import prompt
-from redthread_core import Plan, object_schema
+from redthread_core import Plan, count_words, object_schema
 
 #: Chapters to a call, and scenes in view on either side, with ample context and without.
 AT_ONCE = {True: 12, False: 3}
 AROUND = {True: 45, False: 3}
+TITLE_WORDS = 20
 
 
 def ask_for_chapters(planner: Planner, plan: Plan, scale: Scale) -> Plan:
@@ -72,7 +74,7 @@ def _ask_for_batch(
                     told.append(spec.summary)
                 if view is scenes[0]:
                     title = spec.chapter_title or as_title(answer[key]["title"])
-                    spec = evolve(spec, chapter_title=title, day=max(0, answer[key]["day"]))
+                    spec = evolve(spec, chapter_title=title, day=as_day(answer[key]["day"]))
                 made = made.replacing(view.number, spec)
         return Reading(made, faults)
 
@@ -95,6 +97,6 @@ def _ask_for_batch(
 
 
 def as_title(answer: str) -> str:
-    """Without the number, which the export supplies."""
-    title = one_line(answer).strip('"“”')
-    return one_line(chapter_title(title))
+    """Without the number, which the export supplies. A summary is no title."""
+    title = one_line(chapter_title(one_line(answer).strip('"“”')))
+    return title if count_words(title) <= TITLE_WORDS else ""

@@ -14,6 +14,7 @@ from redthread.planning.asking import (
     NUMBER,
     TEXT,
     Schema,
+    as_day,
     choice,
     fault,
     lines,
@@ -121,7 +122,7 @@ def filled(plan: Plan, view: SceneView, given: dict[str, Any], wishes: Wishes) -
         given = {"beats": own, "summary": own[0], "change": own[-1]} | given
     later = enumerate(plan.scenes[number:], number + 1)
     standing = [spec for at, spec in later if at not in wishes.open and not spec.flashback]
-    day = max(given["day"], _first_day(plan, number, given))
+    day = max(as_day(given["day"]), _first_day(plan, number, given))
     latest = next((spec.day for spec in standing if spec.day), day)
     place = _worded(given.get("place", ""))
     spec = evolve(

@@ -11,6 +11,7 @@ from redthread.memory.wording import share_in
 from redthread.resources import as_sentence, prompt
 from redthread.writing.brief import TOLD, Brief
 from redthread.writing.leading import lacks_its_ending, without_the_moral, without_the_sample
+from redthread.writing.length import RUNS_SHORT
 from redthread.writing.screening import Screen, Watch, finished
 from redthread.writing.tuning import TOKENS_PER_WORD, Tuning
 from redthread_core import Finding, Model, Request, Scene, Text, count_words
@@ -99,7 +100,7 @@ class Drafting:
         if self._scene.last and brief.closing and lacks_its_ending(self._scene, self._so_far()):
             ended = self._write_the_ending_alone() or ended
         while "continuation" not in self._tuning.without and not self._given_up():
-            if self._words() >= self._scene.spec.words * TOO_LITTLE and ended:
+            if self._words() >= self._fewest_words() and ended:
                 break
             # A scene that is long enough gets one turn in which to end, however that goes.
             final = self._words() + CLOSING_WORDS >= brief.length.aim
@@ -136,6 +137,11 @@ class Drafting:
         if lacking := lacks_its_ending(self._scene, self._so_far()):
             self._turns, self._asked, self._generated, self._fruitless = first_try
         return not lacking
+
+    def _fewest_words(self) -> float:
+        """A model under 2B stops short whatever it is asked, and the book cannot catch up."""
+        needed = RUNS_SHORT * self._brief.length.aim if self._tuning.small else 0
+        return max(needed, TOO_LITTLE * self._scene.spec.words)
 
     def _untold(self, written: str = "") -> str:
         """The last event is the scene's point. Asked for twice, it is made to happen twice."""

@@ -11,6 +11,7 @@ from attrs import field, frozen
 from redthread.config.user import read_config
 from redthread.models.budget import cost_of
 from redthread.models.call_log import PLANNING, Call, CallLog
+from redthread.models.metered import GREETING
 from redthread.store.holds import Hold
 from redthread.store.revisions import REVISION
 from redthread.store.run import Run
@@ -167,7 +168,7 @@ def _usage(calls: Sequence[Call]) -> Usage:
 
 def _time(calls: Sequence[Call]) -> dict[str, float]:
     seconds = defaultdict[str, float](float)
-    for call in calls:
+    for call in (call for call in calls if call.role != GREETING):
         seconds["prompt"] += call.waited
         seconds[call.role] += call.seconds - call.waited
     return {part: round(spent, 1) for part, spent in seconds.items() if spent}
