@@ -293,6 +293,21 @@ def test_an_endless_day_and_a_summary_for_a_title_are_left_out(planned, server):
     assert not any(spec.chapter_title for spec in scenes)
 
 
+@pytest.mark.parametrize(
+    ("said", "setting"),
+    [("", "Una's island"), (" The main character is shy.", "The main character's island")],
+)
+def test_the_lead_is_named_in_the_plan_unless_the_author_uses_the_label(
+    planned, server, said, setting
+):
+    def labelled(answer, request):
+        answer |= {"setting": "The main character's island"} if "setting" in answer else {}
+        answer |= {"viewpoints": ["Una O'Dowd"]} if "viewpoints" in answer else {}
+
+    server.script = answering(labelled)
+    assert planned(premise=PREMISE + said).story.setting == setting
+
+
 @pytest.mark.parametrize("stumble", [1, 2, 3])
 def test_a_shortest_story_takes_five_calls_even_with_one_useless_reply(planned, server, stumble):
     answer = answering(indiscreet)

@@ -12,6 +12,7 @@ from redthread.planning.asking import Planner
 from redthread.planning.author_input import AuthorInput
 from redthread.planning.chapters import ask_for_chapters
 from redthread.planning.keeping import turns_after_the_reveal
+from redthread.planning.lead_named import with_the_lead_named
 from redthread.planning.leaning import with_things_named
 from redthread.planning.main_plot import ask_for_main
 from redthread.planning.outlined import outlined_plan, with_named_people
@@ -34,6 +35,7 @@ def make_plan(planner: Planner, author_input: AuthorInput, words: int) -> Plan:
             planner.monitor.notice(f"plan: the {promise.kind}: {shortened(promise.text)}")
     described = frozenset(c.name for c in (*author_input.cast, *author_input.departed))
     plan = ask_for_plot(planner, promised, author_input.outline, words, Groundwork(described))
+    plan = with_the_lead_named(plan, repr(author_input))
     # An uncertain finding may be about something that the author chose.
     plan, steps = mend(plan, planner.runner, uncertain=False)
     for step in steps:
