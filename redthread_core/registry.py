@@ -21,7 +21,8 @@ class Registry:
     def __init__(self, plugins: Iterable[Plugin]) -> None:
         self.plugins = tuple(plugins)
         self._owners: dict[tuple[str, str], Plugin] = {}
-        for plugin in self.plugins:
+        # The built-ins claim first, so that a clash is laid at the newcomer's door.
+        for plugin in sorted(self.plugins, key=lambda plugin: plugin.distribution != BUILT_IN):
             self._claim_ids(plugin)
         self.checks = tuple(check for plugin in self.plugins for check in plugin.checks)
         self.readers = tuple(reader for plugin in self.plugins for reader in plugin.readers)
@@ -65,10 +66,7 @@ class Registry:
             if not _ID.fullmatch(name):
                 raise _refusal(plugin, f"the {sort} id {name!r} must be lower_snake_case")
             if other := self._owners.get((sort, name)):
-                first, late = (
-                    (plugin, other) if plugin.distribution == BUILT_IN else (other, plugin)
-                )
-                raise _refusal(late, f"{first.distribution} also declares the {sort} {name!r}")
+                raise _refusal(plugin, f"{other.distribution} also declares the {sort} {name!r}")
             self._owners[sort, name] = plugin
 
     def _vet(self, check: Check) -> None:

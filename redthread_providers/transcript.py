@@ -123,9 +123,10 @@ class Transcript:
             return True
         if self._habits.hidden and not self.output_tokens:
             return self.finish != "refusal"
+        if self.finish != "length":
+            return False
         # Some servers give no sign of it, but that the cap is reached with little to show.
         silent = not (self._has_content or shown or self.logprobs)
         # A figure or a mark may take a token to itself, as when a model loops on a list of numbers.
         marks = sum(not (sign.isalpha() or sign.isspace()) for sign in self.text)
-        unexplained = self.output_tokens > 2 * (answered + shown + marks) + 16
-        return self.finish == "length" and (silent or unexplained)
+        return silent or self.output_tokens > 2 * (answered + shown + marks) + 16

@@ -13,6 +13,7 @@ from redthread.store.run import Run
 from redthread.testkit import assert_verified, provider_problems
 from redthread_core import Connection, Provider, Reply
 from tests.support import HONEST, edit
+from tests.test_manual import blocks
 from trials import scripted
 
 ROOT = Path(__file__).parent.parent
@@ -217,8 +218,7 @@ def test_a_draft_from_a_file_goes_through_the_gate_with_no_model(cli, example, i
 
 
 def manuals_sample(number):
-    page = (ROOT / "docs" / "plugins.md").read_text("utf-8")
-    return re.findall(r"```python\n(.*?)```", page, re.DOTALL)[number]
+    return blocks(ROOT / "docs" / "plugins.md", "python")[number]
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 from attrs import frozen
 
+from redthread.memory.wording import reworded
 from redthread.phrasing import did_you_mean
 from redthread.resources import data
 from redthread_core import Character, InputError, Story
@@ -67,11 +68,7 @@ class NameChange:
         return from_data(self.data(to_data(value)), type(value))
 
     def data(self, plain: Any) -> Any:
-        if isinstance(plain, dict):
-            return {k: item if k in _NOT_WORDING else self.data(item) for k, item in plain.items()}
-        if isinstance(plain, list):
-            return list(map(self.data, plain))
-        return self.text(plain) if isinstance(plain, str) else plain
+        return reworded(plain, self.text, _NOT_WORDING)
 
 
 def _is_part_of_a_name(found: re.Match[str]) -> bool:

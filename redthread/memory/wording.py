@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Container, Iterable
 from functools import cache, lru_cache
 from itertools import pairwise
+from typing import Any
 
 from redthread.resources import data
 from redthread_core import Scene, Text, count_words, words_in
@@ -61,3 +62,12 @@ def closest(wanted: str, passages: Iterable[str]) -> tuple[float, str]:
 def unframed(promise: str, kind: str) -> str:
     """A secret or an ending, without the words that only say that it is one."""
     return re.sub(data("planning")[f"{kind}_frame"], "", promise, flags=re.IGNORECASE)
+
+
+def reworded(plain: Any, change: Callable[[str], str], leaving: Container[str] = ()) -> Any:
+    """Plain data with each of its strings changed, but for those under the keys in `leaving`."""
+    if isinstance(plain, dict):
+        return {k: v if k in leaving else reworded(v, change, leaving) for k, v in plain.items()}
+    if isinstance(plain, list):
+        return [reworded(item, change, leaving) for item in plain]
+    return change(plain) if isinstance(plain, str) else plain

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
-from typing import Any
 
+from redthread.memory.wording import reworded
 from redthread.resources import data
 from redthread_core import Plan
 from redthread_core.records import from_data, to_data
@@ -17,12 +17,4 @@ def with_the_lead_named(plan: Plan, authors_words: str) -> Plan:
         return plan
     label = re.compile(rf"\b(?:{'|'.join(labels)})\b", re.IGNORECASE)
     lead = plan.story.cast[0].short_name
-
-    def named(value: Any) -> Any:
-        if isinstance(value, dict):
-            return {key: named(part) for key, part in value.items()}
-        if isinstance(value, list):
-            return [named(part) for part in value]
-        return label.sub(lambda _: lead, value) if isinstance(value, str) else value
-
-    return from_data(named(to_data(plan)), Plan)
+    return from_data(reworded(to_data(plan), lambda text: label.sub(lambda _: lead, text)), Plan)

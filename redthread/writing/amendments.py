@@ -36,8 +36,6 @@ def amended(book: Book, scene: Scene) -> Amended:
     if spec.locked:
         # Its beats are the author's. With the dead off stage, the gate sees it if they act.
         return Amended(evolve(scene.spec, cast=cast), dead)
-    if not dead:
-        return Amended(spec, dead)
     spec = evolve(
         spec,
         cast=cast,
