@@ -119,6 +119,35 @@ def test_a_writer_may_be_told_the_secrets(cli, tmp_path):
     assert f"{SECRET} The reader must not learn it yet" in cli("brief", run, "--scene", 2).out
 
 
+@pytest.mark.parametrize(
+    ("secret", "opening", "third_beat", "first_told"),
+    [
+        ("Sunniva died two years ago.", "Berit writes to Sunniva.", "Berit works", 96),
+        ("Sunniva has been dead all along.", "Later Berit writes to Sunniva.", "Berit works", 96),
+        ("Sunniva, her sister, is really a ghost.", "Berit waits.", "Berit works", 96),
+        ("Sunniva died of foxglove.", "Berit looks into Sunniva’s death.", "Berit works", 1),
+        ("Sunniva died of foxglove.", "Berit waits.", "Berit finds Sunniva’s body", 3),
+        ("Ivo poisoned Sunniva.", "Berit waits.", "Berit works", 1),
+    ],
+)
+def test_a_death_that_is_the_twist_is_kept_from_the_writer(
+    tmp_path, secret, opening, third_beat, first_told
+):
+    plan = long_plan(100)
+    story = evolve(
+        plan.story,
+        premise=opening,
+        cast=(*plan.story.cast, Character("Sunniva", "a weaver", "she", status="dead")),
+        threads=(evolve(plan.story.threads[0], secret=secret),),
+    )
+    specs = [evolve(spec, beats=(Beat("Berit writes to Sunniva"),)) for spec in plan.scenes]
+    specs[2] = evolve(specs[2], beats=(Beat(third_beat),))
+    run = Run(laid_down(tmp_path / "run", Plan(story, tuple(specs))))
+    for number in (1, 2, 4, 95, 97):
+        brief, told = show_brief(run, number).prompt, number >= first_told
+        assert ("Sunniva is dead." in brief) == ("Sunniva, who is dead" in brief) == told
+
+
 def test_a_brief_looks_ahead_as_far_as_the_reveal(tmp_path):
     plan = long_plan(100)
     specs = (evolve(s, summary=f"Berit rings bell {n}.") for n, s in enumerate(plan.scenes, 1))

@@ -11,14 +11,13 @@ from redthread.checking.audit import Audit, audit_plan
 from redthread.checking.conflicts import Conflicts, find_conflicts
 from redthread.checking.connected import connect_run
 from redthread.memory.people import mentioned
-from redthread.memory.wording import sentences
+from redthread.memory.wording import says, sentences
 from redthread.models.options import ModelOptions
 from redthread.monitor import Monitor
 from redthread.phrasing import shortened
 from redthread.planning import arranging
 from redthread.planning.author_input import AuthorInput
 from redthread.planning.material import TextOrFile, outline_from, text_of, texts_of, within_limit
-from redthread.planning.promises import says
 from redthread.planning.replanning import (
     ask_for_more,
     ask_for_scenes_again,

@@ -7,7 +7,8 @@ from itertools import dropwhile
 
 from attrs import evolve, frozen
 
-from redthread.memory.wording import sentences, share_in, stems, unframed
+from redthread.memory.people import mentioned
+from redthread.memory.wording import says, sentences, share_in, stems, unframed
 from redthread.resources import data, gist
 from redthread_core import Plan, Story, Thread
 
@@ -49,6 +50,21 @@ def as_it_opens(story: Story) -> Story:
         synopsis="",
         cast=tuple(evolve(person, want="", ties="") for person in story.cast),
     )
+
+
+def secretly_dead(plan: Plan, number: int) -> set[str]:
+    """Those whose being dead is itself a twist, and has not come up by that scene."""
+    story, secrets = plan.story, " ".join(Secrets.kept_in(plan, number).texts)
+    dead = (c for c in story.cast if c.status == "dead")
+    hidden = {c.name for c in dead if says("dead_all_along", secrets, (c.name, *c.aliases))}
+    if not hidden:
+        return hidden
+    # "A ghost story" does not say who the ghost is.
+    genre = {promise.text for promise in story.promises if promise.kind == "style"}
+    told = [line for line in sentences(unspoilt(gist(story.premise), story)) if line not in genre]
+    for spec in plan.scenes[:number]:
+        told += [spec.summary, *(beat.intent for beat in spec.beats)]
+    return hidden.difference(*(mentioned(line, story) for line in told if says("death", line)))
 
 
 def _names(story: Story) -> frozenset[str]:

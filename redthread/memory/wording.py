@@ -1,9 +1,9 @@
-"""How far two passages say the same thing. It goes by stems, so it is rough."""
+"""What a passage says, and how far two say the same. It goes by words, so it is rough."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Container, Iterable
+from collections.abc import Callable, Container, Iterable, Sequence
 from functools import cache, lru_cache
 from itertools import pairwise
 from typing import Any
@@ -51,6 +51,13 @@ def is_much_the_same(one: str, other: str) -> bool:
 def sentences(text: str) -> list[str]:
     """Each as it is written. A line's end is a sentence's end too."""
     return [found.text for line in text.splitlines() for found in Text(line).sentences]
+
+
+def says(wording: str, text: str, names: Sequence[str] = ()) -> bool:
+    """Whether an English text has one of the `wordings` in planning.toml."""
+    anyone = f"(?:{'|'.join(map(re.escape, names))})"
+    pattern = data("planning")["wordings"][wording].replace("NAME", anyone)
+    return re.search(pattern, text, re.IGNORECASE) is not None
 
 
 def closest(wanted: str, passages: Iterable[str]) -> tuple[float, str]:

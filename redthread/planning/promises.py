@@ -9,7 +9,7 @@ from typing import Any
 from attrs import evolve, frozen
 
 from redthread.memory.people import mentioned
-from redthread.memory.wording import sentences, share_in
+from redthread.memory.wording import says, sentences, share_in
 from redthread.planning.asking import TEXT, Planner, Question, Reading, choice, lines, list_of
 from redthread.planning.names import named_people, person_called, with_short_names
 from redthread.resources import data, gist, prompt
@@ -30,13 +30,6 @@ class Promised:
     story: Story
     #: How far through the book the author wants the hidden truth out, if they said.
     reveal_at: float | None = None
-
-
-def says(wording: str, text: str, names: Sequence[str] = ()) -> bool:
-    """Whether an English text has one of the `wordings` in planning.toml."""
-    anyone = f"(?:{'|'.join(map(re.escape, names))})"
-    pattern = data("planning")["wordings"][wording].replace("NAME", anyone)
-    return re.search(pattern, text, re.IGNORECASE) is not None
 
 
 def ask_for_promises(planner: Planner, story: Story, fixed: frozenset[str]) -> Promised:

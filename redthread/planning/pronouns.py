@@ -6,8 +6,7 @@ import re
 from typing import Any
 
 from redthread.memory.people import mentioned
-from redthread.memory.wording import sentences
-from redthread.planning.promises import says
+from redthread.memory.wording import says, sentences
 from redthread_core import Character, Story, words_in
 
 _FORMS = {"she": {"she", "her", "herself"}, "he": {"he", "him", "his", "himself"}}

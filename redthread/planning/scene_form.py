@@ -9,7 +9,7 @@ from typing import Any
 from attrs import evolve, frozen
 
 from redthread.memory.people import holder_of, mentioned
-from redthread.memory.wording import sentences
+from redthread.memory.wording import says, sentences
 from redthread.planning.asking import (
     NUMBER,
     TEXT,
@@ -23,7 +23,6 @@ from redthread.planning.asking import (
     one_line,
 )
 from redthread.planning.names import as_spelt, people_called, person_called
-from redthread.planning.promises import says
 from redthread.planning.pronouns import with_subject_named
 from redthread.planning.scale import LONG_FROM
 from redthread.planning.staging import acting_in, beat_from, with_people

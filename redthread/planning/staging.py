@@ -8,7 +8,7 @@ from collections.abc import Collection, Sequence
 from attrs import evolve
 
 from redthread.memory.people import mentioned
-from redthread.planning.promises import says
+from redthread.memory.wording import says
 from redthread_core import Beat, Plan, SceneSpec, Story
 
 

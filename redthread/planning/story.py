@@ -9,7 +9,7 @@ from typing import Any
 from attrs import evolve, frozen
 
 from redthread.memory.people import holder_of, mentioned
-from redthread.memory.wording import sentences, stems, unframed
+from redthread.memory.wording import says, sentences, stems, unframed
 from redthread.planning.asking import (
     TEXT,
     Planner,
@@ -25,7 +25,6 @@ from redthread.planning.asking import (
 )
 from redthread.planning.cast_list import described_traits, without_traits
 from redthread.planning.names import as_spelt, is_taken, people_called, with_short_names
-from redthread.planning.promises import says
 from redthread.planning.pronouns import pronoun_in_premise
 from redthread.planning.scale import USUAL_REVEAL, Scale
 from redthread.resources import prompt

@@ -5,9 +5,8 @@ from __future__ import annotations
 import re
 
 from redthread.memory.people import mentioned
-from redthread.memory.wording import stems, unframed
+from redthread.memory.wording import says, stems, unframed
 from redthread.planning.keeping import CLAUSE_BREAK
-from redthread.planning.promises import says
 from redthread.planning.pronouns import with_subject_named
 from redthread.planning.views import SceneView
 from redthread.resources import as_sentence, data
