@@ -1,11 +1,13 @@
 """A whole book held against itself, and what is then mended. The checks' cases have the grammar."""
 
 import re
+from itertools import product
 
 import docx
 import pytest
 
 from redthread.store.run import Run
+from redthread_checks.consistency.sounds import sounds
 from tests.documents import A, B, C
 from tests.support import attempt, drafts, pipeline_for
 from trials.scripted import prose
@@ -118,3 +120,11 @@ def test_a_drafts_speech_takes_the_books_marks_with_no_model(example, builtin):
     book = Run(example).book
     text = book.text(book.commit_at(2)).raw
     assert text.startswith("‘Go,’ he said, ‘and don’t wait.’ She left. ‘Why?’") and "“" not in text
+
+
+@pytest.mark.parametrize("rules", ["word", "name"])
+def test_the_sound_of_a_word_owes_nothing_to_the_words_beside_it(rules):
+    words = ["".join(letters) for n in (1, 2) for letters in product("aeyhckt", repeat=n)]
+    alone = {word: sounds([word], rules)[0] for word in words}
+    for pair in product(words, repeat=2):
+        assert sounds(pair, rules) == [alone[word] for word in pair]
