@@ -108,13 +108,14 @@ def tense_of(sentence: Narrated, names: frozenset[str]) -> str:
             if verb[-2:] == "ed" or verb in lexicon.words("past_verbs"):
                 return "past"
             if subject in ("i", "we", "they"):
-                present = verb in lexicon.words("plain_verbs")
+                present = verb in lexicon.words("plain_verbs") or verb in lexicon.words("tag_verbs")
             else:
                 inflected = verb[-1] == "s" and verb[-2:] not in ("ss", "'s", "us")
                 present = inflected and verb not in lexicon.words("not_verbs")
             if present:
                 return "present"
-    if not lexicon.words("past_verbs").isdisjoint(sentence.words):
+    # "A dimly lit room" and "it must be left" are in no tense.
+    if lexicon.words("past_verbs").intersection(sentence.words) - lexicon.words("adjectival"):
         return "past"
     return "present" if lexicon.pattern("tells.present_clause").match(sentence.text) else ""
 
