@@ -265,3 +265,10 @@ def test_a_led_writers_system_prompt_is_the_same_for_every_scene(cli, planned, t
     scenes = range(1, len(planned(*LED, premise=FINE, words=6000).scenes) + 1)
     briefs = [cli("brief", tmp_path / "run", "--scene", n, "--json").json for n in scenes]
     assert len({brief["system"] for brief in briefs}) == 1
+
+
+@pytest.mark.parametrize("tense", ["past", "present"])
+def test_a_narrator_is_introduced_in_the_books_own_tense(cli, planned, tmp_path, tense):
+    planned(*LED, "--pov", "first", "--tense", tense, words=3000)
+    brief = cli("brief", tmp_path / "run", "--scene", 1).out
+    assert ("was, and what had happened" in brief) == ('"I went"' in brief) == (tense == "past")
