@@ -285,3 +285,36 @@ def test_nobody_is_planned_to_die_before_the_author_has_them_act(planned, server
     plan = planned(premise=HEARING, words=12_000)
     testimony = next(p for p in plan.story.promises if "testifies" in p.text)
     assert "Joost" not in plan.dead_before(plan.keeping(testimony))
+
+
+@pytest.mark.parametrize(
+    ("event", "dies"),
+    [
+        ("Late on, Davit opens the ledger.", False),
+        ("Davit later buys diesel and gravel.", False),
+        ("In the late evening Davit meets a deadline.", False),
+        ("Davit is found dead in the hold.", True),
+    ],
+)
+def test_only_words_of_death_let_a_planner_kill_somebody(planned, server, event, dies):
+    def killing(answer, request):
+        overruled(answer, request)
+        for part in answer.values():
+            if isinstance(part, dict) and "deaths" in part:
+                part["deaths"] = ["Davit"]
+
+    server.script = answering(killing)
+    premise = FERRY.replace("The captain dies before the hearing.", event)
+    plan = planned("--model", "openai:novelist-3b", words=3000, premise=premise)
+    assert any("Davit" in spec.deaths for spec in plan.scenes) == dies
+
+
+@pytest.mark.parametrize(
+    ("sequel", "last"),
+    [("Una lays the table for two.", True), ("Along the way Una lays the table for two.", False)],
+)
+def test_an_event_that_follows_the_ending_is_not_staged_before_it(planned, server, sequel, last):
+    server.script = answering(overruled)
+    plan = planned("--model", "openai:novelist-3b", words=3000, premise=f"{FERRY} {sequel}")
+    promise = next(p for p in plan.story.promises if p.text == sequel)
+    assert (plan.keeping(promise) == len(plan.scenes)) == last

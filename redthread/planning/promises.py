@@ -56,7 +56,7 @@ def ask_for_promises(planner: Planner, story: Story, fixed: frozenset[str]) -> P
         told = _with_named(evolve(story, voice=evolve(story.voice, **voice)), answer)
         quotes = {"secret": answer["twist"], "ending": answer["ending"]}
         given = _borne_out(said, [answer["labels"][key] for key in labels], quotes)
-        kinds = _settled(said, given, told)
+        kinds = _with_the_whole_ending(said, _settled(said, given, told))
         promises = [*zip(said, kinds, strict=True), *_beside_the_premise(told)]
         written = "\n".join((story.premise, *story.notes))
         promises += [(name, "person") for name in mentioned(written, told)]
@@ -157,6 +157,17 @@ def _settled(said: Sequence[str], labels: Sequence[str], story: Story) -> list[s
         )
         kinds.append(marks[at] or ("secret" if enclosed else label))
     return kinds
+
+
+def _with_the_whole_ending(said: Sequence[str], kinds: Sequence[str]) -> list[str]:
+    """The events that follow a premise's closing ending are part of it, and not before it."""
+    close = max((at for at, kind in enumerate(kinds) if kind == "ending"), default=0)
+    if 2 * close < len(kinds) or "secret" in kinds[close:]:
+        return [*kinds]
+    return [
+        "ending" if at > close and kind == "event" and not says("meanwhile", sentence) else kind
+        for at, (sentence, kind) in enumerate(zip(said, kinds, strict=True))
+    ]
 
 
 def _beside_the_premise(story: Story) -> Iterator[tuple[str, str]]:
