@@ -271,4 +271,4 @@ def test_a_led_writers_system_prompt_is_the_same_for_every_scene(cli, planned, t
 def test_a_narrator_is_introduced_in_the_books_own_tense(cli, planned, tmp_path, tense):
     planned(*LED, "--pov", "first", "--tense", tense, words=3000)
     brief = cli("brief", tmp_path / "run", "--scene", 1).out
-    assert ("was, and what had happened" in brief) == ('"I had"' in brief) == (tense == "past")
+    assert ("was, and what had happened" in brief) == ('"stood"' in brief) == (tense == "past")
