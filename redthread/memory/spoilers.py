@@ -52,21 +52,6 @@ def as_it_opens(story: Story) -> Story:
     )
 
 
-def secretly_dead(plan: Plan, number: int) -> set[str]:
-    """Those whose being dead is itself a twist, and has not come up by that scene."""
-    story, secrets = plan.story, " ".join(Secrets.kept_in(plan, number).texts)
-    dead = (c for c in story.cast if c.status == "dead")
-    hidden = {c.name for c in dead if says("dead_all_along", secrets, (c.name, *c.aliases))}
-    if not hidden:
-        return hidden
-    # "A ghost story" does not say who the ghost is.
-    genre = {promise.text for promise in story.promises if promise.kind == "style"}
-    told = [line for line in sentences(unspoilt(gist(story.premise), story)) if line not in genre]
-    for spec in plan.scenes[:number]:
-        told += [spec.summary, *(beat.intent for beat in spec.beats)]
-    return hidden.difference(*(mentioned(line, story) for line in told if says("death", line)))
-
-
 def _names(story: Story) -> frozenset[str]:
     return frozenset(stems(" ".join(n for c in story.cast for n in (c.name, *c.aliases))))
 
@@ -99,6 +84,22 @@ class Secrets:
         kept = (p for p in plan.story.promises if p.id in plan.scenes[number - 1].keeps)
         reveals = any(plan.reveal_scene(thread) == number for thread in self.threads)
         return reveals or any(promise.kind in ("secret", "ending") for promise in kept)
+
+    def secretly_dead(self, plan: Plan, number: int) -> set[str]:
+        """Those whose being dead is itself a twist, and has not come up by that scene."""
+        story, secrets = plan.story, " ".join(self.texts)
+        dead = (c for c in story.cast if c.status == "dead")
+        hidden = {c.name for c in dead if says("dead_all_along", secrets, (c.name, *c.aliases))}
+        if not hidden:
+            return hidden
+        # "A ghost story" does not say who the ghost is.
+        genre = {promise.text for promise in story.promises if promise.kind == "style"}
+        told = [
+            line for line in sentences(unspoilt(gist(story.premise), story)) if line not in genre
+        ]
+        for spec in plan.scenes[:number]:
+            told += [spec.summary, *(beat.intent for beat in spec.beats)]
+        return hidden.difference(*(mentioned(line, story) for line in told if says("death", line)))
 
     def told_by(self, line: str) -> bool:
         said = stems(line)

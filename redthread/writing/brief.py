@@ -12,7 +12,7 @@ from typing import Any
 from attrs import evolve, frozen
 
 from redthread.memory.people import mentioned
-from redthread.memory.spoilers import Secrets, as_it_opens, secretly_dead
+from redthread.memory.spoilers import Secrets, as_it_opens
 from redthread.memory.wording import MUCH_THE_SAME, sentences, share_in
 from redthread.resources import as_sentence, data, prompt
 from redthread.writing.leading import staged
@@ -156,7 +156,7 @@ def _fields(scene: Scene, tuning: Tuning, length: Length, note: str) -> dict[str
     events, owed = staged(scene, length.turns, *work_of(scene)) if tuning.led else work_of(scene)
     spoken_of, opening = mentioned(" ".join((*events, *owed)), story), as_it_opens(story)
     previous = scene.plan.scenes[scene.number - 2] if scene.number > 1 else None
-    hidden = secretly_dead(scene.plan, scene.number)
+    hidden = secrets.secretly_dead(scene.plan, scene.number)
     people = [evolve(c, status="") if c.name in hidden else c for c in story.cast]
     people = people if tuning.tell_secrets else [_as_seen(c, secrets) for c in people]
     people = [_in_outline(c, scene) for c in people] if tuning.led else people

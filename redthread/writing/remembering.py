@@ -10,7 +10,7 @@ from attrs import frozen
 from redthread.memory import passages, recall
 from redthread.memory.people import confirmed_deaths, death_of, mentioned
 from redthread.memory.so_far import NEAR_SCENES, record_of, story_so_far
-from redthread.memory.spoilers import Secrets, secretly_dead
+from redthread.memory.spoilers import Secrets
 from redthread.memory.wording import stems
 from redthread.resources import as_sentence, data, listed
 from redthread.writing.brief import SO_FAR, Need, Part, work_of
@@ -202,7 +202,7 @@ class _Memory:
         needed = {name for spec in scene.plan.scenes[scene.number - 1 :] for name in spec.cast}
         dead = {*confirmed_deaths(self.book, ledger), *scene.plan.dead_before(scene.number)}
         dead |= {c.name for c in scene.cast if death_of(c.name, ledger)} - needed
-        dead -= secretly_dead(scene.plan, scene.number)
+        dead -= self.secrets.secretly_dead(scene.plan, scene.number)
         return [] if scene.spec.flashback else [c.name for c in scene.cast if c.name in dead]
 
     def threads(self) -> Iterator[Part]:
