@@ -9,7 +9,18 @@ from redthread_checks import lexicon
 from redthread_checks.cues import places
 from redthread_checks.grams import content_words, merged
 from redthread_checks.narration import Narrated, beyond, narrated
-from redthread_core import Finding, Kind, Scene, Scope, Severity, Skip, Voice, check, words_in
+from redthread_core import (
+    Finding,
+    Kind,
+    Scene,
+    Scope,
+    Severity,
+    Skip,
+    Span,
+    Voice,
+    check,
+    words_in,
+)
 
 #: Third-person narration may say "I" in this many sentences of a page: a thought, a note.
 STRAY_FIRST_PERSON = 3
@@ -71,10 +82,9 @@ def _plain(sentence: Narrated) -> bool:
 )
 def point_of_view(scene: Scene) -> Iterator[Finding]:
     sentences, first_person = scene.text.derive(narrated), lexicon.words("first_person")
-    as_i = [s for s in sentences if not first_person.isdisjoint(s.words)]
     planned = scene.planned is not None
     if _voice(scene).person == "third":
-        slips = [sentence for sentence in as_i if _plain(sentence)]
+        slips = [s for s in sentences if not first_person.isdisjoint(s.words) and _plain(s)]
         spans = [sentence.span for sentence in slips]
         crowded = list(beyond(STRAY_FIRST_PERSON, spans))
         # A letter speaks to somebody; a narrator who has slipped does not.
@@ -83,20 +93,30 @@ def point_of_view(scene: Scene) -> Iterator[Finding]:
         for span in spans if sure else (spans if planned else crowded)[:1]:
             yield Finding("pov_slip", span, "A third-person book says 'I'.", certain=sure)
     elif planned and scene.spec.viewpoint:
-        narrator = next(c for c in scene.cast if c.name == scene.spec.viewpoint)
-        named = re.compile(
-            rf"\b{lexicon.any_of((narrator.name, *narrator.aliases))}(?: [a-z]|['’]s)"
-        )
-        spans = [
-            s.span
-            for s in sentences
-            if named.search(scene.text.narration, s.span.start, s.span.end)
-        ]
-        if len(spans) >= max(NARRATOR_NAMED, len(as_i)):
-            for span in spans:
-                yield Finding(
-                    "pov_slip", span, f"{narrator.name} is the narrator, and should be 'I'."
-                )
+        message = f"{scene.spec.viewpoint} is the narrator, and should be 'I'."
+        for span in _narrator_written_about(scene):
+            yield Finding("pov_slip", span, message)
+
+
+def _narrator_written_about(scene: Scene) -> list[Span]:
+    """Sentences that name the narrator: all, if they outnumber those with "I", or else any run."""
+    narrator = next(c for c in scene.cast if c.name == scene.spec.viewpoint)
+    own = {narrator.name, *narrator.aliases}
+    everyone = lexicon.any_of({name for c in scene.cast for name in (c.name, *c.aliases)})
+    # With a title before it or another name after it, the name may be a relative's.
+    titled = rf"(?i:{lexicon.any_of(lexicon.words('titles'))})\.? "
+    name = re.compile(rf"\b(?:{everyone}|{titled}{everyone})\b(?! [A-Z])")
+    told: list[Span | None] = []
+    for sentence in scene.text.derive(narrated):
+        span = sentence.span
+        if not lexicon.words("first_person").isdisjoint(sentence.words):
+            told.append(None)
+        elif own.intersection(name.findall(scene.text.narration, span.start, span.end)):
+            told.append(span)
+    named = list(filter(None, told))
+    runs = [list(filter(None, run)) for _, run in groupby(told, bool)]
+    runs = [named] if 2 * len(named) >= len(told) else runs
+    return [span for run in runs if len(run) >= NARRATOR_NAMED for span in run]
 
 
 def tense_of(sentence: Narrated, names: frozenset[str]) -> str:

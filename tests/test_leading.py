@@ -7,7 +7,7 @@ from redthread.writing.leading import without_the_moral
 from tests.plans import ENDING, PREMISE, TWIST, answering, owed
 from tests.support import drafts_of, edit, scene_file
 from trials import scripted
-from trials.loopback import as_request
+from trials.loopback import Response, as_request
 
 LED = ("--model", "openai:novelist-3b")
 BRIDGE = (
@@ -272,3 +272,25 @@ def test_a_narrator_is_introduced_in_the_books_own_tense(cli, planned, tmp_path,
     planned(*LED, "--pov", "first", "--tense", tense, words=3000)
     brief = cli("brief", tmp_path / "run", "--scene", 1).out
     assert ("was, and what had happened" in brief) == ('"stood"' in brief) == (tense == "past")
+
+
+@pytest.mark.parametrize(("owner", "started"), [("llamacpp", True), ("openai", False)])
+def test_a_writer_who_names_the_narrator_is_started_again_on_i(
+    cli, planned, server, tmp_path, owner, started
+):
+    spec = planned(*LED, "--pov", "first", words=3000).scenes[0]
+    slip = "{0}, quite alone, lit the stove. The door was shut by {0}. {0} sat down to wait."
+    replies = iter([slip.format(spec.viewpoint)])
+    sound = scripted.prose(spec.words, 1, ["Abel", "Tove"])
+
+    def script(request):
+        if request.schema:
+            return scripted.answer(request)
+        return next(replies, " lit the stove.\n\n" * (request.prefill == "I") + sound)
+
+    listing = Response({"data": [{"id": "novelist-3b", "owned_by": owner}]})
+    server.handler = lambda received: listing if received.path == "/v1/models" else None
+    server.script = script
+    cli("write", tmp_path / "run", "--until", 1)
+    written = scene_file(tmp_path / "run", 1).read_text("utf-8")
+    assert ("I lit the stove." in written) == started and "quite alone" not in written

@@ -189,11 +189,12 @@ class Drafting:
         share = self._scene.spec.words / self._brief.length.aim
         most = round(ENDLESS * piece.aim * max(1, share)) - count_words(written)
         watch = Watch(self._screen, kept, most)
-        reply = self._model.complete(self._request(piece, written, most), watch)
+        cue = self._cue(written)
+        reply = self._model.complete(self._request(piece, written + cue, most), watch)
         self._calls += 1
         self._generated += count_words(reply.text)
         self._rejected = reply.text.strip() or self._rejected
-        new = "" if reply.finish == "refusal" else reply.text.replace("\r", "")
+        new = "" if reply.finish == "refusal" else cue + reply.text.replace("\r", "")
         new = " " * (not new[:1].isspace()) + new if written else new.lstrip()
         if reply.finish != "stop":
             new = finished(written + new)[len(written) :]
@@ -204,6 +205,14 @@ class Drafting:
         self._fruitless = 0 if added.strip() else self._fruitless + 1
         ended = self._is_past_the_end(fault) if fault else reply.finish == "stop"
         return added, ended, not (ended or fault)
+
+    def _cue(self, written: str) -> str:
+        """Stopped for naming its narrator, a writer does it again unless it is started on "I"."""
+        slipped = any(fault.kind == "pov_slip" for fault in self._stopped_for[-1:])
+        as_i = self._scene.story.voice.person == "first"
+        if slipped and as_i and self._model.capabilities.prefill:
+            return "\n\nI" if written else "I"
+        return ""
 
     def _request(self, piece: Piece, written: str, words: int) -> Request:
         request = Request(
